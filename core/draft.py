@@ -1,0 +1,75 @@
+"""A command being decided: a private state, and the events that have led to it."""
+
+from msgspec import Struct
+
+from ..events.creatures import OpenMove
+from ..events.turns import Damaged, Rolled
+from ..events.values import Event, Number, Plan
+from .dice import face, parse_dice
+from .errors import Refused, no_such
+from .evolve import evolve
+from .profile import Profile
+from .rulebooks.base import Rulebook
+from .rules.stepping import Ground, ground_for
+from .state import State
+
+
+class Draft(Struct):
+    """Rules read `state` and change it only through `emit`. A refusal just drops the draft."""
+
+    state: State
+    book: Rulebook
+    seed: str = ""
+    rolls: tuple[int, ...] = ()
+    events: list[Event] = []
+    routes: list[Plan] | None = None
+    """In an audit, the recorded routes, which are used in place of the referee's own tie-breaks."""
+
+    def emit(self, event: Event) -> None:
+        evolve(self.state, event)
+        self.events.append(event)
+
+    def branch(self) -> "Draft":
+        """A copy to try something on. Its dice are not the game's."""
+        return Draft(self.state.copy(), self.book)
+
+    def rewind(self, state: State, told: int) -> None:
+        """Go back to a copy of the state, taken when so many events had been emitted."""
+        for field in State.__struct_fields__:
+            setattr(self.state, field, getattr(state, field))
+        del self.events[told:]
+
+    def profile(self, who: str) -> Profile:
+        roster = self.state.creatures
+        profile: Profile | None = roster.profiles.get(who)
+        if profile is None:
+            if who not in roster:
+                raise Refused("invalid", no_such("creature", who, roster))
+            profile = roster.profiles[who] = Profile(self.book, roster, roster[who])
+        return profile
+
+    def ground(self, who: str, mode: str | None = None) -> Ground:
+        """The creature's steps, in its present mode unless another is given."""
+        status = self.state.status[who]
+        return ground_for(self.state.board, self.profile(who).gaits[mode or status.mode, status.posture])
+
+    def left(self, move: OpenMove) -> Number:
+        return max(0, round(move.grant - self.book.metric.distance(move.spent), 6))
+
+    def roll(self, who: str, notation: str, cause: str) -> Rolled:
+        number, sides, bonus = parse_dice(notation)
+        supplied, self.rolls = self.rolls[:number], self.rolls[number:]
+        if wrong := [rolled for rolled in supplied if rolled > sides]:
+            raise Refused("invalid", f"A d{sides} cannot roll {wrong[0]}.")
+        faces = supplied + tuple(
+            face(self.seed, self.state.rolled + n, sides) for n in range(len(supplied), number)
+        )
+        event = Rolled(who, notation, faces, sum(faces) + bonus, cause, len(supplied))
+        if faces:
+            self.emit(event)
+        return event
+
+    def hurt(self, who: str, amount: int, cause: str, kind: str | None = None) -> None:
+        kind = kind or self.book.rules.damage_kind
+        if amount > 0:
+            self.emit(Damaged(who, self.book.damage(amount, kind, self.state.status[who]), kind, cause))

@@ -1,0 +1,132 @@
+"""A game, in the hands of its host."""
+
+from collections.abc import Callable, Iterable
+from os import urandom
+from typing import Any, Self
+
+from msgspec import Raw, json
+
+from ..events import limits
+from ..events.chain import Chain
+from ..events.records import FORMAT, Commit, Header
+from .commands import AnyCommand, Command
+from .errors import BadInput, DamagedLog, StoreError, VersionTaken
+from .history import IMPOSSIBLE, History
+from .log import UNREADABLE, Log, the_encounter
+from .questions.legal import default_command
+from .referee import Referee, vetted
+from .rulebooks.base import Rulebook
+from .scenario import Scenario, Stage, stage_for
+from .seat import Seat
+from .store import ForkStore, MemoryStore, Store
+from .views import SPECTATOR
+
+Rulebooks = Iterable[type[Rulebook]]
+
+
+def open_log(log: Log, rulebooks: Rulebooks) -> tuple[Stage, Header]:
+    header = log.header()
+    try:
+        return stage_for(bytes(header.setup), rulebooks), header
+    except (*UNREADABLE, *IMPOSSIBLE, BadInput) as error:
+        raise DamagedLog(0, f"its scenario cannot be set up ({error})") from None
+
+
+def _name(name: str, what: str) -> str:
+    if not (isinstance(name, str) and 0 < len(name) <= limits.NAME and name.isprintable()):
+        raise BadInput(f"{what} is 1 to {limits.NAME} printable characters.")
+    return name
+
+
+class Encounter(Seat):
+    """The host sees everything and may do everything. Give clients a `seat` instead."""
+
+    __slots__ = ()
+
+    @classmethod
+    def start(
+        cls, scenario: Scenario, store: Store | None = None, id: str | None = None, *, seed: str | None = None
+    ) -> Self:
+        """Begin a new game. An id that the store already holds is refused, never overwritten."""
+        log = Log(
+            MemoryStore() if store is None else store, urandom(8).hex() if id is None else _name(id, "An id")
+        )
+        seed = str(next(given for given in (seed, scenario.seed, urandom(16).hex()) if given is not None))
+        chain = Chain()
+        record, _ = chain.add(0, json.encode(Header(FORMAT, Raw(scenario.setup), log.id, seed, "")))
+        try:
+            log.store.append(log.id, 0, record, None)
+        except VersionTaken:
+            raise VersionTaken(f"The store already holds '{log.id}'.") from None
+        stage = stage_for(scenario.setup, [type(scenario.book)])
+        return cls(Referee(stage, seed, History(log, stage.start, trusting=True), chain))
+
+    @classmethod
+    def load(cls, store: Store, id: str | None = None, *, rulebooks: Rulebooks = ()) -> Self:
+        """Carry on a stored game, from a snapshot where there is one."""
+        return cls._read(Log(store, the_encounter(store, id)), rulebooks, trusting=True)
+
+    @classmethod
+    def open(cls, store: Store, id: str, scenario: Scenario) -> Self:
+        """Load a game, or start it if the store does not hold it."""
+        if store.head(id) < 0:
+            try:
+                return cls.start(scenario, store, id)
+            except VersionTaken:
+                pass  # Another process has just started it.
+        return cls.load(store, id, rulebooks=[type(scenario.book)])
+
+    @classmethod
+    def replay(
+        cls, store: Store, id: str | None = None, *, version: int | None = None, rulebooks: Rulebooks = ()
+    ) -> Self:
+        """Rebuild a game from its first event, checking every hash. Stopped at a `version`, it is a fork."""
+        log = Log(store, the_encounter(store, id))
+        if version is None:
+            return cls._read(log, rulebooks, trusting=False)
+        if not 0 <= version <= (head := store.head(log.id)):
+            raise StoreError(f"There is no version {version}: the log ends at {head}.")
+        return cls._read(Log(ForkStore(store, version), log.id), rulebooks, trusting=False)
+
+    @classmethod
+    def _read(cls, log: Log, rulebooks: Rulebooks, *, trusting: bool) -> Self:
+        stage, header = open_log(log, rulebooks)
+        history = History(log, stage.start, trusting=trusting)
+        return cls(Referee(stage, header.seed, history, history.go_to(log.store.head(log.id))))
+
+    def submit(self, command: Command) -> Commit[AnyCommand]:
+        """Returns the commit once it is stored, or raises `Refused`."""
+        return self._referee.submit(vetted(command))
+
+    def seat(self, name: str) -> Seat:
+        return Seat(self._referee, _name(name, "A seat's name"))
+
+    def spectator(self) -> Seat:
+        return Seat(self._referee, SPECTATOR)
+
+    def subscribe(
+        self, send: Callable[[Any], object], seat: str | None = None, *, since: int | None = None
+    ) -> Callable[[], None]:
+        """With a `seat`, `send` gets that seat's `Report` of each commit."""
+        return Seat.subscribe(self if seat is None else self.seat(seat), send, since=since)
+
+    def refresh(self) -> bool:
+        """Take in what other processes have stored. Returns whether there was anything."""
+        return self._referee.refresh()
+
+    def fork(self, seed: str | None = None) -> Self:
+        """A throwaway copy, in memory and with other dice."""
+        referee = self._referee
+        with referee.lock:
+            chain, log = referee.chain().copy(), referee.history.log
+            history = referee.history.fork(Log(ForkStore(log.store, self.version), log.id))
+        return type(self)(Referee(referee.stage, seed or urandom(16).hex(), history, chain))
+
+    def default_command(self) -> AnyCommand:
+        """What to submit for whoever is awaited, when their time is up."""
+        return default_command(self._draft())
+
+    @property
+    def hash(self) -> str:
+        """The newest record's hash. Kept elsewhere, it lets an audit catch a shortened log."""
+        return self._referee.chain().hash

@@ -1,0 +1,304 @@
+"""What each event does to the state. Nothing here rolls, refuses or consults a rule."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, TypeVar, get_args, get_type_hints
+
+from msgspec.structs import replace
+
+from ..events import changes, moves, reactions, turns
+from ..events.creatures import Sheet
+from ..events.values import Event, Square
+from .machine import NEXT_PHASE, trigger
+from .state import Roster, State, Status, Traps, Window
+
+Effect = Callable[[State, Any], None]
+E = TypeVar("E", bound=Effect)
+
+_STEPS: dict[str, dict[type[Event], tuple[Any, Effect]]] = {phase: {} for phase in NEXT_PHASE}
+
+
+class OutOfPhase(Exception):
+    """The turn machine has no transition for this event."""
+
+
+def evolve(state: State, event: Event) -> None:
+    try:
+        state.phase, effect = _STEPS[state.phase][type(event)]
+    except KeyError:
+        raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {state.phase}") from None
+    effect(state, event)
+
+
+def _effect(function: E) -> E:
+    """Register a function for the events that its annotation names."""
+    hint = get_type_hints(function)["event"]
+    for kind in get_args(hint) or (hint,):
+        for phase, allowed in NEXT_PHASE.items():
+            if kind in allowed:
+                _STEPS[phase][kind] = allowed[kind], function
+    return function
+
+
+def _set_status(state: State, who: str, **fields: Any) -> None:
+    state.status = {**state.status, who: replace(state.status[who], **fields)}
+
+
+def _set_sheet(state: State, sheet: Sheet) -> None:
+    state.creatures = Roster(
+        {**state.creatures, sheet.id: deepcopy(sheet)}
+    )  # Callers hold the event's tables.
+
+
+def _relocate(state: State, who: str, to: Square) -> None:
+    """Being moved by anything else drops the rest of a paused path."""
+    state.at[who] = to
+    if state.window and state.window.mover == who:
+        state.window = replace(state.window, path=())
+
+
+def _stop_awaiting(state: State, who: str) -> None:
+    if window := state.window:
+        state.window = replace(window, awaiting=tuple(other for other in window.awaiting if other != who))
+
+
+@_effect
+def _only_told(
+    state: State,
+    event: turns.TurnEnded
+    | moves.Routed
+    | moves.Collided
+    | moves.UpkeepDue
+    | moves.UpkeepPaid
+    | moves.UpkeepWaived
+    | reactions.ReactionsResumed
+    | changes.Noted
+    | changes.Redone,
+) -> None:
+    """These change the phase at most."""
+
+
+# Turns and actions
+
+
+@_effect
+def _turn_started(state: State, event: turns.TurnStarted) -> None:
+    state.turn = state.actor = event.who
+    state.round, state.turn_origin = event.round, state.origin
+    if event.pools is not None:
+        _refreshed(state, event)  # type: ignore[arg-type]
+
+
+@_effect
+def _refreshed(state: State, event: turns.Refreshed) -> None:
+    old = state.status[event.who]
+    new = replace(
+        old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0
+    )
+    state.status = {**state.status, event.who: new}
+
+
+@_effect
+def _resumed(state: State, event: turns.TurnResumed | turns.MoveResumed) -> None:
+    state.actor, state.window = event.who, None
+
+
+@_effect
+def _action_taken(state: State, event: turns.ActionTaken | turns.ActionInterposed) -> None:
+    old = state.status[event.who]
+    pools = old.pools.copy()
+    for pool, price in event.paid.items():
+        pools[pool] -= price
+    state.status = {**state.status, event.who: replace(old, pools=pools, taken=(*old.taken, event.action))}
+
+
+@_effect
+def _move_opened(state: State, event: turns.MoveOpened | moves.ModeSwitched) -> None:
+    state.moves[event.who] = event.move
+    if state.status[event.who].mode != event.mode:
+        _set_status(state, event.who, mode=event.mode)
+
+
+@_effect
+def _move_adjusted(state: State, event: turns.MoveAdjusted) -> None:
+    state.moves[event.who] = event.move
+
+
+@_effect
+def _move_closed(state: State, event: turns.MoveClosed | turns.MoveLapsed) -> None:
+    who = event.who
+    del state.moves[who]
+    old = state.status[who]
+    state.status = {**state.status, who: replace(old, covered=old.covered + event.covered, carry=event.carry)}
+    if who == state.actor:
+        state.window, state.rulings = None, ()
+
+
+@_effect
+def _pool_changed(state: State, event: turns.PoolChanged) -> None:
+    pools = state.status[event.who].pools
+    _set_status(state, event.who, pools=pools | {event.pool: pools.get(event.pool, 0) + event.by})
+
+
+@_effect
+def _rolled(state: State, event: turns.Rolled) -> None:
+    state.rolled += len(event.faces)
+
+
+@_effect
+def _damaged(state: State, event: turns.Damaged) -> None:
+    _set_status(state, event.who, damage=state.status[event.who].damage + event.amount)
+
+
+# Movement
+
+
+@_effect
+def _moved(state: State, event: moves.Moved) -> None:
+    who = event.who
+    move = state.moves[who]
+    state.at[who] = event.path[-1]
+    state.moves[who] = replace(move, spent=sum(event.prices, move.spent))
+
+
+@_effect
+def _overlapped(state: State, event: moves.Overlapped) -> None:
+    state.moves[event.who] = replace(state.moves[event.who], refuge=(event.refuge, event.mode))
+
+
+@_effect
+def _put(state: State, event: moves.Retreated | changes.Placed) -> None:
+    _relocate(state, event.who, event.to)
+    _set_status(state, event.who, mode=event.mode)
+
+
+@_effect
+def _went(state: State, event: moves.Sank | moves.Teleported) -> None:
+    _relocate(state, event.who, event.to)
+
+
+@_effect
+def _displaced(state: State, event: moves.Displaced) -> None:
+    _relocate(state, event.who, event.path[-1])
+
+
+@_effect
+def _landed(state: State, event: moves.Landed) -> None:
+    _set_status(state, event.who, mode="walk")
+
+
+@_effect
+def _fell(state: State, event: moves.Fell) -> None:
+    _relocate(state, event.who, event.to)
+    _set_status(state, event.who, mode="walk")
+
+
+@_effect
+def _trap_triggered(state: State, event: moves.TrapTriggered) -> None:
+    trap = event.trap
+    if trap.repeat:
+        _trap_set(
+            state, changes.TrapSet(replace(trap, hidden=state.creatures[event.who].hidden and trap.hidden))
+        )
+    else:
+        _trap_removed(state, changes.TrapRemoved(trap.at))
+
+
+# Reactions and rulings
+
+
+@_effect
+def _move_paused(state: State, event: reactions.MovePaused) -> None:
+    state.window = Window(event.window, event.who, event.path)
+
+
+@_effect
+def _reaction_offered(state: State, event: reactions.ReactionOffered) -> None:
+    assert state.window
+    state.window = replace(state.window, awaiting=(*state.window.awaiting, event.who))
+
+
+@_effect
+def _reaction_answered(state: State, event: reactions.ReactionAnswered) -> None:
+    _stop_awaiting(state, event.who)
+    if event.take:
+        _pool_changed(state, turns.PoolChanged(event.who, "reactions", -1, "reaction"))
+
+
+@_effect
+def _ruling_requested(state: State, event: reactions.RulingRequested) -> None:
+    state.rulings = (*state.rulings, event.ruling)
+
+
+@_effect
+def _ruled(state: State, event: reactions.Ruled) -> None:
+    first = next(ruling for ruling in state.rulings if ruling.who == event.who)
+    state.rulings = tuple(ruling for ruling in state.rulings if ruling is not first)
+
+
+@_effect
+def _passage_opened(state: State, event: reactions.PassageOpened) -> None:
+    _set_status(state, event.who, passes=(*state.status[event.who].passes, event.target))
+
+
+# The host's changes
+
+
+@_effect
+def _creature_added(state: State, event: changes.CreatureAdded) -> None:
+    _set_sheet(state, event.sheet)
+    state.at[event.who] = event.at
+    state.status = {**state.status, event.who: Status(event.mode, event.pools.copy())}
+    state.order = (*state.order, event.who)
+
+
+@_effect
+def _creature_removed(state: State, event: changes.CreatureRemoved) -> None:
+    who = event.who
+    del state.at[who]
+    state.creatures = Roster({id: sheet for id, sheet in state.creatures.items() if id != who})
+    state.status = {id: status for id, status in state.status.items() if id != who}
+    state.order = tuple(id for id in state.order if id != who)
+    state.rulings = tuple(ruling for ruling in state.rulings if who not in (ruling.who, ruling.target))
+    _stop_awaiting(state, who)
+
+
+@_effect
+def _creature_changed(state: State, event: changes.CreatureChanged) -> None:
+    _set_sheet(state, event.sheet)
+
+
+@_effect
+def _hidden_or_revealed(state: State, event: changes.Hidden | changes.Revealed) -> None:
+    _set_sheet(state, replace(state.creatures[event.who], hidden=isinstance(event, changes.Hidden)))
+
+
+@_effect
+def _reordered(state: State, event: changes.Reordered) -> None:
+    state.order = event.order
+
+
+@_effect
+def _painted(state: State, event: changes.Painted) -> None:
+    state.board = state.board.with_tiles(event.columns, event.tile)
+
+
+@_effect
+def _door_set(state: State, event: changes.DoorSet) -> None:
+    state.board = state.board.with_door(event.door, event.open)
+
+
+@_effect
+def _trap_set(state: State, event: changes.TrapSet) -> None:
+    state.traps = Traps(state.traps | {event.trap.at: event.trap})
+
+
+@_effect
+def _trap_removed(state: State, event: changes.TrapRemoved) -> None:
+    state.traps = Traps(state.traps)
+    del state.traps[event.at]
+
+
+@_effect
+def _undone(state: State, event: changes.Undone) -> None:
+    state.redo_to = event.back

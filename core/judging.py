@@ -1,0 +1,56 @@
+"""The one path from a command to its outcome, for play, previews and audit alike."""
+
+from ..events.changes import Noted
+from ..events.values import Plan
+from .commands import Command, Note, Redo, Undo
+from .decide import decide
+from .draft import Draft
+from .errors import Refused
+from .history import History, Moment
+from .rulebooks.base import Rulebook
+from .undoing import redo, undo
+from .views import view
+
+_HISTORICAL = frozenset({Undo, Redo, Note})
+
+
+def judge(
+    history: History,
+    now: Moment,
+    book: Rulebook,
+    seed: str,
+    command: Command,
+    routes: list[Plan] | None = None,
+) -> tuple[Draft, int | None]:
+    """The draft of the next version, and the earlier version that it restores, if any."""
+    version, state = now
+    if command.expect is not None and command.expect != version:
+        _vet_expectation(history, command.expect, version)
+    if type(command) in _HISTORICAL:
+        if isinstance(command, Undo | Redo):
+            event = undo(history, now, command) if isinstance(command, Undo) else redo(history, now, command)
+            draft = Draft(history.at(event.to).copy(), book)
+            draft.emit(event)
+            return draft, event.to
+        if isinstance(command, Note) and not command.binding:
+            decide(draft := Draft(state.copy(), book), command)
+            return draft, version
+    draft = Draft(state.copy(), book, seed, command.rolls, [], routes)
+    draft.state.origin = version + 1
+    if command.by is None or (seen := view(state, command.by)) is state:
+        decide(draft, command)
+    else:
+        # A seat's refusal comes from what it can see, so that it gives no secret away.
+        decide(Draft(seen.copy(), book), command)
+        try:
+            decide(draft, command)
+        except Refused:
+            raise Refused("unseen", "Something out of sight prevents that for now.") from None
+    return draft, None
+
+
+def _vet_expectation(history: History, expect: int, version: int) -> None:
+    """Mere notes since the expected version do not make a command stale."""
+    since = history.log.commits(expect, version)
+    if expect > version or not all(c.restores is not None and isinstance(c.events[0], Noted) for c in since):
+        raise Refused("conflict", f"The command expected version {expect}, and the game is at {version}.")

@@ -1,0 +1,85 @@
+"""The questions as they are sent. Each is a method of `Viewpoint`, with these arguments."""
+
+from typing import Literal, dataclass_transform
+
+from msgspec import Struct, field
+
+from ...events.creatures import Mode
+from ...events.values import Amount, Name, Place
+from ..commands import AnyCommand
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Question(Struct, frozen=True, tag_field="ask", omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class AskState(Question, tag="state"):
+    pass
+
+
+class AskBoard(Question, tag="board"):
+    pass
+
+
+class AskReachable(Question, tag="reachable"):
+    who: Name
+    action: Name | None = None
+    mode: Mode | None = None
+    hold: bool = False
+    target: Name | None = None
+    seconds: Amount | None = None
+    switching: bool = False
+    safe: bool = False
+
+
+class AskRoute(Question, tag="route"):
+    who: Name
+    to: Place
+    switching: bool = False
+    safe: bool = False
+
+
+class AskPreview(Question, tag="preview"):
+    command: AnyCommand
+
+
+class AskRelation(Question, tag="relation"):
+    who: Name
+    target: Name
+
+
+class AskRates(Question, tag="rates"):
+    who: Name
+
+
+class AskLegal(Question, tag="legal"):
+    who: Name | None = None
+
+
+class AskUndo(Question, tag="can_undo"):
+    to: Literal["turn"] | None = None
+
+
+class AskThreatened(Question, tag="threatened"):
+    who: Name
+
+
+class AskCommits(Question, tag="commits"):
+    since: Amount = 0
+    until: Amount | None = None
+
+
+AnyQuestion = (
+    AskState
+    | AskBoard
+    | AskReachable
+    | AskRoute
+    | AskPreview
+    | AskRelation
+    | AskRates
+    | AskLegal
+    | AskUndo
+    | AskThreatened
+    | AskCommits
+)

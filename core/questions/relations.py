@@ -1,0 +1,65 @@
+"""How creatures stand to one another."""
+
+from msgspec import Struct
+
+from ...events.values import Number, Square
+from ..draft import Draft
+from ..profile import hostile
+from ..rules.threats import threatens
+from ..space.geometry import around, gap
+
+
+class Relation(Struct, frozen=True):
+    distance: Number
+    hostile: bool
+    in_reach: bool
+    """Whether `who` can reach the target, along a clear line."""
+    clear: bool
+    favour: bool
+    """Whether attacks on the target have favour."""
+
+
+def relation(draft: Draft, who: str, target: str) -> Relation:
+    mine, its = draft.profile(who), draft.profile(target)
+    board, metric, at = draft.state.board, draft.book.metric, draft.state.at
+    here, there = at[who], at[target]
+    return Relation(
+        distance=metric.distance(metric.span(gap(here, mine.size, there, its.size))),
+        hostile=hostile(mine.sheet, its.sheet),
+        in_reach=threatens(board, mine.sheet, here, there, its.size),
+        clear=any(
+            board.clear_line(a, b, sight=True)
+            for a in _corners(here, mine.size)
+            for b in _corners(there, its.size)
+        ),
+        favour=draft.book.favour(draft.state.status[target], its.speeds, board.supports(there, its.size)),
+    )
+
+
+def _corners(at: Square, size: int) -> list[Square]:
+    return [
+        s for s in around(at, size) if all(n - low in (0, size - 1) for n, low in zip(s, at, strict=True))
+    ]
+
+
+def threatened(draft: Draft, who: str) -> dict[Square, tuple[str, ...]]:
+    """The squares threatened by those enemies of a creature that have a reaction left."""
+    state = draft.state
+    squares: dict[Square, tuple[str, ...]] = {}
+    for foe in draft.profile(who).foes:
+        at = state.at[foe.id]
+        if state.status[foe.id].pools["reactions"] > 0:
+            for square in _threatened_by(draft, foe.id, at):
+                squares[square] = (*squares.get(square, ()), foe.id)
+    return squares
+
+
+def _threatened_by(draft: Draft, who: str, at: Square) -> list[Square]:
+    board, sheet = draft.state.board, draft.state.creatures[who]
+    return [
+        square
+        for square in around(at, sheet.size, margin=sheet.reach)
+        if max(gap(at, sheet.size, square, 1))
+        and board.fits(square)
+        and threatens(board, sheet, at, square, 1)
+    ]

@@ -1,0 +1,14 @@
+"""The rulebooks that come with Footfall."""
+
+from collections.abc import Iterable
+
+from .base import Rulebook
+from .unbound import Unbound
+
+BUILT_IN: tuple[type[Rulebook], ...] = (Unbound,)
+DEFAULT = BUILT_IN[0].name
+
+
+def shelf(others: Iterable[type[Rulebook]] = ()) -> dict[str, type[Rulebook]]:
+    """The built-in books and any others, by name."""
+    return {book.name: book for book in (*BUILT_IN, *others)}

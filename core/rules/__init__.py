@@ -1,0 +1,1 @@
+"""The mechanisms that rulebooks share, one to a module."""

@@ -1,0 +1,71 @@
+"""What an open move grants in each mode, and what a switch of mode leaves."""
+
+from msgspec.structs import replace
+
+from ...events.creatures import Mode, OpenMove
+from ...events.values import Square
+from ..draft import Draft
+from ..errors import Refused
+from .stepping import holds
+
+
+def granted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> int:
+    """The whole of a move's grant, were it all spent in one mode."""
+    book, profile = draft.book, draft.profile(who)
+    action = book.rules.actions[move.action]
+    speed = profile.usable.get("walk" if mode == action.mode else mode, 0)
+    return move.flat + book.grant(action, move.multiple, speed, draft.state.status[who], profile.stats)
+
+
+def regranted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> OpenMove:
+    """The move, with its grant worked out afresh."""
+    book = draft.book
+    grant = granted(draft, who, move, mode)
+    if book.rules.switch == "example":
+        best = max(granted(draft, who, move, other) for other in (mode, *draft.profile(who).usable))
+        grant = min(grant + move.tolls, best)
+    return replace(move, grant=grant, limit=book.metric.limit(grant))
+
+
+def lacks(draft: Draft, who: str, mode: Mode, at: Square) -> Refused | None:
+    """Why a creature cannot take up a mode in a square, if it cannot."""
+    profile = draft.profile(who)
+    if mode not in profile.usable:
+        cause = "is unable to" if profile.sheet.speeds.get(mode) else "has no speed to"
+        return Refused(
+            "mode_unavailable", f"{who} {cause} {mode}. Its modes: {', '.join(profile.usable) or 'none'}."
+        )
+    if not holds(draft.state.board, mode, at, profile.size):
+        return Refused("no_footing", f"Nothing holds {who} at {at} if it tries to {mode}.", at)
+    return None
+
+
+def switched(draft: Draft, who: str, move: OpenMove, mode: Mode, at: Square) -> OpenMove | Refused:
+    """The move after a switch, or why there can be none."""
+    rules, metric = draft.book.rules, draft.book.metric
+    if refusal := lacks(draft, who, mode, at):
+        return refusal
+    if not rules.actions[move.action].switches:
+        return Refused("mode_unavailable", f"{who} cannot switch modes during '{move.action}'.")
+    toll = rules.switch_toll
+    after = replace(move, spent=move.spent + metric.ticks(toll), tolls=move.tolls + toll)
+    if rules.switch != "keep":
+        after = regranted(draft, who, after, mode)
+    if not draft.left(after):
+        spent, unit = metric.distance(move.spent), rules.unit
+        sums = f"{after.grant} {unit} less {spent} spent" + (f" and {toll} for the switch" if toll else "")
+        message = f"{who} would have nothing left to {mode}: {sums}."
+        return Refused("speed_spent", message, at, spent + toll, after.grant)
+    return after
+
+
+def switches(draft: Draft, who: str, move: OpenMove, mode: str, at: Square) -> list[tuple[Mode, OpenMove]]:
+    """Every switch that would be accepted."""
+    tried = [(to, switched(draft, who, move, to, at)) for to in draft.profile(who).usable if to != mode]
+    return [(to, after) for to, after in tried if isinstance(after, OpenMove)]
+
+
+def on_course(move: OpenMove, here: Square, there: Square) -> bool:
+    """Whether a step keeps to the line that the move is confined to."""
+    track = move.track
+    return not track or (here in track[:-1] and track[track.index(here) + 1] == there)

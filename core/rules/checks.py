@@ -1,0 +1,77 @@
+"""Checks: Footfall rolls no attack or skill, so the game waits for the host's outcome."""
+
+from msgspec.structs import replace
+
+from ...events.creatures import OpenMove
+from ...events.reactions import PassageOpened, Ruled, Ruling, RulingRequested
+from ...events.turns import MoveAdjusted, MoveOpened
+from ..commands import Enter
+from ..draft import Draft
+from ..errors import Refused
+from ..profile import hostile
+from .crowd import occupants
+from .moving import leave_no_one_stuck, pause, too_far
+from .settling import close_if_spent
+from .stepping import Edge, holds
+from .turns import open_move, resume
+
+
+def attempt(draft: Draft, ruling: Ruling, success: bool | None) -> None:
+    """Ask for a ruling, and give it at once if the host already has."""
+    draft.emit(RulingRequested(ruling.who, ruling))
+    if success is not None:
+        conclude(draft, ruling, success)
+
+
+def conclude(draft: Draft, ruling: Ruling, success: bool) -> None:
+    state, who = draft.state, ruling.who
+    draft.emit(Ruled(who, ruling.about, success))
+    resume(draft, state.actor)
+    if ruling.opens:
+        mode, move = ruling.opens
+        sheet = state.creatures[who]
+        # The host may have moved the creature while it waited.
+        if success and sheet.can_move and holds(state.board, mode, state.at[who], sheet.size):
+            draft.emit(MoveOpened(who, mode, move))
+    elif ruling.target and success:
+        draft.emit(PassageOpened(who, ruling.target))
+    elif ruling.target:
+        _rebuff(draft, who, ruling.target)
+    if state.phase == "moving":
+        leave_no_one_stuck(draft, who)
+        close_if_spent(draft, who)
+
+
+def enter(draft: Draft, command: Enter) -> None:
+    """Try for a way into an enemy's square: a free action within a move."""
+    state, who, target = draft.state, command.who, command.target
+    foe = draft.profile(target).sheet
+    move = open_move(draft, who)
+    if not draft.book.rules.enter:
+        raise Refused("action_unavailable", f"{draft.book.title} has no way into an enemy's square.")
+    if not hostile(state.creatures[who], foe) or target in state.status[who].passes:
+        raise Refused("invalid", f"{target}'s square is not closed to {who}.")
+    if (step := _step_into(draft, who, target)) is None:
+        raise Refused("not_adjacent", f"{who} is not one step from {target}.", state.at[target])
+    if move.spent + step[1] > move.limit:
+        metric = draft.book.metric
+        raise too_far(
+            draft, who, move, step[0], metric.distance(move.spent + step[1]) - metric.distance(move.spent)
+        )
+    attempt(draft, Ruling(who, "enter", target), command.success)
+
+
+def _step_into(draft: Draft, who: str, target: str) -> Edge | None:
+    steps = draft.ground(who).exits(draft.state.at[who])
+    return min((s for s in steps if target in occupants(draft, who, s[0])), key=lambda s: s[1], default=None)
+
+
+def _rebuff(draft: Draft, who: str, target: str) -> None:
+    """A failed entry loses the step's price, and provokes that foe."""
+    state = draft.state
+    if step := _step_into(draft, who, target):
+        move = state.moves[who]
+        after: OpenMove = replace(move, spent=min(move.spent + step[1], move.limit))
+        draft.emit(MoveAdjusted(who, after, round(draft.left(after) - draft.left(move), 6), "enter"))
+        if state.creatures[target] in draft.profile(who).foes and state.status[target].pools["reactions"]:
+            pause(draft, who, (), [target])

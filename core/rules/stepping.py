@@ -1,0 +1,191 @@
+"""The step function: whether the board allows a step, and its price. Creatures are `crowd`'s concern."""
+
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from ...events.terrain import Tile
+from ...events.values import Column, Place, Square
+from ..errors import Refused
+from ..space.board import Board
+from ..space.geometry import DIRECTIONS, Metric, offset
+
+DROP = "drop"
+"""In a path, marks a step off a ledge."""
+
+_EDGES_KEPT = 100_000
+
+
+class Terms(NamedTuple):
+    """The part of a rulebook that prices steps."""
+
+    metric: Metric
+    diagonals: bool
+    corners: bool
+    difficulty: int
+    ascent_difficult: bool
+    descent: Literal["full", "level", "free"]
+    currents: Literal["difficult", "against"]
+
+
+class Gait(Struct, frozen=True, cache_hash=True):
+    """All that a step's price depends on, besides the board."""
+
+    terms: Terms
+    mode: str
+    size: int
+    unskilled: bool
+    swimmer: bool
+    knees: float
+    factor: int
+
+
+Edge = tuple[Square, int, str]
+"""Where a step leads, its price in ticks, and what made it difficult."""
+
+
+class Barred(NamedTuple):
+    code: str
+    why: str
+
+
+_NOT_BESIDE = Barred("not_adjacent", "it is not a neighbouring square")
+_NO_DIAGONALS = Barred("not_adjacent", "this game has no diagonal steps")
+_SOLID = Barred("blocked", "it is solid, or too tight")
+_CORNER = Barred("blocked", "a wall, a closed door or a corner is in the way")
+_NO_FOOTING = Barred("no_footing", "nothing there holds a creature in this mode")
+
+
+def step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred:
+    terms, size = gait.terms, gait.size
+    dx, dy, dz = way = offset(here, there)
+    if max(abs(dx), abs(dy), abs(dz)) != 1:
+        if there[:2] != here[:2] and max(abs(dx), abs(dy)) == 1:
+            return _SOLID if not board.fits((there[0], there[1], here[2]), size) else _NO_FOOTING
+        return _NOT_BESIDE
+    if not board.fits(there, size):
+        return _SOLID
+    stairs = bool(dz) and gait.mode == "walk" and _are_stairs(board, size, here, there)
+    if not terms.diagonals and abs(dx) + abs(dy) + (0 if stairs else abs(dz)) > 1:
+        return _NO_DIAGONALS
+    top = max(here[2], there[2])
+    ends = ((here[0], here[1], top), (there[0], there[1], top)) if stairs else (here, there)
+    if not board.passable(*ends, size, terms.corners):
+        return _CORNER
+    if not (stairs or _has_footing(board, gait, here, there)):
+        return _NO_FOOTING
+    price = terms.metric.step(here, there)
+    if gait.mode == "fly" and dz < 0 and terms.descent != "full":
+        level = dx or dy or terms.descent == "level"
+        price = terms.metric.step(here, (there[0], there[1], here[2])) if level else 0
+    cause = _hindrance(board, gait, here, there, way)
+    return there, price * gait.factor * (terms.difficulty if cause else 1), cause
+
+
+def _are_stairs(board: Board, size: int, here: Square, there: Square) -> bool:
+    if here[2] != board.floor(here[0], here[1], size) or there[2] != board.floor(there[0], there[1], size):
+        return False
+    return any(tile.stairs for x, y, _ in (here, there) for tile in board.under(x, y, size))
+
+
+def _in_water(board: Board, at: Square, size: int) -> bool:
+    return any(tile.water and at[2] <= tile.floor for tile in board.under(at[0], at[1], size))
+
+
+def _has_footing(board: Board, gait: Gait, here: Square, there: Square) -> bool:
+    size = gait.size
+    floor = board.floor(there[0], there[1], size)
+    match gait.mode:
+        case "walk":
+            diving = there[2] < floor or here[2] < board.floor(here[0], here[1], size)
+            return there[2] <= floor and (there[2] == here[2] or (diving and _in_water(board, there, size)))
+        case "swim":
+            return _in_water(board, there, size)
+        case "fly":
+            return there[2] >= floor
+        case "climb":
+            return any(board.holds(there, size)) or (there[2] == floor and any(board.holds(here, size)))
+    return gait.mode == DROP and there[2] == here[2] and there[2] > floor
+
+
+def _entered(board: Board, size: int, here: Square, there: Square) -> list[Tile]:
+    """The tiles under a body that it was not already on."""
+    x, y, z = there
+    if size == 1 or z != here[2]:
+        return board.under(x, y, size)
+    return [
+        board.tile(i, j)
+        for i, j in product(range(x, x + size), range(y, y + size))
+        if not (0 <= i - here[0] < size and 0 <= j - here[1] < size)
+    ]
+
+
+def _hindrance(board: Board, gait: Gait, here: Square, there: Square, way: Square) -> str:
+    """What makes a step difficult, if anything does. Causes never stack, so the first will do."""
+    terms, tiles = gait.terms, _entered(board, gait.size, here, there)
+    if gait.mode == "fly":
+        if way[2] > 0 and terms.ascent_difficult:
+            return "ascent"
+        if any(tile.turbulence for tile in tiles):
+            return "turbulence"
+        return "wind" if terms.currents == "against" and any(_against(t.wind, way) for t in tiles) else ""
+    for tile in tiles:
+        if there[2] > tile.floor:
+            continue
+        if tile.difficult:
+            return "terrain"
+        if tile.eddies or (tile.current and (terms.currents == "difficult" or _against(tile.current, way))):
+            return "current"
+        if tile.water > gait.knees and not gait.swimmer:
+            return "water"
+    if gait.mode == "climb":
+        holds = list(board.holds(there, gait.size))
+        if holds and all(hold.unstable for hold in holds):
+            return "unstable"
+    return "unskilled" if gait.unskilled else ""
+
+
+def _against(flow: Column | None, way: Square) -> bool:
+    return flow is not None and flow[0] * way[0] + flow[1] * way[1] < 0
+
+
+def holds(board: Board, mode: str, at: Square, size: int) -> bool:
+    """Whether a creature in this mode can stay where it is."""
+    return mode == "fly" or board.supports(at, size) or (mode == "climb" and any(board.holds(at, size)))
+
+
+class Ground(dict[tuple[Square, Place], Edge]):
+    """The steps of one gait on one board, priced as they are first needed. A barred step raises."""
+
+    def __init__(self, board: Board, gait: Gait) -> None:
+        self.board, self.gait = board, gait
+        self._exits: dict[Square, tuple[Edge, ...]] = {}
+        self.compiled: dict[Any, Any] = {}
+        """What the fast search has derived from these steps."""
+
+    def __missing__(self, key: tuple[Square, Place]) -> Edge:
+        here, place = key
+        there = self.board.square(place, self.gait.size)
+        edge = step(self.board, self.gait, here, there)
+        if isinstance(edge, Barred):
+            raise Refused(edge.code, f"There is no step from {here} to {there}: {edge.why}.", there)
+        if len(self) >= _EDGES_KEPT:
+            self.clear()
+        self[key] = edge
+        return edge
+
+    def exits(self, here: Square) -> tuple[Edge, ...]:
+        """Every step that the board allows from a square."""
+        if (edges := self._exits.get(here)) is None:
+            if len(self._exits) >= _EDGES_KEPT:
+                self._exits.clear()
+            x, y, z = here
+            tried = (step(self.board, self.gait, here, (x + dx, y + dy, z + dz)) for dx, dy, dz in DIRECTIONS)
+            edges = self._exits[here] = tuple(edge for edge in tried if not isinstance(edge, Barred))
+        return edges
+
+
+def ground_for(board: Board, gait: Gait) -> Ground:
+    ground: Ground | None = board.grounds.get(gait)
+    return board.grounds.setdefault(gait, Ground(board, gait)) if ground is None else ground

@@ -1,0 +1,90 @@
+"""Who may act when, and how the turn passes."""
+
+from ...events.creatures import OpenMove
+from ...events.turns import MoveResumed, Refreshed, TurnEnded, TurnResumed, TurnStarted
+from ..commands import EndTurn
+from ..draft import Draft
+from ..errors import Refused
+from .altitude import demand_upkeep, sink
+from .crowd import occupants
+from .settling import close_move
+
+
+def take_the_floor(draft: Draft, who: str) -> None:
+    """Make a creature the actor, if it may act now."""
+    state = draft.state
+    draft.profile(who)
+    if state.phase in ("reaction", "ruling"):
+        waiting = [*(state.window.awaiting if state.window else ()), *(["the host"] if state.rulings else [])]
+        raise Refused("reaction_pending", f"The game is waiting for {', '.join(waiting)}.")
+    if who == state.actor:
+        return
+    if not draft.book.rules.any_time or state.phase == "upkeep":
+        raise _not_your_turn(draft, who)
+    if state.actor in state.moves:
+        require_free(draft, state.actor)
+    resume(draft, who)
+
+
+def _not_your_turn(draft: Draft, who: str) -> Refused:
+    turn = draft.state.turn
+    whose = f"{turn}'s" if turn in draft.state.creatures else "someone else's"
+    return Refused("not_your_turn", f"It is {whose} turn, not {who}'s.")
+
+
+def resume(draft: Draft, who: str) -> None:
+    draft.emit(MoveResumed(who) if who in draft.state.moves else TurnResumed(who))
+
+
+def open_move(draft: Draft, who: str) -> OpenMove:
+    """The move that a command continues."""
+    state = draft.state
+    if state.phase != "moving" or who != state.actor:
+        take_the_floor(draft, who)
+        if who not in state.moves:
+            raise Refused("no_movement", f"{who} has no movement: take a movement action first.", left=0)
+    return state.moves[who]
+
+
+def require_free(draft: Draft, who: str) -> None:
+    at = draft.state.at[who]
+    if draft.state.moves[who].refuge and (others := occupants(draft, who, at)):
+        raise Refused("inside_creature", f"{who} must first move out of {others[0]}'s square.", at)
+
+
+def end_turn(draft: Draft, command: EndTurn) -> None:
+    state, who = draft.state, command.who
+    take_the_floor(draft, who)
+    if who != state.turn:
+        raise _not_your_turn(draft, who)
+    if state.phase == "upkeep":
+        sink(draft, who)
+    elif state.phase == "moving":
+        require_free(draft, who)
+        if draft.book.rules.any_time:
+            draft.emit(TurnResumed(who))
+        else:
+            close_move(draft, who, "end_turn")
+    draft.emit(TurnEnded(who))
+    pass_turn(draft, state.order.index(who) + 1)
+
+
+def pass_turn(draft: Draft, index: int, round: int | None = None) -> None:
+    """Start the turn of the creature at this place in the order; past its end, a new round."""
+    state = draft.state
+    if index >= len(state.order):
+        index, round = 0, state.round + 1
+    who = state.order[index]
+    if not draft.book.rules.any_time:
+        draft.emit(TurnStarted(who, round or state.round, draft.profile(who).allowance.copy()))
+    else:
+        for other in state.order if round else ():
+            if other in state.moves and other == state.actor:
+                draft.emit(MoveResumed(other))
+            close_move(draft, other, "round")
+            draft.emit(Refreshed(other, draft.profile(other).allowance.copy()))
+        draft.emit(TurnStarted(who, round or state.round))
+        if who in state.moves:
+            draft.emit(MoveResumed(who))
+            return
+    demand_upkeep(draft, who)

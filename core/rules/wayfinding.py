@@ -1,0 +1,126 @@
+"""The plain search, which follows every rule of a move: for routes, reach and the way out of a square."""
+
+from collections.abc import Callable, Iterator
+from heapq import heappop, heappush
+from itertools import count
+
+from msgspec.structs import replace
+
+from ...events import limits
+from ...events.creatures import OpenMove
+from ...events.values import Plan, Square
+from ..draft import Draft
+from ..errors import Refused
+from ..space.geometry import around
+from .budget import on_course, switches
+from .crowd import may_pass
+from .threats import provoked, watchers
+
+Trail = tuple["Trail", Square | str] | None
+"""A way so far, from its last step or switch backwards."""
+
+UNBOUNDED = 1 << 60
+
+
+def overlay(draft: Draft, who: str, radius: int) -> tuple[set[Square], set[Square]]:
+    """Where the mover would overlap a creature that it knows of; and of those, where it may not pass."""
+    state, profile = draft.state, draft.profile(who)
+    x, y, _ = state.at[who]
+    radius += limits.CREATURE_SIZE
+    taken: set[Square] = set()
+    closed: set[Square] = set()
+    for other, at in state.at.items():
+        if (
+            abs(at[0] - x) <= radius
+            and abs(at[1] - y) <= radius
+            and other != who
+            and other not in profile.unseen
+        ):
+            size = state.creatures[other].size
+            squares = [at] if size == profile.size == 1 else list(around(at, size, profile.size))
+            taken.update(squares)
+            if not may_pass(draft, who, other):
+                closed.update(squares)
+    return taken, closed
+
+
+def explore(
+    draft: Draft,
+    who: str,
+    move: OpenMove,
+    start: Square,
+    *,
+    switching: bool = False,
+    safe: bool = False,
+    estimate: Callable[[Square], int] | None = None,
+) -> Iterator[tuple[Square, int, Trail]]:
+    """Each free square where the move could end, with the ticks then spent and the way, cheapest first."""
+    profile = draft.profile(who)
+    taken, closed = overlay(draft, who, limits.MAP_SIDE)
+    foes = watchers(draft, who, move, limits.MAP_SIDE) if safe else []
+    by_tolls = draft.book.rules.switch == "example"  # Only there do earlier tolls change a later grant.
+    mode: str = draft.state.status[who].mode
+    layers = {(mode, move.tolls * by_tolls): {start: move.spent}}
+    order = count()
+    queue: list[tuple[int, int, int, Square, str, OpenMove, Trail]] = [
+        (0, -move.spent, 0, start, mode, move, None)
+    ]
+    grounds = {to: draft.ground(who, to) for to in (mode, *profile.usable)}
+    for _ in range(limits.SEARCH_SQUARES):
+        if not queue:
+            return
+        _, back, _, here, mode, move, trail = heappop(queue)
+        spent, best = -back, layers[mode, move.tolls * by_tolls]
+        if spent > best[here]:
+            continue
+        if here not in taken:
+            yield here, spent, trail
+        for there, price, _ in grounds[mode].exits(here):
+            total = spent + price
+            if total > move.limit or total >= best.get(there, UNBOUNDED) or there in closed:
+                continue
+            if move.track and not on_course(move, here, there):
+                continue
+            if foes and total > move.safe_until and provoked(draft, foes, profile.size, here, there):
+                continue
+            best[there] = total
+            rank = total + estimate(there) if estimate else total
+            heappush(queue, (rank, -total, next(order), there, mode, move, (trail, there)))
+        for to, after in switches(draft, who, replace(move, spent=spent), mode, here) if switching else ():
+            best = layers.setdefault((to, after.tolls * by_tolls), {})
+            if after.spent < best.get(here, UNBOUNDED):
+                best[here] = after.spent
+                rank = after.spent + estimate(here) if estimate else after.spent
+                heappush(queue, (rank, -after.spent, next(order), here, to, after, (trail, to)))
+    raise Refused("limit", f"The search gave up after {limits.SEARCH_SQUARES:,} squares.")
+
+
+def has_way_out(draft: Draft, who: str, move: OpenMove, start: Square) -> bool:
+    return any(explore(draft, who, move, start, switching=True))
+
+
+def cheapest(
+    draft: Draft, who: str, move: OpenMove, goal: Square, *, switching: bool, safe: bool
+) -> tuple[Plan, int] | None:
+    """The cheapest way that the move can pay for, and the ticks then spent."""
+    straight, diagonal, _, _ = draft.book.metric
+    goal_x, goal_y, goal_z = goal
+
+    def estimate(square: Square) -> int:
+        dx, dy = abs(square[0] - goal_x), abs(square[1] - goal_y)
+        level = (
+            dx * straight + dy * (diagonal - straight)
+            if dx > dy
+            else dy * straight + dx * (diagonal - straight)
+        )
+        return max(level, (goal_z - square[2]) * straight)  # A descent may be free.
+
+    found = explore(draft, who, move, draft.state.at[who], switching=switching, safe=safe, estimate=estimate)
+    for square, spent, trail in found:
+        if square == goal:
+            plan: list[Square | str] = []
+            while trail:
+                trail, last = trail
+                plan.append(last)
+            return tuple(reversed(plan)), spent
+    return None

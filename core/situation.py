@@ -1,0 +1,170 @@
+"""The state as callers see it: copies, through which nobody can change the game."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from ..events.creatures import Mode, Speeds, Stats
+from ..events.terrain import Line, Tile, Trap
+from ..events.values import Column, Number, Square
+from .draft import Draft
+from .state import Phase
+
+
+class CreatureState(Struct, frozen=True):
+    id: str
+    at: Square
+    mode: Mode
+    posture: str
+    left: Number
+    damage: int
+    pools: dict[str, int]
+    taken: tuple[str, ...]
+    side: str
+    size: int
+    reach: int
+    speeds: Speeds
+    stats: Stats
+    controller: str | None
+    hidden: bool
+    can_move: bool
+    can_react: bool
+
+
+def _left(draft: Draft, who: str) -> Number:
+    move = draft.state.moves.get(who)
+    return draft.left(move) if move else 0
+
+
+class Creatures(Mapping[str, CreatureState]):
+    """Each creature is copied out when it is asked for."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+
+    def __getitem__(self, who: str) -> CreatureState:
+        state = self._draft.state
+        sheet, status = state.creatures[who], state.status[who]
+        return CreatureState(
+            id=who,
+            at=state.at[who],
+            mode=status.mode,
+            posture=status.posture,
+            left=_left(self._draft, who),
+            damage=status.damage,
+            pools=status.pools.copy(),
+            taken=status.taken,
+            side=sheet.side,
+            size=sheet.size,
+            reach=sheet.reach,
+            speeds=sheet.speeds.copy(),
+            stats={
+                key: value.copy() if isinstance(value, dict) else value for key, value in sheet.stats.items()
+            },
+            controller=sheet.controller,
+            hidden=sheet.hidden,
+            can_move=sheet.can_move,
+            can_react=sheet.can_react,
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._draft.state.order)
+
+    def __len__(self) -> int:
+        return len(self._draft.state.order)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class OpenWindow(Struct, frozen=True):
+    id: int
+    mover: str
+    awaiting: tuple[str, ...]
+
+
+class AwaitedRuling(Struct, frozen=True):
+    who: str
+    about: str
+    target: str | None
+
+
+class Situation(Struct, frozen=True):
+    version: int
+    round: int
+    turn: str
+    actor: str
+    """The creature that last acted: `phase`, `left`, `seconds` and `reactions` describe it."""
+    phase: Phase
+    left: Number
+    seconds: int | None
+    reactions: int | None
+    awaiting: tuple[str, ...]
+    window: OpenWindow | None
+    rulings: tuple[AwaitedRuling, ...]
+    order: tuple[str, ...]
+    creatures: Mapping[str, CreatureState]
+
+
+def situation(version: int, draft: Draft) -> Situation:
+    state = draft.state
+    window, status = state.window, state.status.get(state.actor)
+    return Situation(
+        version=version,
+        round=state.round,
+        turn=state.turn,
+        actor=state.actor,
+        phase=state.phase,
+        left=_left(draft, state.actor),
+        seconds=status.pools.get("seconds") if status else None,
+        reactions=status.pools["reactions"] if status else None,
+        awaiting=window.awaiting if window else (),
+        window=OpenWindow(window.id, window.mover, window.awaiting) if window else None,
+        rulings=tuple(AwaitedRuling(r.who, r.about, r.target) for r in state.rulings),
+        order=state.order,
+        creatures=Creatures(draft),
+    )
+
+
+class DoorState(Struct, frozen=True):
+    id: str
+    line: Line
+    open: bool
+    window: bool
+
+
+class BoardState(Struct, frozen=True):
+    """The map as it now stands. `painted` overrides `rows`; only `traps` says where traps are."""
+
+    title: str
+    rulebook: str
+    unit: str
+    square: int
+    width: int
+    height: int
+    ceiling: int
+    rows: tuple[str, ...]
+    legend: dict[str, Tile]
+    painted: tuple[tuple[Column, Tile], ...]
+    walls: tuple[Line, ...]
+    doors: tuple[DoorState, ...]
+    traps: tuple[Trap, ...]
+
+
+def board_state(title: str, rulebook: str, draft: Draft) -> BoardState:
+    board, rules = draft.state.board, draft.book.rules
+    return BoardState(
+        title=title,
+        rulebook=rulebook,
+        unit=rules.unit,
+        square=rules.square,
+        width=board.width,
+        height=board.height,
+        ceiling=board.ceiling,
+        rows=board.rows,
+        legend=board.legend.copy(),
+        painted=board.edits.tiles,
+        walls=board.map.walls,
+        doors=tuple(DoorState(id, d.line, id in board.open_doors, d.window) for id, d in board.doors.items()),
+        traps=tuple(sorted(draft.state.traps.values(), key=lambda trap: trap.at)),
+    )

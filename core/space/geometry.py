@@ -1,0 +1,115 @@
+"""Distance and lines between squares, in whole numbers."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from typing import Literal, NamedTuple
+
+from ...events.values import Number, Square
+
+Diagonal = Literal["alternating", "alternating_long", "one", "one_and_half", "exact", "two", "none"]
+
+DIRECTIONS: tuple[Square, ...] = tuple(
+    sorted(
+        ((dx, dy, dz) for dz, dy, dx in product((0, -1, 1), repeat=3) if dx or dy or dz),
+        key=lambda step: sum(map(abs, step)),
+    )
+)
+"""The 26 neighbours, straight ones first so that routes prefer them."""
+
+_TICKS: dict[Diagonal, tuple[int, int]] = {
+    "alternating": (2, 3),
+    "alternating_long": (2, 3),
+    "one": (1, 1),
+    "one_and_half": (2, 3),
+    "exact": (1_000_000, 1_414_214),
+    "two": (1, 2),
+    "none": (1, 2),
+}
+
+
+class Metric(NamedTuple):
+    """Steps are priced in ticks. This turns ticks into the book's unit of distance, and back."""
+
+    straight: int
+    diagonal: int
+    square: int
+    round_up: int | None
+    """Ticks added before rounding down to whole squares; None where fractions count."""
+
+    @classmethod
+    def of(cls, diagonal: Diagonal, square: int) -> "Metric":
+        round_up = {"alternating_long": 1, "one_and_half": None, "exact": None}.get(diagonal, 0)
+        return cls(*_TICKS[diagonal], square, round_up)
+
+    def distance(self, ticks: int) -> Number:
+        straight, _, square, round_up = self
+        if round_up is None:
+            return tidy(ticks * square / straight)
+        return (ticks + round_up) // straight * square
+
+    def ticks(self, distance: Number) -> int:
+        return round(distance * self.straight) // self.square
+
+    def limit(self, distance: int) -> int:
+        """The most ticks that a distance pays for."""
+        straight, _, square, round_up = self
+        if round_up is None:
+            return distance * straight // square
+        return (distance // square + 1) * straight - 1 - round_up
+
+    def carry(self, ticks: int) -> int:
+        """The part of a square that rounding has not yet charged, or has charged early."""
+        return 0 if self.round_up is None else ticks - self.ticks(self.distance(ticks))
+
+    def step(self, here: Square, there: Square) -> int:
+        axes = (here[0] != there[0]) + (here[1] != there[1]) + (here[2] != there[2])
+        return self.diagonal if axes > 1 else self.straight
+
+    def span(self, offset: Square) -> int:
+        """Ticks as the crow flies: the longest axis, with a diagonal for each square of the middle one."""
+        _, middle, longest = sorted(map(abs, offset))
+        return (longest - middle) * self.straight + middle * self.diagonal
+
+
+def tidy(number: Number) -> Number:
+    """For showing: without float noise, and without a needless `.0`."""
+    number = round(number, 6)
+    return int(number) if number == int(number) else number
+
+
+def offset(start: Square, end: Square) -> Square:
+    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
+
+
+def shifted(square: Square, by: Square) -> Square:
+    return square[0] + by[0], square[1] + by[1], square[2] + by[2]
+
+
+def centre(at: Square, size: int) -> Square:
+    """In half squares, so that it is whole for any size."""
+    return 2 * at[0] + size, 2 * at[1] + size, 2 * at[2] + size
+
+
+def gap(a: Square, a_size: int, b: Square, b_size: int) -> Square:
+    """Steps along each axis between the nearest squares of two bodies: all 0 if they overlap."""
+    return (
+        max(b[0] - a[0] - a_size + 1, a[0] - b[0] - b_size + 1, 0),
+        max(b[1] - a[1] - a_size + 1, a[1] - b[1] - b_size + 1, 0),
+        max(b[2] - a[2] - a_size + 1, a[2] - b[2] - b_size + 1, 0),
+    )
+
+
+def around(at: Square, size: int, other_size: int = 1, margin: int = 0) -> Iterator[Square]:
+    """Where a body of `other_size` would be within `margin` of this one. By default, its own squares."""
+    x, y, z = (range(n - other_size + 1 - margin, n + size + margin) for n in at)
+    return product(x, y, z)
+
+
+def ray(start: Square, direction: Square) -> Iterator[Square]:
+    """The squares of the true line, without the start and without end. Halves round toward zero."""
+    longest = max(map(abs, direction))
+    for k in count(1):
+        dx, dy, dz = (
+            (2 * k * abs(d) + longest - 1) // (2 * longest) * (1 if d > 0 else -1) for d in direction
+        )
+        yield start[0] + dx, start[1] + dy, start[2] + dz

@@ -1,0 +1,97 @@
+"""The state of a game: everything that undo takes back."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ..events.creatures import Mode, OpenMove, Sheet
+from ..events.reactions import Ruling
+from ..events.terrain import Trap
+from ..events.values import Column, Number, Plan, Square
+from .space.board import Board
+
+Phase = Literal["upkeep", "ready", "moving", "reaction", "ruling"]
+
+
+class Status(Struct, frozen=True, gc=False):
+    """What play has done to a creature."""
+
+    mode: Mode
+    pools: dict[str, int]
+    posture: str = "standing"
+    damage: int = 0
+    taken: tuple[str, ...] = ()
+    """This turn's actions."""
+    before: tuple[str, ...] = ()
+    """Last turn's actions."""
+    passes: tuple[str, ...] = ()
+    """Enemies whose squares it may enter this turn."""
+    covered: Number = 0
+    """The distance of this turn's closed moves."""
+    carry: int = 0
+
+
+class Window(Struct, frozen=True, gc=False):
+    """A move that waits for reactions."""
+
+    id: int
+    mover: str
+    path: Plan
+    awaiting: tuple[str, ...] = ()
+
+
+class Roster(dict[str, Sheet]):
+    """The sheets, by id. A change makes a new roster, so what is derived from one can be kept with it."""
+
+    __slots__ = ("profiles", "views")
+
+    def __init__(self, sheets: dict[str, Sheet]) -> None:
+        super().__init__(sheets)
+        self.profiles: dict[str, Any] = {}
+        self.views: dict[str, Roster] = {}
+
+    def seen_by(self, seat: str) -> "Roster":
+        if (view := self.views.get(seat)) is None:
+            seen = {id: sheet for id, sheet in self.items() if not sheet.hidden or sheet.controller == seat}
+            view = self.views[seat] = self if len(seen) == len(self) else Roster(seen)
+        return view
+
+
+class Traps(dict[Column, Trap]):
+    """By column. Like a roster, it is replaced and never changed."""
+
+    @cached_property
+    def in_sight(self) -> "Traps":
+        seen = Traps({column: trap for column, trap in self.items() if not trap.hidden})
+        return self if len(seen) == len(self) else seen
+
+
+class State(Struct):
+    """Only `evolve` changes one. It writes into `at` and `moves`, and replaces every other field."""
+
+    board: Board
+    creatures: Roster
+    traps: Traps
+    at: dict[str, Square] = {}
+    moves: dict[str, OpenMove] = {}
+    status: dict[str, Status] = {}
+    order: tuple[str, ...] = ()
+    round: int = 1
+    turn: str = ""
+    actor: str = ""
+    """The creature that last acted, which `phase` describes."""
+    phase: Phase = "ready"
+    window: Window | None = None
+    rulings: tuple[Ruling, ...] = ()
+    rolled: int = 0
+    origin: int = 0
+    """The version of the newest command that stands."""
+    turn_origin: int = 0
+    redo_to: int = 0
+    """Where a redo leads, while this is past `origin`."""
+
+    def copy(self) -> "State":
+        twin: State = self.__copy__()  # type: ignore[attr-defined]
+        twin.at, twin.moves = self.at.copy(), self.moves.copy()
+        return twin

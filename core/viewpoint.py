@@ -1,0 +1,186 @@
+"""A game as someone sees it, and the questions that they may ask of it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..events.creatures import Mode
+from ..events.records import Commit
+from ..events.values import Number, Place, Plan, Square
+from .commands import Act, AnyCommand, Command, Move, Redo, Undo
+from .draft import Draft
+from .errors import Refused
+from .history import Moment
+from .judging import judge
+from .questions import legal, preview, reach, relations
+from .referee import Referee, vetted
+from .rules.routing import route
+from .situation import BoardState, Situation, board_state, situation
+from .state import State
+from .views import SPECTATOR, Report, report, view
+
+
+class Route(Struct, frozen=True):
+    path: Plan
+    cost: Number
+    affordable: bool
+    """Whether the open move can pay for it."""
+
+
+class Permission(Struct, frozen=True):
+    allowed: bool
+    code: str | None = None
+    message: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.allowed
+
+
+class Viewpoint:
+    """The host's, or a seat's; of the present, or of a past version. Questions take no lock."""
+
+    __slots__ = ("__weakref__", "_moment", "_referee", "_seat")
+
+    def __init__(self, referee: Referee, seat: str | None = None, moment: Moment | None = None) -> None:
+        self._referee, self._seat, self._moment = referee, seat, moment
+
+    def _now(self) -> Moment:
+        """The version, and as much of its state as may be seen from here."""
+        moment = self._moment or self._referee.history.now
+        return moment if self._seat is None else (moment[0], view(moment[1], self._seat))
+
+    def _draft(self) -> Draft:
+        """Only to be read: its state is the game's own."""
+        return Draft(self._now()[1], self._referee.stage.book)
+
+    def _signed(self, command: Command) -> AnyCommand:
+        command = vetted(command)
+        if self._seat is None:
+            return command
+        if command.by is not None:
+            raise Refused("forbidden", "A seat does not say `by`: its commands are always its own.")
+        if self._seat == SPECTATOR:
+            raise Refused("forbidden", "A spectator gives no commands.")
+        return replace(command, by=self._seat)
+
+    def _tried(self, command: AnyCommand) -> tuple[State, Draft]:
+        version, state = self._now()
+        state = state if command.by is None else view(state, command.by)
+        return state, judge(self._referee.history, (version, state), self._referee.stage.book, "", command)[0]
+
+    @property
+    def id(self) -> str:
+        return self._referee.history.log.id
+
+    @property
+    def version(self) -> int:
+        return (self._moment or self._referee.history.now)[0]
+
+    @property
+    def state(self) -> Situation:
+        version, state = self._now()
+        return situation(version, Draft(state, self._referee.stage.book))
+
+    @property
+    def board(self) -> BoardState:
+        setup = self._referee.stage.setup
+        return board_state(setup.title, setup.rulebook, self._draft())
+
+    @property
+    def rules(self) -> Any:
+        """The rulebook's data."""
+        return self._referee.stage.book.rules
+
+    def reachable(
+        self,
+        who: str,
+        action: str | None = None,
+        *,
+        mode: Mode | None = None,
+        hold: bool = False,
+        target: str | None = None,
+        seconds: int | None = None,
+        switching: bool = False,
+        safe: bool = False,
+    ) -> Mapping[Square, Number]:
+        """Each other square where the open move, or one that `action` would open, could end; and its cost."""
+        draft = self._draft()
+        if action is not None:
+            checked = action in draft.book.rules.actions and draft.book.rules.actions[action].checked
+            supposed: Any = vetted(Act(who, action, mode, hold, target, seconds, success=checked or None))
+            draft = reach.supposing(draft, supposed)
+        elif mode or hold or target or seconds:
+            raise Refused("invalid", "`mode`, `hold`, `target` and `seconds` go with an `action`.")
+        return reach.reachable(draft, who, switching, safe)
+
+    def route(self, who: str, to: Place, *, switching: bool = False, safe: bool = False) -> Route:
+        """The cheapest way, whatever the budget. A `safe` one provokes nobody."""
+        asked: Any = vetted(Move(who, to=to))
+        return Route(*route(self._draft(), who, asked.to or (), switching=switching, safe=safe))
+
+    def preview(self, command: Command) -> preview.Preview:
+        """What a command would do, or its refusal. Nothing is rolled."""
+        command = self._signed(command)
+        before, draft = self._tried(command)
+        if isinstance(command, Undo | Redo):
+            before = draft.state = draft.state if self._seat is None else view(draft.state, self._seat)
+        return preview.preview(before, draft, getattr(command, "who", None))
+
+    def relation(self, who: str, target: str) -> relations.Relation:
+        return relations.relation(self._draft(), who, target)
+
+    def threatened(self, who: str) -> dict[Square, tuple[str, ...]]:
+        """The squares that a creature's enemies threaten, and who threatens each."""
+        return relations.threatened(self._draft(), who)
+
+    def rates(self, who: str) -> dict[str, Number | str]:
+        """The figures that the rulebook derives for a creature."""
+        draft = self._draft()
+        profile = draft.profile(who)
+        return draft.book.rates(profile.stats, profile.speeds)
+
+    def legal(self, who: str | None = None) -> list[AnyCommand]:
+        """The commands that would be accepted now, for one creature or all. Undo and redo come last."""
+        draft = self._draft()
+        if who is not None:
+            draft.profile(who)
+        offered = [*legal.candidates(draft), Undo(), Redo()]
+        return [c for c in offered if who in (None, getattr(c, "who", None)) and self._permission(c)]
+
+    def can_undo(self, to: Literal["turn"] | None = None) -> Permission:
+        return self._permission(Undo(to))
+
+    def _permission(self, command: Command) -> Permission:
+        try:
+            self._tried(self._signed(command))
+        except Refused as refusal:
+            return Permission(False, refusal.code, refusal.message)
+        return Permission(True)
+
+    def at(self, version: int) -> "Viewpoint":
+        """The game as it was at a version, to be asked any question."""
+        return Viewpoint(self._referee, self._seat, (version, self._referee.history.at(self._known(version))))
+
+    def _known(self, version: int) -> int:
+        if not 0 <= version <= self.version:
+            raise Refused("invalid", f"There is no version {version}: the game is at {self.version}.")
+        return version
+
+    def timeline(self, since: int = 0, until: int | None = None) -> Iterator[tuple[Any, "Viewpoint"]]:
+        """Each commit after `since` (for a seat, its `Report`), with the game as it left it."""
+        last = self.version if until is None else min(until, self.version)
+        for commit, before, after in self._referee.history.timeline(self._known(since), last):
+            yield (
+                self._shown(commit, before, after),
+                Viewpoint(self._referee, self._seat, (commit.version, after)),
+            )
+
+    def commits(self, since: int = 0, until: int | None = None) -> Iterator[Any]:
+        return (commit for commit, _ in self.timeline(since, until))
+
+    def _shown(self, commit: Commit[AnyCommand], before: State, after: State) -> Commit[AnyCommand] | Report:
+        return (
+            commit if self._seat is None else report(commit.version, commit.events, before, after, self._seat)
+        )

@@ -1,0 +1,1 @@
+"""What can happen: immutable events, the values in them, and how they are stored."""

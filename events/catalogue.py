@@ -1,0 +1,56 @@
+"""Every event that a log can hold."""
+
+from . import changes, moves, reactions, turns
+
+AnyEvent = (
+    turns.TurnStarted
+    | turns.TurnEnded
+    | turns.TurnResumed
+    | turns.Refreshed
+    | turns.ActionTaken
+    | turns.ActionInterposed
+    | turns.MoveOpened
+    | turns.MoveAdjusted
+    | turns.MoveResumed
+    | turns.MoveClosed
+    | turns.MoveLapsed
+    | turns.PoolChanged
+    | turns.Rolled
+    | turns.Damaged
+    | moves.Moved
+    | moves.Routed
+    | moves.Overlapped
+    | moves.Retreated
+    | moves.ModeSwitched
+    | moves.UpkeepDue
+    | moves.UpkeepPaid
+    | moves.UpkeepWaived
+    | moves.Sank
+    | moves.Landed
+    | moves.Fell
+    | moves.Displaced
+    | moves.Collided
+    | moves.Teleported
+    | moves.TrapTriggered
+    | reactions.MovePaused
+    | reactions.ReactionOffered
+    | reactions.ReactionAnswered
+    | reactions.ReactionsResumed
+    | reactions.RulingRequested
+    | reactions.Ruled
+    | reactions.PassageOpened
+    | changes.CreatureAdded
+    | changes.CreatureRemoved
+    | changes.CreatureChanged
+    | changes.Placed
+    | changes.Hidden
+    | changes.Revealed
+    | changes.Reordered
+    | changes.Painted
+    | changes.DoorSet
+    | changes.TrapSet
+    | changes.TrapRemoved
+    | changes.Noted
+    | changes.Undone
+    | changes.Redone
+)

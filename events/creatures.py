@@ -1,0 +1,61 @@
+"""Creatures: what is written on their sheets, and the movement they have in hand."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from . import limits
+from .values import Name, Place, Scalar, Square, Value
+
+Mode = Literal["walk", "fly", "swim", "climb", "dig", "jump", "teleport"]
+Speeds = dict[Mode, Annotated[int, Meta(ge=0, le=limits.SPEED)]]
+Stats = dict[Name, Scalar | tuple[Scalar, ...] | dict[Name, Scalar] | None]
+Size = Annotated[int, Meta(ge=1, le=limits.CREATURE_SIZE)]
+Reach = Annotated[int, Meta(ge=0, le=limits.REACH)]
+
+NEUTRAL = "neutral"
+UNSEEN = "?"
+"""Stands for a creature that the viewer may not know of."""
+
+
+class Sheet(Value, kw_only=True):
+    """What stays true of a creature until the host changes it."""
+
+    id: Name
+    side: Name = "party"
+    speeds: Speeds = {}
+    stats: Stats = {}
+    size: Size = 1
+    reach: Reach = 1
+    knees: Annotated[float, Meta(ge=0, le=limits.CEILING)] = 0.5
+    controller: Name | None = None
+    hidden: bool = False
+    can_move: bool = True
+    can_react: bool = True
+
+
+class Creature(Sheet, kw_only=True):
+    """A sheet, and where it enters the game."""
+
+    at: Place
+    mode: Mode | None = None
+
+
+class OpenMove(Value, gc=False):
+    """A movement action in progress. `grant` is in the book's unit; `limit` and `spent` are in ticks."""
+
+    action: str
+    grant: int
+    limit: int
+    spent: int = 0
+    multiple: int = 1
+    flat: int = 0
+    """The action grants `multiple` × speed + `flat`, in whichever mode."""
+    tolls: int = 0
+    safe_until: int = -1
+    """Steps provoke nothing while `spent` stays within this."""
+    target: str | None = None
+    track: tuple[Square, ...] = ()
+    """If given, the only squares that it may pass, in order."""
+    refuge: tuple[Square, Mode] | None = None
+    """The last free square, once the mover has entered another creature's."""

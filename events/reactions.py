@@ -1,0 +1,52 @@
+"""The two things that a game waits for: reactions, and the host's rulings."""
+
+from .creatures import Mode, OpenMove
+from .values import Event, Plan, Value
+
+
+class Ruling(Value):
+    """An attack or check whose outcome only the host knows."""
+
+    who: str
+    about: str
+    target: str | None = None
+    opens: tuple[Mode, OpenMove] | None = None
+    """The move that success would open."""
+
+
+class MovePaused(Event, tag="move_paused"):
+    who: str
+    window: int
+    path: Plan
+
+
+class ReactionOffered(Event, tag="reaction_offered"):
+    who: str
+    target: str
+
+
+class ReactionAnswered(Event, tag="reaction_answered"):
+    who: str
+    take: bool
+
+
+class ReactionsResumed(Event, tag="reactions_resumed"):
+    who: str
+
+
+class RulingRequested(Event, tag="ruling_requested"):
+    who: str
+    ruling: Ruling
+
+
+class Ruled(Event, tag="ruled"):
+    who: str
+    about: str
+    success: bool | None = None
+
+
+class PassageOpened(Event, tag="passage_opened"):
+    """`who` may enter the square of `target`, unprovoked, for the rest of the turn."""
+
+    who: str
+    target: str

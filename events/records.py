@@ -1,0 +1,74 @@
+"""The records of a log: one header, then one commit for each accepted command."""
+
+from typing import Any, Generic, TypeVar
+
+from msgspec import Raw, Struct, json
+
+from .catalogue import AnyEvent
+from .creatures import Creature
+from .terrain import Map
+
+FORMAT = 1
+
+C = TypeVar("C")
+
+
+class Setup(Struct, frozen=True):
+    """Everything that a game starts from, so that a log stands alone."""
+
+    title: str
+    rulebook: str
+    revision: int
+    rules: dict[str, Any]
+    map: Map
+    creatures: tuple[Creature, ...]
+    events: tuple[AnyEvent, ...]
+
+
+class Header(Struct, frozen=True):
+    format: int
+    setup: Raw
+    """A `Setup`, left encoded so that games on one scenario can share what it decodes to."""
+    id: str
+    seed: str
+    hash: str
+
+
+class Commit(Struct, Generic[C], frozen=True, omit_defaults=True, gc=False):
+    version: int
+    command: C
+    events: tuple[AnyEvent, ...]
+    restores: int | None = None
+    """The version whose state the events apply to, where that is not the one before: undo, redo, a note."""
+    hash: str | None = None
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """The part of a commit that replay needs."""
+
+    version: int
+    events: tuple[AnyEvent, ...]
+    restores: int | None = None
+
+
+class _Sender(Struct):
+    id: str | None = None
+    by: str | None = None
+
+
+class _Sent(Struct):
+    command: _Sender | None = None
+
+
+_decode_sender = json.Decoder(_Sent).decode
+
+
+def command_key(by: str | None, id: str) -> str:
+    """Command ids are per seat, so stores index them under both."""
+    return json.encode((by, id)).decode()
+
+
+def key_of(record: bytes) -> str | None:
+    """The `command_key` of a stored record, if its command has an id."""
+    sender = _decode_sender(record).command
+    return command_key(sender.by, sender.id) if sender and sender.id else None

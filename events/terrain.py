@@ -1,0 +1,76 @@
+"""The map: what each square is made of, and what stands between squares."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from . import limits
+from .values import Column, Name, Place, Value
+
+Side = Annotated[int, Meta(ge=1, le=limits.MAP_SIDE)]
+Height = Annotated[int, Meta(ge=-limits.CEILING, le=limits.CEILING)]
+Depth = Annotated[float, Meta(ge=0, le=limits.CEILING)]
+Offset = Annotated[float, Meta(ge=-limits.DISTANCE, le=limits.DISTANCE)]
+Point = tuple[Offset, Offset]
+"""In squares from the map's top left corner: the centre of square (i, j) is (i + 0.5, j + 0.5)."""
+Line = Annotated[tuple[Point, ...], Meta(min_length=2)]
+
+
+class Tile(Value):
+    """One column of the map."""
+
+    wall: bool = False
+    floor: Height = 0
+    difficult: bool = False
+    stairs: bool = False
+    unstable: bool = False
+    slippery: bool = False
+    trap: bool = False
+    water: Depth = 0.0
+    """The surface is at `floor`; each whole square of depth past the first lies below it."""
+    eddies: bool = False
+    current: Column | None = None
+    turbulence: bool = False
+    wind: Column | None = None
+    strong: bool = False
+    """The current or wind is a large one."""
+
+
+class Door(Value):
+    id: Name
+    line: Line
+    open: bool = False
+    window: bool = False
+    """It stops bodies while closed, but never sight."""
+
+
+class Trap(Value):
+    at: Column
+    damage: Name | None = None
+    kind: Name = "trap"
+    halt: bool = False
+    repeat: bool = False
+    teleport: Place | None = None
+    hidden: bool = False
+
+
+class Map(Value):
+    """Either `rows` of characters, which `legend` and `LEGEND` explain, or the `size` of an open floor."""
+
+    rows: tuple[str, ...] = ()
+    size: tuple[Side, Side] | None = None
+    ceiling: Annotated[int, Meta(ge=0, le=limits.CEILING)] = 30
+    legend: dict[str, Tile] = {}
+    walls: tuple[Line, ...] = ()
+    doors: tuple[Door, ...] = ()
+    traps: tuple[Trap, ...] = ()
+
+
+LEGEND = {
+    ".": Tile(),
+    "#": Tile(wall=True),
+    ",": Tile(difficult=True),
+    "~": Tile(water=1.5),
+    "^": Tile(trap=True),
+    **{str(height): Tile(floor=height) for height in range(10)},
+}

@@ -1,0 +1,34 @@
+"""The small values that commands, events and scenarios are made of."""
+
+from typing import Annotated, dataclass_transform
+
+from msgspec import Meta, Struct, field
+
+from . import limits
+
+Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
+Text = Annotated[str, Meta(max_length=limits.TEXT)]
+Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
+Distance = Annotated[int, Meta(ge=0, le=limits.DISTANCE)]
+Coordinate = Annotated[int, Meta(ge=-limits.DISTANCE, le=limits.DISTANCE)]
+
+Column = tuple[Coordinate, Coordinate]
+Square = tuple[int, int, int]
+"""Column, row from the top, and altitude of the feet."""
+Place = Annotated[tuple[Coordinate, ...], Meta(min_length=2, max_length=3)]
+"""A square as people give it: without an altitude it is on the floor."""
+Plan = tuple[Place | Name, ...]
+"""A path. The name of a mode between two squares is a switch."""
+
+Number = int | float
+Scalar = bool | int | float | str
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Defaults are left out when stored, so they are part of the log's format."""
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Event(Struct, frozen=True, omit_defaults=True, tag_field="type", gc=False):
+    """Something that happened. Its tag is its stored name, and never changes."""
