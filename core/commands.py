@@ -10,6 +10,10 @@ from ..events.terrain import Tile, Trap
 from ..events.values import Amount, Column, Distance, Name, Place, Plan, Scalar, Text
 
 Face = Annotated[int, Meta(ge=1, le=limits.DIE_SIDES)]
+Party = Annotated[tuple[Name, ...], Meta(max_length=limits.CREATURES)]
+Signed = Annotated[int, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
+Figure = Annotated[float, Meta(ge=0, le=limits.AMOUNT)]
+Count = Annotated[int, Meta(ge=1, le=limits.PERIODS)]
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -44,6 +48,8 @@ class Act(Command, tag="act"):
     seconds: Amount | None = None
     label: Name | None = None
     success: bool | None = None
+    area: Column | None = None
+    """The top left corner of the area to search."""
 
 
 class Move(Command, tag="move"):
@@ -52,6 +58,21 @@ class Move(Command, tag="move"):
     to: Place | None = None
     safe: bool = False
     switching: bool = False
+    success: bool | None = None
+    """The outcome of the first check that the path calls for."""
+
+
+class Jump(Command, tag="jump"):
+    who: Name
+    to: Place
+    obstacle: bool = False
+    """There is something to clear that the map does not show."""
+    success: bool | None = None
+
+
+class Posture(Command, tag="posture"):
+    who: Name
+    posture: Name
 
 
 class Switch(Command, tag="switch"):
@@ -86,6 +107,69 @@ class React(Command, tag="react"):
     damage: Amount = 0
 
 
+# Off the grid
+
+
+class Travel(Command, tag="travel"):
+    """Each book takes some of the fields after `periods`, and refuses the others."""
+
+    party: Party
+    scale: Name | None = None
+    periods: Count = 1
+    mode: Mode | None = None
+    pace: Name | None = None
+    means: Name | None = None
+    activity: Name | None = None
+    current: Name | None = None
+    to: Name | Signed | None = None
+    surface: Name | None = None
+    ability: Name | None = None
+    downhill: bool = False
+    off_road: bool = False
+    load: Figure | None = None
+    passengers: Amount | None = None
+    emergency: bool = False
+    factor: Annotated[float, Meta(gt=0, le=1)] | None = None
+    speed: Figure | None = None
+    distance: Figure | None = None
+    check: bool = False
+    success: bool | None = None
+
+
+class Check(Command, tag="check"):
+    """A skill check, which counts toward the open challenge if there is one."""
+
+    who: Name
+    skill: Name
+    dc: Signed | None = None
+    modifier: Signed | None = None
+
+
+class Challenge(Command, tag="challenge"):
+    name: Name
+    successes: Count
+    failures: Count
+    dc: Signed | None = None
+
+
+class Rest(Command, tag="rest"):
+    """Without a `party`, everyone rests."""
+
+    party: Party = ()
+
+
+class Wait(Command, tag="wait"):
+    """Time passes; without `seconds`, as much as is being waited for."""
+
+    party: Party = ()
+    seconds: Amount | None = None
+
+
+class Paradox(Command, tag="paradox"):
+    who: Name
+    survives: bool | None = None
+
+
 # The host's rulings, and forced movement
 
 
@@ -104,6 +188,14 @@ class Damage(Command, tag="damage"):
     who: Name
     amount: Amount
     kind: Name | None = None
+
+
+class Adjust(Command, tag="adjust"):
+    """Add to one of a creature's pools, or take from it."""
+
+    who: Name
+    pool: Name
+    amount: Signed
 
 
 class Push(Command, tag="push"):
@@ -209,15 +301,24 @@ class Note(Command, tag="note"):
 Play = (
     Act
     | Move
+    | Jump
+    | Posture
     | Switch
     | Stop
     | Drop
     | EndTurn
     | Enter
     | React
+    | Travel
+    | Check
+    | Challenge
+    | Rest
+    | Wait
+    | Paradox
     | Resolve
     | Halt
     | Damage
+    | Adjust
     | Push
     | Pull
     | Slide

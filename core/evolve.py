@@ -6,10 +6,11 @@ from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
 
-from ..events import changes, moves, reactions, turns
+from ..events import changes, journeys, moves, reactions, turns
 from ..events.creatures import Sheet
 from ..events.values import Event, Square
 from .machine import NEXT_PHASE, trigger
+from .space.geometry import offset
 from .state import Roster, State, Status, Traps, Window
 
 Effect = Callable[[State, Any], None]
@@ -51,8 +52,13 @@ def _set_sheet(state: State, sheet: Sheet) -> None:
 
 
 def _relocate(state: State, who: str, to: Square) -> None:
-    """Being moved by anything else drops the rest of a paused path."""
+    """Being moved by anything else drops the rest of a paused path, a run-up and a slide."""
     state.at[who] = to
+    if move := state.moves.get(who):
+        state.moves[who] = replace(move, paces=0, heading=None)
+    if state.status[who].paces:
+        _set_status(state, who, paces=0)
+    state.rulings = tuple(replace(r, path=()) if r.who == who and r.path else r for r in state.rulings)
     if state.window and state.window.mover == who:
         state.window = replace(state.window, path=())
 
@@ -67,11 +73,14 @@ def _only_told(
     state: State,
     event: turns.TurnEnded
     | moves.Routed
+    | moves.Searched
     | moves.Collided
     | moves.UpkeepDue
     | moves.UpkeepPaid
     | moves.UpkeepWaived
     | reactions.ReactionsResumed
+    | journeys.ParadoxCaused
+    | journeys.Checked
     | changes.Noted
     | changes.Redone,
 ) -> None:
@@ -93,7 +102,7 @@ def _turn_started(state: State, event: turns.TurnStarted) -> None:
 def _refreshed(state: State, event: turns.Refreshed) -> None:
     old = state.status[event.who]
     new = replace(
-        old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0
+        old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0, paces=0
     )
     state.status = {**state.status, event.who: new}
 
@@ -127,9 +136,9 @@ def _move_adjusted(state: State, event: turns.MoveAdjusted) -> None:
 @_effect
 def _move_closed(state: State, event: turns.MoveClosed | turns.MoveLapsed) -> None:
     who = event.who
-    del state.moves[who]
-    old = state.status[who]
-    state.status = {**state.status, who: replace(old, covered=old.covered + event.covered, carry=event.carry)}
+    old, paces = state.status[who], state.moves.pop(who).paces
+    new = replace(old, covered=old.covered + event.covered, carry=event.carry, paces=paces)
+    state.status = {**state.status, who: new}
     if who == state.actor:
         state.window, state.rulings = None, ()
 
@@ -155,10 +164,35 @@ def _damaged(state: State, event: turns.Damaged) -> None:
 
 @_effect
 def _moved(state: State, event: moves.Moved) -> None:
-    who = event.who
+    who, path = event.who, event.path
     move = state.moves[who]
-    state.at[who] = event.path[-1]
-    state.moves[who] = replace(move, spent=sum(event.prices, move.spent))
+    state.at[who] = path[-1]
+    state.moves[who] = move = replace(move, spent=sum(event.prices, move.spent), paces=move.paces + len(path))
+    if move.heading:
+        state.moves[who] = replace(move, heading=None)
+
+
+@_effect
+def _jumped(state: State, event: moves.Jumped) -> None:
+    _moved(state, event)
+    _relocate(state, event.who, event.path[-1])
+
+
+@_effect
+def _slid(state: State, event: moves.Slid) -> None:
+    who, to = event.who, event.path[-1]
+    state.moves[who] = replace(state.moves[who], heading=offset(state.at[who], to))
+    state.at[who] = to
+
+
+@_effect
+def _tunnelled(state: State, event: moves.Tunnelled) -> None:
+    state.board = state.board.with_tunnels(event.squares)
+
+
+@_effect
+def _posture_changed(state: State, event: moves.PostureChanged) -> None:
+    _set_status(state, event.who, posture=event.posture)
 
 
 @_effect
@@ -173,8 +207,16 @@ def _put(state: State, event: moves.Retreated | changes.Placed) -> None:
 
 
 @_effect
-def _went(state: State, event: moves.Sank | moves.Teleported) -> None:
+def _sank(state: State, event: moves.Sank) -> None:
     _relocate(state, event.who, event.to)
+
+
+@_effect
+def _teleported(state: State, event: moves.Teleported) -> None:
+    who = event.who
+    _relocate(state, who, event.to)
+    if event.price:
+        state.moves[who] = replace(state.moves[who], spent=state.moves[who].spent + event.price)
 
 
 @_effect
@@ -239,6 +281,51 @@ def _ruled(state: State, event: reactions.Ruled) -> None:
 @_effect
 def _passage_opened(state: State, event: reactions.PassageOpened) -> None:
     _set_status(state, event.who, passes=(*state.status[event.who].passes, event.target))
+
+
+# Off the grid
+
+
+@_effect
+def _travelled(state: State, event: journeys.Travelled) -> None:
+    for who in event.party:
+        _set_status(state, who, activity=event.activity, place=event.to or state.status[who].place)
+
+
+@_effect
+def _rested(state: State, event: journeys.Rested) -> None:
+    _set_status(state, event.who, activity=None, conditions=())
+
+
+@_effect
+def _embarked(state: State, event: journeys.Embarked) -> None:
+    _set_status(state, event.who, voyage=event.voyage)
+
+
+@_effect
+def _waited(state: State, event: journeys.Waited) -> None:
+    if voyage := state.status[event.who].voyage:
+        _set_status(state, event.who, voyage=replace(voyage, waited=voyage.waited + (event.seconds or 0)))
+
+
+@_effect
+def _arrived(state: State, event: journeys.Arrived) -> None:
+    _set_status(state, event.who, voyage=None, era=event.era or state.status[event.who].era)
+
+
+@_effect
+def _afflicted(state: State, event: journeys.Afflicted) -> None:
+    _set_status(state, event.who, conditions=(*state.status[event.who].conditions, event.condition))
+
+
+@_effect
+def _challenge_set(state: State, event: journeys.ChallengeSet) -> None:
+    state.challenge = event.challenge
+
+
+@_effect
+def _challenge_ended(state: State, event: journeys.ChallengeEnded) -> None:
+    state.challenge = None
 
 
 # The host's changes

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from transitions import Machine
 
-from ..events import moves, reactions, turns
+from ..events import journeys, moves, reactions, turns
 from ..events.catalogue import AnyEvent
 from ..events.values import Event
 from .state import Phase
@@ -27,6 +27,8 @@ TRANSITIONS: list[tuple[type[Event], str, str]] = [
     (turns.ActionInterposed, "moving", SAME),
     (moves.Routed, "moving", SAME),
     (moves.Moved, "moving", SAME),
+    (moves.Jumped, "moving", SAME),
+    (moves.Slid, "moving", SAME),
     (moves.Overlapped, "moving", SAME),
     (moves.ModeSwitched, "moving", SAME),
     (turns.MoveClosed, "moving reaction ruling", "ready"),
@@ -40,6 +42,9 @@ TRANSITIONS: list[tuple[type[Event], str, str]] = [
     (reactions.PassageOpened, "moving", SAME),
     (turns.MoveResumed, "ready moving reaction ruling", "moving"),
     (turns.TurnResumed, "ready moving ruling", "ready"),
+    # Nobody sets out in the middle of a move.
+    (journeys.Travelled, "upkeep ready", SAME),
+    (journeys.Embarked, "upkeep ready", SAME),
 ]
 """Every other event, such as damage or a push, may happen in any phase and leaves it as it is."""
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from ..events.creatures import Mode, OpenMove, Sheet
+from ..events.journeys import Challenge, Voyage
 from ..events.reactions import Ruling
 from ..events.terrain import Trap
 from ..events.values import Column, Number, Plan, Square
@@ -30,6 +31,14 @@ class Status(Struct, frozen=True, gc=False):
     covered: Number = 0
     """The distance of this turn's closed moves."""
     carry: int = 0
+    paces: int = 0
+    """The run-up that this turn's last move ended with."""
+    conditions: tuple[str, ...] = ()
+    activity: str | None = None
+    """How it last travelled, unless it has rested since."""
+    place: str | None = None
+    era: str | None = None
+    voyage: Voyage | None = None
 
 
 class Window(Struct, frozen=True, gc=False):
@@ -84,6 +93,7 @@ class State(Struct):
     phase: Phase = "ready"
     window: Window | None = None
     rulings: tuple[Ruling, ...] = ()
+    challenge: Challenge | None = None
     rolled: int = 0
     origin: int = 0
     """The version of the newest command that stands."""

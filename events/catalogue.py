@@ -1,6 +1,6 @@
 """Every event that a log can hold."""
 
-from . import changes, moves, reactions, turns
+from . import changes, journeys, moves, reactions, turns
 
 AnyEvent = (
     turns.TurnStarted
@@ -18,6 +18,11 @@ AnyEvent = (
     | turns.Rolled
     | turns.Damaged
     | moves.Moved
+    | moves.Jumped
+    | moves.Slid
+    | moves.Tunnelled
+    | moves.Searched
+    | moves.PostureChanged
     | moves.Routed
     | moves.Overlapped
     | moves.Retreated
@@ -39,6 +44,16 @@ AnyEvent = (
     | reactions.RulingRequested
     | reactions.Ruled
     | reactions.PassageOpened
+    | journeys.Travelled
+    | journeys.Rested
+    | journeys.Embarked
+    | journeys.Waited
+    | journeys.Arrived
+    | journeys.ParadoxCaused
+    | journeys.Afflicted
+    | journeys.Checked
+    | journeys.ChallengeSet
+    | journeys.ChallengeEnded
     | changes.CreatureAdded
     | changes.CreatureRemoved
     | changes.CreatureChanged

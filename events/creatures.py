@@ -57,5 +57,11 @@ class OpenMove(Value, gc=False):
     target: str | None = None
     track: tuple[Square, ...] = ()
     """If given, the only squares that it may pass, in order."""
+    area: int = 0
+    """If given, it keeps to a square with this side instead, and `track` holds the top left corner."""
+    paces: int = 0
+    """The squares of its run-up: those just crossed, this turn, in one mode and by its own steps."""
+    heading: Square | None = None
+    """The way that it is sliding."""
     refuge: tuple[Square, Mode] | None = None
     """The last free square, once the mover has entered another creature's."""

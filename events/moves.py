@@ -20,6 +20,28 @@ class Moved(Event, tag="moved"):
     """What made each step difficult, if any was."""
 
 
+class Jumped(Moved, tag="jumped"):
+    """`path` holds the end of the jump alone."""
+
+
+class Slid(Moved, tag="slid"):
+    """A slippery step has carried the mover one square further, for nothing."""
+
+
+class Tunnelled(Event, tag="tunnelled"):
+    squares: tuple[Square, ...]
+
+
+class Searched(Event, tag="searched"):
+    who: str
+    squares: tuple[Square, ...]
+
+
+class PostureChanged(Event, tag="posture_changed"):
+    who: str
+    posture: str
+
+
 class Routed(Event, tag="routed"):
     """The way that the referee chose for a move that named only its end."""
 
@@ -89,8 +111,12 @@ class Collided(Event, tag="collided"):
 
 
 class Teleported(Event, tag="teleported"):
+    """By a speed of its own, a creature pays `price` in ticks, which is `cost` in the book's unit."""
+
     who: str
     to: Square
+    price: int = 0
+    cost: Number = 0
 
 
 class TrapTriggered(Event, tag="trap_triggered"):

@@ -12,6 +12,11 @@ class Ruling(Value):
     target: str | None = None
     opens: tuple[Mode, OpenMove] | None = None
     """The move that success would open."""
+    path: Plan | None = None
+    """The path that success would resume. Failure closes the move."""
+    risk: str | None = None
+    """The condition that failure would bring."""
+    dc: int | None = None
 
 
 class MovePaused(Event, tag="move_paused"):

@@ -34,6 +34,8 @@ class Tile(Value):
     wind: Column | None = None
     strong: bool = False
     """The current or wind is a large one."""
+    tunnels: tuple[Height, ...] = ()
+    """Altitudes at which the wall, or the ground below the floor, has been dug open."""
 
 
 class Door(Value):

@@ -92,3 +92,5 @@ class Damaged(Event, tag="damaged"):
     amount: int
     kind: str
     cause: str
+    unresisted: bool = False
+    """No resistance lessens it."""

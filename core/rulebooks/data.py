@@ -64,6 +64,8 @@ class Rules(Data):
     innate_modes: tuple[Mode, ...] = ()
     """Everyone has these at walking speed, as difficult terrain."""
     currents: Literal["difficult", "against"] = "difficult"
+    slides: bool = False
+    """Slippery ground and large flows carry a mover on. Otherwise slippery ground is difficult."""
     pass_allies: bool = True
 
     switch: Literal["rule", "example", "keep"] = "rule"

@@ -124,3 +124,14 @@ def cheapest(
                 plan.append(last)
             return tuple(reversed(plan)), spent
     return None
+
+
+def depends_on_path(draft: Draft, who: str, move: OpenMove) -> bool:
+    """Whether only `explore` can tell where a move leads, because its steps are not all plain ones."""
+    state = draft.state
+    return bool(
+        move.track
+        or state.board.tunnelled
+        or (state.board.slick and draft.book.rules.slides)
+        or state.status[who].mode in ("dig", "jump", "teleport")
+    )

@@ -45,6 +45,7 @@ class Board:
         if sum(len(line) for line in (*map.walls, *(door.line for door in map.doors))) > limits.WALL_POINTS:
             raise BadInput(f"map.walls: There are more than {limits.WALL_POINTS:,} points.")
         self.barriers = Barriers(map) if map.walls or map.doors else None
+        self._mapped = tuple(map.legend.values())
         self.pristine = self
         self._variants: dict[Edits, Board] = {}
         self._take(Edits())
@@ -71,6 +72,10 @@ class Board:
             *(columns_near(self.doors[id].line) for id in toggled)
         )
         """Away from these columns, the board is the same as `pristine`."""
+        tiles = [*self._mapped, *self.painted.values()]
+        self.slick = any(tile.slippery or tile.strong for tile in tiles)
+        self.tunnelled = any(tile.tunnels for tile in tiles)
+        """Without tunnels, whatever is open is open all the way up."""
         self.grounds: dict[Any, Any] = {}
         """Priced steps by gait, which every game on this board shares."""
 
@@ -91,9 +96,17 @@ class Board:
         return self.with_edits(replace(self.edits, doors=tuple(sorted(toggled))))
 
     def with_tiles(self, columns: tuple[Column, ...], tile: Tile) -> "Board":
-        return self.with_edits(
-            replace(self.edits, tiles=tuple((self.painted | dict.fromkeys(columns, tile)).items()))
-        )
+        return self._repainted(dict.fromkeys(columns, tile))
+
+    def with_tunnels(self, squares: tuple[Square, ...]) -> "Board":
+        dug: dict[Column, Tile] = {}
+        for x, y, z in squares:
+            tile = dug.get((x, y), self.tile(x, y))
+            dug[x, y] = replace(tile, tunnels=(*tile.tunnels, z))
+        return self._repainted(dug)
+
+    def _repainted(self, tiles: dict[Column, Tile]) -> "Board":
+        return self.with_edits(replace(self.edits, tiles=tuple((self.painted | tiles).items())))
 
     def tile(self, x: int, y: int) -> Tile:
         if not (0 <= x < self.width and 0 <= y < self.height):
@@ -114,12 +127,20 @@ class Board:
         return x, y, place[2] if len(place) > 2 else self.floor(x, y, size)
 
     def supports(self, at: Square, size: int = 1) -> bool:
-        """Whether a body there is on the floor or in water."""
-        return at[2] <= self.floor(at[0], at[1], size)
+        """Whether a body there is on the floor, in water or in a tunnel."""
+        x, y, z = at
+        return z <= self.floor(x, y, size) or (self.tunnelled and z in self.tile(x, y).tunnels)
 
     def solid(self, x: int, y: int, z: int) -> bool:
         tile = self.tile(x, y)
-        return tile.wall or z > self.ceiling or (z < tile.floor and z < bed(tile))
+        earth = tile.wall or (z < tile.floor and z < bed(tile))
+        return (earth and z not in tile.tunnels) or z > self.ceiling
+
+    def encloses(self, at: Square, size: int = 1) -> bool:
+        """Whether a body lies within the map, in the open or not."""
+        x, y, z = at
+        level = 0 <= x <= self.width - size and 0 <= y <= self.height - size
+        return level and -limits.CEILING <= z <= self.ceiling - size + 1
 
     def fits(self, at: Square, size: int = 1) -> bool:
         """Whether a body is clear of solids, and has no thin wall running through it."""
@@ -127,7 +148,8 @@ class Board:
         if size == 1:
             return not self.solid(x, y, z)
         columns = list(product(range(x, x + size), range(y, y + size)))
-        if z + size - 1 > self.ceiling or any(self.solid(*column, z) for column in columns):
+        layers = range(z, z + size) if self.tunnelled else (z,)
+        if z + size - 1 > self.ceiling or any(self.solid(i, j, k) for i, j in columns for k in layers):
             return False
         return not self.barriers or not any(
             self.walled((i, j), beside)
@@ -150,6 +172,8 @@ class Board:
             return False
         if corners:
             return True
+        if self.tunnelled:
+            return all(self.fits(corner, size) for corner in product((x0, x1), (y0, y1), (z0, z1)))
         low = min(z0, z1)  # What is open is open above, so the box's lowest layer decides.
         if x0 != x1 and y0 != y1 and not (self.fits((x0, y1, low), size) and self.fits((x1, y0, low), size)):
             return False
@@ -170,6 +194,8 @@ class Board:
         """Whether the true line is free of solids and thin walls. Windows let `sight` through."""
         if start == end:
             return True
+        if self.solid(*start):
+            return False
         direction = offset(start, end)
         x, y, _ = start
         for i, j, k in islice(ray(start, direction), max(map(abs, direction))):
