@@ -1,6 +1,7 @@
 """A game as someone sees it, and the questions that they may ask of it."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -90,8 +91,8 @@ class Viewpoint:
 
     @property
     def rules(self) -> Any:
-        """The rulebook's data."""
-        return self._referee.stage.book.rules
+        """A copy of the rulebook's data."""
+        return deepcopy(self._referee.stage.book.rules)
 
     def reachable(
         self,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..events import changes
 from ..events.catalogue import AnyEvent
 from ..events.creatures import UNSEEN
+from ..events.moves import Overlapped
 from ..events.turns import ActionTaken, TurnStarted
 from .evolve import evolve
 from .state import State
@@ -15,7 +16,7 @@ from .state import State
 SPECTATOR = ""
 """The seat that controls nothing, since no controller has this name."""
 
-_MAKE_SECRETS = frozenset({changes.CreatureAdded, changes.Hidden, changes.TrapSet, changes.Noted})
+_NEED_A_LOOK = frozenset({changes.CreatureAdded, changes.Hidden, changes.TrapSet, changes.Noted, changes.Reordered, Overlapped})
 
 
 class Report(Struct, frozen=True):
@@ -49,10 +50,9 @@ def view(state: State, seat: str) -> State:
 
 def report(version: int, events: Sequence[AnyEvent], before: State, after: State, seat: str) -> Report:
     if events and isinstance(events[0], changes.Undone | changes.Redone):
-        unnoticed = _has_secrets(before, seat) or _has_secrets(after, seat)
-        unnoticed = unnoticed and _timeless(view(before, seat)) == _timeless(view(after, seat))
+        unnoticed = _timeless(view(before, seat)) == _timeless(view(after, seat))
         return Report(version, () if unnoticed else tuple(events))
-    if not _has_secrets(before, seat) and _MAKE_SECRETS.isdisjoint(map(type, events)):
+    if not _has_secrets(before, seat) and _NEED_A_LOOK.isdisjoint(map(type, events)):
         return Report(version, tuple(events))
     state, shown = before.copy(), []
     for event in events:
@@ -82,7 +82,7 @@ def _seen(event: AnyEvent, state: State, seat: str) -> AnyEvent | None:
             return changes.TrapRemoved(trap.at) if trap.at in traps else None
         case changes.TrapRemoved(at=at) if at not in traps:
             return None
-        case changes.Noted(secret=True):
+        case changes.Noted(secret=True) | Overlapped():  # The one overlapped may be hidden.
             return None
         case changes.Reordered(order=order):
             order = tuple(who for who in order if who in seen)

@@ -8,8 +8,7 @@ from ..commands import Act
 from ..draft import Draft
 from ..rules.actions import act
 from ..rules.altitude import demand_upkeep
-from ..rules.wayfinding import explore
-from ..space.geometry import tidy
+from ..rules.searching import reach
 
 
 def supposing(draft: Draft, command: Act) -> Draft:
@@ -25,14 +24,8 @@ def supposing(draft: Draft, command: Act) -> Draft:
 
 
 def reachable(draft: Draft, who: str, switching: bool, safe: bool) -> Mapping[Square, Number]:
-    state, metric = draft.state, draft.book.metric
     draft.profile(who)
-    move, start = state.moves.get(who), state.at[who]
-    if move is None or state.phase in ("reaction", "ruling"):
+    move = draft.state.moves.get(who)
+    if move is None or draft.state.phase in ("reaction", "ruling"):
         return {}
-    before = metric.distance(move.spent)
-    costs: dict[Square, Number] = {}
-    for square, spent, _ in explore(draft, who, move, start, switching=switching, safe=safe):
-        if square != start:
-            costs.setdefault(square, tidy(metric.distance(spent) - before))
-    return costs
+    return reach(draft, who, move, switching=switching, safe=safe)

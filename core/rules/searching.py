@@ -1,0 +1,63 @@
+"""Reach and cheapest ways: by the fast search where prices do not depend on the path, else the plain one."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+
+from ...events.creatures import OpenMove
+from ...events.values import Number, Plan, Square
+from ..draft import Draft
+from ..space.geometry import offset, tidy
+from ..space.wavefront import MAX_FRONTS, Reach
+from .sweeping import box_around
+from .wayfinding import cheapest, explore, overlay
+
+
+def depends_on_path(draft: Draft, who: str, move: OpenMove) -> bool:
+    return bool(move.track)
+
+
+def reach(draft: Draft, who: str, move: OpenMove, *, switching: bool, safe: bool) -> Mapping[Square, Number]:
+    """Each other square where a move could end, and its cost."""
+    metric, start, spent = draft.book.metric, draft.state.at[who], move.spent
+
+    def cost(ticks: int) -> Number:
+        return tidy(metric.distance(spent + ticks) - metric.distance(spent))
+
+    budget = move.limit - spent
+    if 0 <= budget < MAX_FRONTS and not (switching or safe or depends_on_path(draft, who, move)):
+        radius = budget // metric.straight
+        box = box_around(draft.ground(who), start, radius, budget)
+        if box and (first := box.bit(start) & box.sources):
+            taken, closed = overlay(draft, who, radius)
+            return Reach(box, box.flood(first, budget, box.mask(closed)), taken, cost)
+    costs: dict[Square, Number] = {}
+    for square, total, _ in explore(draft, who, move, start, switching=switching, safe=safe):
+        if square != start:
+            costs.setdefault(square, cost(total - spent))
+    return costs
+
+
+def cheapest_way(
+    draft: Draft, who: str, move: OpenMove, goal: Square, *, switching: bool, safe: bool
+) -> tuple[Plan, int] | None:
+    """The cheapest way to a free square that the move can pay for, and the ticks then spent."""
+    metric, start, ground = draft.book.metric, draft.state.at[who], draft.ground(who)
+    middle = (start[0] + goal[0]) // 2, (start[1] + goal[1]) // 2, start[2]
+    most = move.limit - move.spent
+    budget = metric.span(offset(start, goal)) * 5 // 4 * ground.gait.factor + 4 * metric.straight
+    while not (switching or safe or depends_on_path(draft, who, move)):
+        # No way within the budget strays further from the middle than half of it.
+        radius = budget // (2 * metric.straight) + 2
+        box = box_around(ground, middle, radius, budget)
+        if not box or not (first := box.bit(start) & box.sources):
+            break
+        last = box.bit(goal)
+        fronts = box.flood(first, min(budget, most), box.mask(overlay(draft, who, 2 * radius)[1]), last)
+        if fronts[-1] & last:
+            return box.way_back(fronts, last), move.spent + len(fronts) - 1
+        shut_in = len(fronts) + box.dearest < budget and not reduce(or_, fronts) & box.rim
+        if shut_in or budget >= most:
+            return None
+        budget *= 2
+    return cheapest(draft, who, move, goal, switching=switching, safe=safe)

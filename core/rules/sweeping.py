@@ -1,0 +1,112 @@
+"""Compiles the step function into masks, a block of the board at a time, for the fast search."""
+
+from functools import partial
+
+from ...events.values import Square
+from ..space.board import Board
+from ..space.geometry import DIRECTIONS, shifted
+from ..space.survey import Frame, Lore, Survey, shift
+from ..space.wavefront import Box, Edges
+from .stepping import Barred, Gait, Ground, ground_for, step
+
+_BITS_KEPT = 8_000_000
+"""For one gait on one board. Each bit of a box stands for some twenty bits of masks."""
+_TICKS = 20_000
+_WORK = 600_000_000
+"""The most bits × ticks for one flood, which bounds its time and its memory."""
+
+Sweep = dict[Square, dict[tuple[int, str], int]]
+"""For each direction, the columns that a step leaves from, by its price and what makes it difficult."""
+
+
+def _priced(gait: Gait, z: int, way: Square, board: Board, x: int, y: int) -> tuple[int, str] | None:
+    edge = step(board, gait, (x, y, z), shifted((x, y, z), way))
+    return None if isinstance(edge, Barred) else edge[1:]
+
+
+class Sweeper:
+    """The steps within one frame, found one altitude at a time."""
+
+    def __init__(self, ground: Ground, frame: Frame) -> None:
+        board, self._gait, self.frame = ground.board, ground.gait, frame
+        lore = ground_for(board.pristine, ground.gait).compiled.setdefault(Lore, Lore())
+        self._survey = Survey(board, frame, lore)
+        self._inside = frame.inset(ground.gait.size + 1)
+        top = max((tile.floor for tile in self._survey.tiles()), default=0)
+        self._open_air = range(top + 2, board.ceiling - ground.gait.size + 1)
+        self._sweeps: dict[int, Sweep] = {}
+
+    def at(self, z: int) -> Sweep:
+        z = self._open_air.start if z in self._open_air else z  # One layer of open air is like another.
+        if z not in self._sweeps:
+            self._sweeps[z] = self._sweep(z)
+        return self._sweeps[z]
+
+    def _sweep(self, z: int) -> Sweep:
+        gait, sweep = self._gait, Sweep()
+        fitting = self._survey.ask(z, lambda board, x, y: board.fits((x, y, z), gait.size), self._inside)
+        among = sum(bits for fits, bits in fitting if fits)
+        for way in DIRECTIONS if among else ():
+            for answer, bits in self._survey.ask((z, way), partial(_priced, gait, z, way), among):
+                if answer:
+                    prices = sweep.setdefault(way, {})
+                    prices[answer] = prices.get(answer, 0) | bits
+        return sweep
+
+
+def box_around(ground: Ground, at: Square, radius: int, budget: int) -> Box | None:
+    """A box of the steps within some squares of a column, at the altitudes that a budget can reach.
+
+    None where only the plain search will do. Both figures are rounded up, so that boxes are used again.
+    """
+    radius, budget = -(-radius // 4) * 4, -(-budget // 8) * 8 + 1
+    block = 8 if radius <= 32 else 32
+    return _kept_box(ground, (at[0] // block * block, at[1] // block * block, at[2], block, radius, budget))
+
+
+def _kept_box(ground: Ground, key: tuple[int, ...]) -> Box | None:
+    compiled = ground.compiled
+    try:
+        box: Box | None = compiled[key]
+    except KeyError:
+        box = _box(ground, key)
+        kept = compiled.get(Box, 0) + (box.bits if box else 1)
+        if kept > _BITS_KEPT:
+            compiled.clear()
+        compiled.update({key: box, Box: kept if kept <= _BITS_KEPT else 0})
+    return box
+
+
+def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
+    board, gait = ground.board, ground.gait
+    x, y, z, block, radius, budget = key
+    margin = gait.size + 1
+    left, top = max(0, x - radius + 1) - margin, max(0, y - radius + 1) - margin
+    right, bottom = min(board.width, x + block + radius - 1), min(board.height, y + block + radius - 1)
+    frame = Frame(left, top, right + margin - left, bottom + margin - top)
+    if frame.width * frame.height * budget > _WORK or budget > _TICKS:
+        return None
+    if board is not board.pristine and not any(frame.holds(*column) for column in board.edited):
+        return _kept_box(ground_for(board.pristine, gait), key)
+    sweeper = Sweeper(ground, frame)
+    low, high = (_furthest(sweeper, z, dz, budget) for dz in (-1, 1))
+    if frame.width * frame.height * (high - low + 1) * budget > _WORK:
+        return None
+    edges, layer = Edges(), frame.width * frame.height
+    for altitude in range(low, high + 1):
+        for way, prices in sweeper.at(altitude).items():
+            for (price, _), bits in prices.items() if low <= altitude + way[2] <= high else ():
+                if not price:
+                    return None  # A free step would have to spread within one front.
+                masks = edges.setdefault(way, {})
+                masks[price] = masks.get(price, 0) | shift(bits, (altitude - low) * layer)
+    return Box(frame, margin, low, high, edges)
+
+
+def _furthest(sweeper: Sweeper, z: int, dz: int, budget: int) -> int:
+    """The last altitude, up or down, that the cheapest steps in that direction could pay for."""
+    while True:
+        prices = [price for way, found in sweeper.at(z).items() if way[2] == dz for price, _ in found]
+        if not prices or (budget := budget - min(prices)) < 0:
+            return z
+        z += dz

@@ -1,0 +1,159 @@
+"""Answers one question about the board for every column of a rectangle at once, as bitboards.
+
+The question is asked at one column, on a board that records what it looks at. Every column with
+the same surroundings must get the same answer, and they are all found by a few `&`s. What is
+learnt is kept as a decision tree, so the rules stay in the question and none is restated here.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
+
+from ...events.terrain import Tile
+from ...events.values import Column
+from .board import OUTSIDE, Board
+
+T = TypeVar("T")
+
+_Probe = tuple[int, ...]
+"""Offsets from the column asked about: of a tile, or of two columns and whether a wall may be grazed."""
+_Node = tuple[_Probe | None, Any]
+"""A probe and the node for each of its findings; or None and the answer."""
+
+_OFF_MAP = "\0"
+_PATCH = 8
+_ANSWERS_KEPT = 200_000
+
+
+class Frame(NamedTuple):
+    """A rectangle whose columns are numbered row by row."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def bit(self, x: int, y: int) -> int:
+        return 1 << (y - self.y) * self.width + x - self.x
+
+    def holds(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+    def inset(self, margin: int) -> int:
+        row = (1 << self.width - margin) - (1 << margin)
+        return sum(row << y * self.width for y in range(margin, self.height - margin))
+
+
+def shift(bits: int, by: int) -> int:
+    return bits << by if by >= 0 else bits >> -by
+
+
+class Lore:
+    """What surveys have learnt of one map, for all its edited boards."""
+
+    def __init__(self) -> None:
+        self.trees: dict[Hashable, _Node] = {}
+        self.answers = 0
+        self.cuts: dict[tuple[int, ...], list[Column]] = {}
+
+
+class _Recorder(Board):
+    def __init__(self, board: Board) -> None:
+        vars(self).update(vars(board))
+        self.origin = 0, 0
+        self.findings: dict[_Probe, Hashable] = {}
+
+    def tile(self, x: int, y: int) -> Tile:
+        tile = Board.tile(self, x, y)
+        kind = _OFF_MAP if tile is OUTSIDE else self.painted.get((x, y)) or self.rows[y][x]
+        self.findings[x - self.origin[0], y - self.origin[1]] = kind
+        return tile
+
+    def walled(self, here: Column, there: Column, graze: bool = False) -> bool:
+        cut, (x, y) = Board.walled(self, here, there, graze), self.origin
+        if self.barriers:
+            self.findings[here[0] - x, here[1] - y, there[0] - here[0], there[1] - here[1], graze] = cut
+        return cut
+
+
+class Survey:
+    def __init__(self, board: Board, frame: Frame, lore: Lore) -> None:
+        self.board, self.frame, self._lore = board, frame, lore
+        self._recorder = _Recorder(board)
+        self._kinds = self._tile_kinds()
+        self._partitions: dict[_Probe, list[tuple[Hashable, int]]] = {}
+        if lore.answers > _ANSWERS_KEPT:
+            lore.trees, lore.answers = {}, 0
+
+    def tiles(self) -> list[Tile]:
+        """Every tile that occurs in the frame."""
+        legend = self.board.legend
+        return [kind if isinstance(kind, Tile) else legend[kind] for kind in self._kinds if kind != _OFF_MAP]
+
+    def ask(self, name: Hashable, question: Callable[[Board, int, int], T], among: int) -> Iterator[tuple[T, int]]:
+        """Answers, each with some of the columns that give it. The question may not look outside the frame."""
+        stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._lore.trees, name, among, 0)]
+        partitions = self._partitions
+        while stack:
+            branches, finding, columns, depth = stack.pop()
+            probe, below = branches.get(finding) or branches.setdefault(finding, self._learn(question, columns, depth))
+            if probe is None:
+                yield below, columns
+                continue
+            for finding, where in partitions.get(probe) or self._partition(probe):
+                if part := columns & where:
+                    stack.append((below, finding, part, depth + 1))
+
+    def _learn(self, question: Callable[[Board, int, int], T], columns: int, depth: int) -> _Node:
+        y, x = divmod(columns.bit_length() - 1, self.frame.width)
+        recorder = self._recorder
+        recorder.origin, recorder.findings = (x + self.frame.x, y + self.frame.y), {}
+        node: _Node = None, question(recorder, *recorder.origin)
+        for probe, finding in reversed(list(recorder.findings.items())[depth:]):
+            node = probe, {finding: node}
+        self._lore.answers += 1
+        return node
+
+    def _partition(self, probe: _Probe) -> list[tuple[Hashable, int]]:
+        dx, dy, *link = probe
+        if not link:
+            found: list[tuple[Hashable, int]] = list(self._kinds.items())
+        elif dx or dy:
+            found = self._partitions.get((0, 0, *link)) or self._partition((0, 0, *link))
+        else:
+            cut = self._cut_columns(*link)
+            found = [(True, cut), (False, ~cut)]
+        by = -dy * self.frame.width - dx
+        partition = self._partitions[probe] = [(finding, shift(bits, by)) for finding, bits in found]
+        return partition
+
+    def _tile_kinds(self) -> dict[str | Tile, int]:
+        board, frame = self.board, self.frame
+        left, right = max(0, frame.x), frame.x + frame.width
+        rows = (board.rows[y][left:right] if 0 <= y < board.height else "" for y in range(frame.y, frame.y + frame.height))
+        text = "".join((_OFF_MAP * (left - frame.x) + row).ljust(frame.width, _OFF_MAP) for row in rows)[::-1]
+        zeros = dict.fromkeys(map(ord, set(text)), "0")
+        kinds: dict[str | Tile, int] = {chr(key): int(text.translate(zeros | {key: "1"}), 2) for key in sorted(zeros)}
+        repainted: dict[str | Tile, int] = {}
+        for column, tile in board.painted.items():
+            if frame.holds(*column):
+                repainted[tile] = repainted.get(tile, 0) | frame.bit(*column)
+        untouched = ~sum(repainted.values())
+        return {kind: bits & untouched for kind, bits in kinds.items()} | repainted
+
+    def _cut_columns(self, dx: int, dy: int, graze: int) -> int:
+        """Where a thin wall or door cuts one step. Only edited columns are worked out afresh."""
+        board, frame, cuts = self.board, self.frame, self._lore.cuts
+
+        def cut(on: Board, columns: Iterable[Column]) -> list[Column]:
+            assert on.barriers
+            near = on.barriers.near
+            return [(x, y) for x, y in columns if near(x, y) and on.walled((x, y), (x + dx, y + dy), bool(graze))]
+
+        found = cut(board, (column for column in board.edited if frame.holds(*column)))
+        xs = range(frame.x // _PATCH * _PATCH, frame.x + frame.width, _PATCH)
+        for x, y in product(xs, range(frame.y // _PATCH * _PATCH, frame.y + frame.height, _PATCH)):
+            if (key := (x, y, dx, dy, graze)) not in cuts:
+                cuts[key] = cut(board.pristine, product(range(x, x + _PATCH), range(y, y + _PATCH)))
+            found += (column for column in cuts[key] if column not in board.edited and frame.holds(*column))
+        return sum(frame.bit(*column) for column in found)

@@ -1,0 +1,203 @@
+"""Dijkstra's search on big integers: one bitboard for each price, spread a whole front at a time.
+
+It is given every edge of a box as masks, and holds no rule of its own.
+"""
+
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from functools import cached_property, reduce
+from itertools import compress, product
+from operator import or_
+
+from ...events.values import Number, Square
+from .survey import Frame, shift
+
+Edges = dict[Square, dict[int, int]]
+"""For each direction and price, the squares that such a step leaves from."""
+
+_Fan = dict[int, tuple[int, int]]
+"""For some level shifts, the squares that must take each, and those that must not."""
+_Arrival = tuple[int, int, int]
+"""A shift up or down, a price, and the squares entered at it."""
+
+
+class Box:
+    """The steps within a frame, between two altitudes. None leaves from within `margin` of the edge."""
+
+    def __init__(self, frame: Frame, margin: int, low: int, high: int, edges: Edges) -> None:
+        self.frame, self.low, self.high = frame, low, high
+        self._layer = frame.width * frame.height
+        self.bits = self._layer * (high - low + 1)
+        self._all = (1 << self.bits) - 1
+        self.rim = self._all ^ frame.inset(margin) * (self._all // ((1 << self._layer) - 1))
+        self._edges = [(self._offset(way), *priced) for way, prices in edges.items() for priced in prices.items()]
+        self.sources = reduce(or_, (bits for _, _, bits in self._edges), 0)
+        prices = [price for _, price, _ in self._edges] or [1]
+        self._cheapest, self.dearest = min(prices), max(prices)
+        self._moves = [(*self._unrolled(fan), arrivals) for fan, arrivals in self._fans(edges)]
+
+    def _fans(self, edges: Edges) -> list[tuple[_Fan, list[_Arrival]]]:
+        """Steps up, along and down share one level spread, where their masks agree."""
+        fans: list[tuple[_Fan, list[_Arrival]]] = []
+        for dz, group in self._groups(edges):
+            arrivals = self._arrivals(edges, group)
+            fan = self._fan(edges, group, reduce(or_, arrivals.values()))
+            shared = next((entry for entry in fans if _agree(entry[0], fan)), None)
+            if shared is None:
+                fans.append(shared := (fan, []))
+            for by, (ones, zeros) in fan.items():
+                shared[0][by] = shared[0][by][0] | ones, shared[0][by][1] | zeros
+            shared[1].extend((dz * self._layer, price, entered) for price, entered in arrivals.items())
+        return fans
+
+    def _unrolled(self, fan: _Fan) -> tuple[int, int, tuple[int, ...] | None]:
+        """Any fan lies within two shifts and their opposites. Masks are left out where none is needed."""
+        width = self.frame.width
+        a, b = next(pair for pair in ((0, 0), (1, width), (width - 1, width + 1)) if abs(next(iter(fan))) in pair)
+        if all(by in fan and not fan[by][1] for by in (a, -a, b, -b)):
+            return a, b, None
+        return a, b, tuple(fan[by][0] if by in fan else 0 for by in (a, -a, b, -b))
+
+    def _offset(self, way: Square) -> int:
+        return way[2] * self._layer + way[1] * self.frame.width + way[0]
+
+    def _groups(self, edges: Edges) -> Iterator[tuple[int, list[Square]]]:
+        """Like directions are spread together, wherever the square entered alone sets their price."""
+        groups: dict[tuple[int, int], list[Square]] = {}
+        for way in edges:
+            groups.setdefault((way[2], abs(way[0]) + abs(way[1])), []).append(way)
+        for (dz, _), group in groups.items():
+            arrivals = self._arrivals(edges, group).values()
+            if sum(arrivals) == reduce(or_, arrivals):
+                yield dz, group
+            else:
+                yield from ((dz, [way]) for way in group)
+
+    def _arrivals(self, edges: Edges, group: list[Square]) -> dict[int, int]:
+        arrivals: dict[int, int] = {}
+        for way in group:
+            for price, bits in edges[way].items():
+                arrivals[price] = arrivals.get(price, 0) | shift(bits, self._offset(way))
+        return arrivals
+
+    def _fan(self, edges: Edges, group: list[Square], entered: int) -> _Fan:
+        """A square whose neighbour can never be entered may take the shift or not, as is convenient."""
+        fan = {}
+        for way in group:
+            ones = reduce(or_, edges[way].values())
+            zeros = shift(entered, -self._offset(way)) & self.sources & ~ones
+            fan[self._offset((way[0], way[1], 0))] = ones, zeros
+        return fan
+
+    def bit(self, square: Square) -> int:
+        """0 for a square outside the box."""
+        x, y, z = square
+        left, top, width, height = self.frame
+        if 0 <= x - left < width and 0 <= y - top < height and self.low <= z <= self.high:
+            return 1 << ((z - self.low) * height + y - top) * width + x - left
+        return 0
+
+    def mask(self, squares: Iterable[Square]) -> int:
+        return sum(map(self.bit, squares))
+
+    def flood(self, start: int, budget: int, closed: int, goal: int = 0) -> list[int]:
+        """For each number of ticks, the squares whose cheapest way costs that.
+
+        It ends at the budget, at the goal, or where there is nowhere left to go.
+        """
+        fronts = [start] + [0] * (budget + self.dearest)
+        unseen, sources, moves = self._all ^ closed, self.sources, self._moves
+        last, spreads_until = 0, budget - self._cheapest
+        for ticks in range(budget + 1):
+            fronts[ticks] = front = fronts[ticks] & unseen
+            if not front:
+                if ticks - last > self.dearest:
+                    break
+                continue
+            last = ticks
+            if goal and front & goal:
+                break
+            unseen ^= front
+            if ticks > spreads_until:
+                continue
+            for a, b, masks, arrivals in moves:
+                if masks:
+                    east, west, south, north = masks
+                    spread = (front & east) << a | (front & west) >> a | (front & south) << b | (front & north) >> b
+                else:
+                    spread = front & sources
+                    spread = spread << a | spread >> a | spread << b | spread >> b if a else spread
+                for lift, price, entered in arrivals:
+                    fronts[ticks + price] |= (shift(spread, lift) if lift else spread) & entered
+        return fronts[: last + 1]
+
+    def way_back(self, fronts: list[int], goal: int) -> tuple[Square, ...]:
+        """A cheapest way to a square of the last front."""
+        ticks, at, path = len(fronts) - 1, goal.bit_length() - 1, []
+        while ticks:
+            z, column = divmod(at, self._layer)
+            y, x = divmod(column, self.frame.width)
+            path.append((x + self.frame.x, y + self.frame.y, z + self.low))
+            for by, price, sources in self._edges:
+                if price <= ticks and at >= by and fronts[ticks - price] >> at - by & 1 and sources >> at - by & 1:
+                    ticks, at = ticks - price, at - by
+                    break
+        return tuple(reversed(path))
+
+
+def _agree(a: _Fan, b: _Fan) -> bool:
+    return a.keys() == b.keys() and not any(a[by][0] & b[by][1] or a[by][1] & b[by][0] for by in a)
+
+
+class Reach(Mapping[Square, Number]):
+    """Squares and their costs, read from the fronts only when asked for."""
+
+    def __init__(self, box: Box, fronts: list[int], taken: set[Square], cost: Callable[[int], Number]) -> None:
+        self._box, self._fronts, self._taken, self._cost = box, fronts, taken, cost
+
+    def __getitem__(self, square: Square) -> Number:
+        try:
+            bit = 0 if square in self._taken else self._box.bit(square)
+        except (TypeError, ValueError):
+            raise KeyError(square) from None
+        for ticks, front in enumerate(self._fronts):
+            if ticks and front & bit:
+                return self._cost(ticks)
+        raise KeyError(square)
+
+    def __len__(self) -> int:
+        return (reduce(or_, self._fronts) & self._free()).bit_count()
+
+    def __iter__(self) -> Iterator[Square]:
+        return iter(self._expanded)
+
+    def items(self) -> ItemsView[Square, Number]:
+        return self._expanded.items()
+
+    def values(self) -> ValuesView[Number]:
+        return self._expanded.values()
+
+    def __repr__(self) -> str:
+        return repr(self._expanded)
+
+    def _free(self) -> int:
+        return ~(self._box.mask(self._taken) | self._fronts[0])
+
+    @cached_property
+    def _expanded(self) -> dict[Square, Number]:
+        """Each front's number is spelt out as a byte for each square, so that C does the scanning."""
+        box, free = self._box, self._free()
+        numbered = list(enumerate(self._fronts, 1))
+        spelt = 0
+        for place in range(len(numbered).bit_length()):
+            plane = reduce(or_, [front for number, front in numbered if number >> place & 1]) & free
+            spelt |= int.from_bytes(format(plane, "b").encode().translate(_BITS)) << place
+        numbers = spelt.to_bytes((spelt.bit_length() + 7) // 8, "little")
+        x, y, width, height = box.frame
+        squares = compress(product(range(box.low, box.high + 1), range(y, y + height), range(x, x + width)), numbers)
+        costs = [0, *map(self._cost, range(len(numbered)))]
+        return {(i, j, k): costs[n] for (k, j, i), n in zip(squares, numbers.replace(b"\0", b""), strict=True)}
+
+
+MAX_FRONTS = 255
+"""A front's number must fit in a byte."""
+_BITS = bytes.maketrans(b"01", b"\0\1")
