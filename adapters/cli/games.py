@@ -1,0 +1,75 @@
+"""Finding the game that a command names."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import MsgspecError, Raw, Struct, json
+
+from ...core import BadInput, DamagedLog, Encounter, Rulebook, Scenario, Store, Viewpoint
+from ...core.log import Log, the_encounter
+from ...core.rulebooks.shelf import shelf
+from ...events import limits
+from ..scenarios import installed_rulebooks, read_scenario
+from ..stores import open_store
+from .common import escaped
+
+
+class _Book(Struct):
+    rulebook: str
+
+
+def _rulebooks(store: Store, id: str) -> tuple[type[Rulebook], ...]:
+    """Plug-ins are slow to look up, so only a game that needs one pays for it."""
+    try:
+        name = json.decode(Log(store, id).header().setup, type=_Book).rulebook
+    except MsgspecError as error:
+        raise DamagedLog(0, f"its scenario cannot be read ({error})") from None
+    return () if name in shelf() else installed_rulebooks()
+
+
+def load(store: Store, id: str | None) -> Encounter:
+    id = the_encounter(store, id)
+    return Encounter.load(store, id, rulebooks=_rulebooks(store, id))
+
+
+@contextmanager
+def reading(location: str | Path, id: str | None, version: int | None = None) -> Iterator[Encounter]:
+    """A stored game, rebuilt from its first event. It takes no lock, so the game may be in play."""
+    with open_store(location, readonly=True) as store:
+        id = the_encounter(store, id)
+        yield Encounter.replay(store, id, version=version, rulebooks=_rulebooks(store, id))
+
+
+def seen_by(game: Encounter, seat: str | None) -> Viewpoint:
+    return game if seat is None else game.seat(seat)
+
+
+def default_id(scenario: Path) -> str:
+    return "".join(filter(str.isprintable, escaped(scenario.stem)))[: limits.NAME] or "game"
+
+
+def carry_on(store: Store, id: str | None, path: Path | None) -> Encounter:
+    """The stored game, or a new one from the scenario at `path` if the store does not hold it."""
+    if path is None:
+        return load(store, id)
+    scenario = read_scenario(path)
+    if id is None:
+        id = the_encounter(store, None) if store.encounters() else default_id(path)
+    if store.head(id) >= 0 and (parts := _differences(scenario, Log(store, id))):
+        raise BadInput(
+            f"{path} is not the scenario that '{id}' began with: they differ in {', '.join(parts)}. "
+            "Leave the scenario out to carry that game on, or give another --log or --id for a new one."
+        )
+    return Encounter.open(store, id, scenario)
+
+
+def _differences(scenario: Scenario, log: Log) -> list[str]:
+    header = log.header()
+    ours, theirs = (json.decode(setup, type=dict[str, Raw]) for setup in (scenario.setup, header.setup))
+    parts = [
+        part
+        for part in ("title", "rulebook", "rules", "map", "creatures")
+        if ours[part] != theirs[part] and json.decode(ours[part]) != json.decode(theirs[part])
+    ]
+    return parts if scenario.seed is None or str(scenario.seed) == header.seed else [*parts, "seed"]

@@ -1,0 +1,115 @@
+"""The host's changes to the game, and to its history."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from ...events import changes
+from ...events.terrain import Tile
+from .scene import Line, Scene, describe
+from .words import counted, listed, spaced, square
+
+
+@describe.register
+def _added(event: changes.CreatureAdded, scene: Scene) -> Line:
+    scene[event.who].at, scene[event.who].mode = event.at, event.mode
+    secretly = ", hidden" if event.sheet.hidden else ""
+    return Line(f"{scene.name(event.who)} ({event.sheet.side}) joins at {square(event.at)}{secretly}.")
+
+
+@describe.register
+def _removed(event: changes.CreatureRemoved, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} leaves the game.")
+
+
+@describe.register
+def _changed(event: changes.CreatureChanged, scene: Scene) -> Line:
+    return Line(f"The host changes {scene.name(event.who)}: {listed(_alterations(event, scene))}.")
+
+
+def _alterations(event: changes.CreatureChanged, scene: Scene) -> Iterator[str]:
+    before = scene.before.creatures.get(event.who)
+    for field, new in asdict(event.sheet).items():
+        old = getattr(before, field, new)
+        if isinstance(new, dict):
+            changed = [key for key in old | new if old.get(key) != new.get(key)]
+            yield from (f"{spaced(key)} is now {_value(new.get(key))}" for key in changed)
+        elif old != new:
+            yield f"{spaced(field)} is now {_value(new)}"
+
+
+def _value(value: object) -> str:
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+@describe.register
+def _placed(event: changes.Placed, scene: Scene) -> Line:
+    scene[event.who].at, scene[event.who].mode = event.to, event.mode
+    return Line(f"The host places {scene.name(event.who)} at {square(event.to)}.")
+
+
+@describe.register
+def _hidden(event: changes.Hidden, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} slips out of sight.")
+
+
+@describe.register
+def _revealed(event: changes.Revealed, scene: Scene) -> Line:
+    scene[event.who].at = event.at
+    return Line(f"{scene.name(event.who)} is revealed at {square(event.at)}.")
+
+
+@describe.register
+def _reordered(event: changes.Reordered, scene: Scene) -> Line:
+    return Line(f"The turn order is now {', '.join(map(scene.name, event.order))}.")
+
+
+@describe.register
+def _painted(event: changes.Painted, scene: Scene) -> Line:
+    first, *others = event.columns
+    where = f"{counted(len(event.columns), 'square')} from {square(first)}" if others else square(first)
+    return Line(f"The host changes {where} to {_terrain(event.tile)}.")
+
+
+def _terrain(tile: Tile) -> str:
+    features = {name: value for name, value in asdict(tile).items() if value}
+    return (
+        ", ".join(name if value is True else f"{name} {value}" for name, value in features.items()) or "floor"
+    )
+
+
+@describe.register
+def _door_set(event: changes.DoorSet, scene: Scene) -> Line:
+    return Line(f'The door "{event.door}" {"opens" if event.open else "closes"}.')
+
+
+@describe.register
+def _trap_set(event: changes.TrapSet, scene: Scene) -> Line:
+    return Line(f"There is now a {'hidden ' if event.trap.hidden else ''}trap at {square(event.trap.at)}.")
+
+
+@describe.register
+def _trap_removed(event: changes.TrapRemoved, scene: Scene) -> Line:
+    return Line(f"The trap at {square(event.at)} is gone.")
+
+
+@describe.register
+def _noted(event: changes.Noted, scene: Scene) -> Line:
+    about = [*([scene.name(event.who)] if event.who else ()), *(["secret"] if event.secret else ())]
+    heading = spaced(event.kind).capitalize() + (f" ({', '.join(about)})" if about else "")
+    data = ", ".join(f"{key} = {_value(value)}" for key, value in event.data.items())
+    body = "; ".join(filter(None, (event.text and f'"{event.text}"', data)))
+    return Line(f"{heading}: {body}." if body else f"{heading}.")
+
+
+@describe.register
+def _undone(event: changes.Undone, scene: Scene) -> Line:
+    return Line(
+        f"Undo: the game is as it was at version {event.to}.",
+        "An undo is added to the log; nothing is erased.",
+    )
+
+
+@describe.register
+def _redone(event: changes.Redone, scene: Scene) -> Line:
+    return Line(f"Redo: the game is as it was at version {event.to}.")

@@ -1,0 +1,124 @@
+"""Switches, altitude, forced movement and traps."""
+
+from ...events import moves
+from .scene import Line, Scene, describe
+from .words import counted, figure, square
+
+_FORCED = {"push": "is pushed", "pull": "is pulled", "slide": "is slid"}
+
+
+@describe.register
+def _bookkeeping(event: moves.Routed | moves.UpkeepDue, scene: Scene) -> None:
+    """The path is told as it is taken, and upkeep as it is paid or not."""
+
+
+@describe.register
+def _overlapped(event: moves.Overlapped, scene: Scene) -> Line:
+    return Line(
+        f"{scene.name(event.who)} is in another creature's square, and must move on.",
+        "A move may pass through a creature, but not end in one.",
+    )
+
+
+@describe.register
+def _retreated(event: moves.Retreated, scene: Scene) -> Line:
+    scene[event.who].at, scene[event.who].mode = event.to, event.mode
+    return Line(
+        f"{scene.name(event.who)} goes back to {square(event.to)}.",
+        "Whoever is stopped inside another creature returns to the last free square of the move.",
+    )
+
+
+@describe.register
+def _mode_switched(event: moves.ModeSwitched, scene: Scene) -> Line:
+    scene[event.who].mode, scene[event.who].left = event.mode, event.left
+    rules, grant = scene.rules, event.move.grant
+    toll = rules.switch_toll
+    sums = f"{grant} − {figure(grant - event.left - toll)} spent" + (f" − {toll} to switch" if toll else "")
+    price = f"costs {scene.length(toll)}" if toll else "is free"
+    effect = "keeps the distance left" if rules.switch == "keep" else "what was spent counts at the new speed"
+    return Line(
+        f"{scene.name(event.who)} switches to {event.mode}: {sums} = {scene.length(event.left)} left.",
+        f"A switch of mode {price}, and {effect}.",
+    )
+
+
+def _upkeep_rule(scene: Scene) -> str:
+    cost, drop = scene.length(scene.rules.upkeep_cost), scene.length(scene.rules.square)
+    return f"A flier that starts its turn aloft spends {cost} of movement at once, or sinks {drop}."
+
+
+@describe.register
+def _upkeep_paid(event: moves.UpkeepPaid, scene: Scene) -> Line:
+    text = f"{scene.name(event.who)} pays {scene.length(event.cost)} of upkeep to hold altitude."
+    return Line(text, _upkeep_rule(scene))
+
+
+@describe.register
+def _upkeep_waived(event: moves.UpkeepWaived, scene: Scene) -> Line:
+    return Line(
+        f"{scene.name(event.who)} pays no upkeep, and does not sink.",
+        "A flier does not sink onto a creature, and owes nothing once it is on the floor.",
+    )
+
+
+@describe.register
+def _sank(event: moves.Sank, scene: Scene) -> Line:
+    scene[event.who].at = event.to
+    return Line(
+        f"{scene.name(event.who)} pays no upkeep, and sinks to {square(event.to)}.", _upkeep_rule(scene)
+    )
+
+
+@describe.register
+def _landed(event: moves.Landed, scene: Scene) -> Line:
+    scene[event.who].mode = "walk"
+    return Line(f"{scene.name(event.who)} lands.")
+
+
+@describe.register
+def _fell(event: moves.Fell, scene: Scene) -> Line:
+    scene[event.who].at, scene[event.who].mode = event.to, "walk"
+    return Line(
+        f"{scene.name(event.who)} falls {scene.length(event.height)} to {square(event.to)}.",
+        "A creature that nothing holds falls to the first free support.",
+    )
+
+
+@describe.register
+def _displaced(event: moves.Displaced, scene: Scene) -> Line:
+    to = scene[event.who].at = event.path[-1]
+    return Line(
+        f"{scene.name(event.who)} {_FORCED[event.force]} {counted(len(event.path), 'square')} to {square(to)}.",
+        "Forced movement provokes nothing and ignores terrain, but springs traps.",
+    )
+
+
+@describe.register
+def _collided(event: moves.Collided, scene: Scene) -> Line:
+    where, remaining = square(event.square), scene.length(event.remaining)
+    dice, unit = scene.rules.collision_damage, scene.rules.unit
+    return Line(
+        f"{scene.name(event.who)} meets an obstacle at {where}, with {remaining} still to go.",
+        f"A push or pull into an obstacle deals {dice}, plus 1 for each {unit} still to go."
+        if dice
+        else None,
+    )
+
+
+@describe.register
+def _teleported(event: moves.Teleported, scene: Scene) -> Line:
+    origin, scene[event.who].at = scene[event.who].at, event.to
+    return Line(
+        f"{scene.name(event.who)} teleports {f'from {square(origin)} ' if origin else ''}to {square(event.to)}.",
+        "A teleport enters no square on the way, and provokes nothing.",
+    )
+
+
+@describe.register
+def _trap_triggered(event: moves.TrapTriggered, scene: Scene) -> Line:
+    trap = event.trap
+    return Line(
+        f"{scene.name(event.who)} springs a {'hidden ' if trap.hidden else ''}trap at {square(trap.at)}.",
+        "A trap fires when a creature enters its square at floor level, willingly or not.",
+    )

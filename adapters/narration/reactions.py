@@ -1,0 +1,56 @@
+"""Reactions, and the host's rulings."""
+
+from ...core.rules.reactions import ATTACK
+from ...events import reactions
+from .scene import Line, Scene, describe
+from .words import spaced, square
+
+_PROVOCATIONS = {
+    "leave_square": "Leaving a square that an enemy threatens provokes it, if it has a reaction left.",
+    "leave_reach": "Leaving an enemy's reach provokes it, if it has a reaction left.",
+}
+
+
+@describe.register
+def _bookkeeping(event: reactions.MovePaused | reactions.ReactionsResumed, scene: Scene) -> None:
+    """The offers and answers tell these."""
+
+
+@describe.register
+def _offered(event: reactions.ReactionOffered, scene: Scene) -> Line:
+    at = scene[event.target].at
+    return Line(
+        f"{scene.name(event.target)} provokes {scene.name(event.who)}{f' at {square(at)}' if at else ''}, "
+        "and the move waits.",
+        _PROVOCATIONS.get(scene.rules.provoke),
+    )
+
+
+@describe.register
+def _answered(event: reactions.ReactionAnswered, scene: Scene) -> Line:
+    choice = "takes" if event.take else "declines"
+    return Line(f"{scene.name(event.who)} {choice} the {scene.rules.reaction_name}.")
+
+
+def _attempt(who: str, about: str, scene: Scene) -> str:
+    attempts = {ATTACK: scene.rules.reaction_name, "enter": "attempt to enter an enemy's square"}
+    return f"{scene.name(who)}'s {attempts.get(about) or f'{spaced(about)} check'}"
+
+
+@describe.register
+def _ruling_requested(event: reactions.RulingRequested, scene: Scene) -> Line:
+    return Line(f"The host is to rule on {_attempt(event.who, event.ruling.about, scene)}.")
+
+
+@describe.register
+def _ruled(event: reactions.Ruled, scene: Scene) -> Line:
+    outcome = {True: "succeeds", False: "fails", None: "is resolved"}[event.success]
+    return Line(f"{_attempt(event.who, event.about, scene)} {outcome}.")
+
+
+@describe.register
+def _passage_opened(event: reactions.PassageOpened, scene: Scene) -> Line:
+    return Line(
+        f"{scene.name(event.who)} may pass through {scene.name(event.target)}'s square this turn.",
+        f"A foe whose square has been won gets no {scene.rules.reaction_name} for the rest of the turn.",
+    )

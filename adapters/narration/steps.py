@@ -1,0 +1,107 @@
+"""A stretch of path, and how its price adds up."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...events.moves import Moved
+from ...events.values import Square
+from .scene import Line, Scene, describe
+from .words import counted, figure, spaced, square
+
+_VERBS = {"fly": "flies"}
+_DIAGONALS = {
+    "alternating": "Diagonals cost 1, 2, 1, 2: each counts one and a half, and the total is rounded down.",
+    "alternating_long": "Diagonals cost 2, 1, 2, 1: each counts one and a half, and the total is rounded up.",
+    "one_and_half": "A diagonal counts one and a half squares.",
+    "exact": "A diagonal counts the square root of two.",
+    "two": "A diagonal counts two squares.",
+}
+
+
+class _Hindrance(NamedTuple):
+    label: str
+    subject: str
+
+
+_HINDRANCES = {
+    "ascent": _Hindrance("rising", "gaining altitude"),
+    "terrain": _Hindrance("on rough ground", "rough ground"),
+    "water": _Hindrance("in water", "water above the knees"),
+    "current": _Hindrance("in a current", "a current"),
+    "turbulence": _Hindrance("in turbulence", "turbulent air"),
+    "wind": _Hindrance("into the wind", "a headwind"),
+    "unstable": _Hindrance("on an unstable wall", "an unstable wall"),
+    "unskilled": _Hindrance("without the speed", "a mode without its speed"),
+}
+
+
+def hindrance(cause: str) -> _Hindrance:
+    return _HINDRANCES.get(cause) or _Hindrance(spaced(cause), spaced(cause))
+
+
+class _Kind(NamedTuple):
+    """Steps of one kind are added up together."""
+
+    ticks: int
+    diagonal: bool
+    cause: str
+
+
+@describe.register
+def _moved(event: Moved, scene: Scene) -> Line:
+    mover = scene[event.who]
+    squares = (mover.at or event.path[0], *event.path)
+    mover.at, mover.left = event.path[-1], max(0, mover.left - event.cost)
+    causes = event.causes or ("",) * len(event.path)
+    kinds = Counter(
+        _Kind(ticks, _is_diagonal(*step, ticks, cause, scene), cause)
+        for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
+    )
+    verb = _VERBS.get(mover.mode, f"{mover.mode}s")
+    return Line(
+        f"{scene.name(event.who)} {verb} {_way(squares, scene)}: {_price(event, kinds, scene)}. "
+        f"Now at {square(mover.at)}, with {scene.length(mover.left)} left.",
+        _rule(kinds, scene),
+    )
+
+
+def _is_diagonal(here: Square, there: Square, ticks: int, cause: str, scene: Scene) -> bool:
+    """Whether a step was priced as a diagonal, which one down a slope need not be."""
+    metric, factor = scene.metric, scene.rules.difficulty if cause else 1
+    return metric.step(here, there) != metric.straight and ticks != metric.straight * factor
+
+
+def _way(squares: tuple[Square, ...], scene: Scene) -> str:
+    rise = (squares[-1][2] - squares[0][2]) * scene.rules.square
+    height = f"{scene.length(abs(rise))} {'up' if rise > 0 else 'down'}"
+    along = sum(here[:2] != there[:2] for here, there in pairwise(squares))
+    if not rise:
+        return counted(len(squares) - 1, "square")
+    return f"{counted(along, 'square')} along and {height}" if along else height
+
+
+def _price(event: Moved, kinds: Counter[_Kind], scene: Scene) -> str:
+    cost, tick = scene.length(event.cost), scene.rules.square / scene.metric.straight
+    (first, *others), exact = kinds, figure(sum(event.prices) * tick)
+    if not (others or first.diagonal):
+        if first.cause:
+            return f"{cost}, {hindrance(first.cause).subject} is difficult"
+        if first.ticks == scene.metric.straight:
+            return cost
+    terms = " + ".join(_term(kind, steps, tick) for kind, steps in kinds.items())
+    return f"{terms} = {cost}" if exact == figure(event.cost) else f"{terms} = {exact}, counted as {cost}"
+
+
+def _term(kind: _Kind, steps: int, tick: float) -> str:
+    notes = ["diagonal"] * kind.diagonal + ([hindrance(kind.cause).label] if kind.cause else [])
+    return f"{steps} × {figure(kind.ticks * tick)}" + (f" ({' '.join(notes)})" if notes else "")
+
+
+def _rule(kinds: Counter[_Kind], scene: Scene) -> str | None:
+    rules = []
+    if any(kind.cause for kind in kinds):
+        rules.append(f"A difficult step costs {scene.rules.difficulty} × its price, whatever the causes.")
+    if any(kind.diagonal for kind in kinds) and scene.rules.diagonal in _DIAGONALS:
+        rules.append(_DIAGONALS[scene.rules.diagonal])
+    return " ".join(rules) or None

@@ -1,0 +1,104 @@
+"""Turns, actions, dice and damage."""
+
+from ...events import turns
+from ...events.creatures import OpenMove
+from .scene import Line, Scene, describe
+from .words import figure, listed, spaced, spent
+
+_CLOSINGS = {
+    "halted": "is halted",
+    "trap": "is stopped by the trap",
+    "stuck": "has no way on, and is stopped",
+    "fell": "loses the rest of the move",
+}
+_HARMS = {
+    "collision": "the collision",
+    "fall": "the fall",
+    "trap": "the trap",
+}
+
+
+@describe.register
+def _bookkeeping(
+    event: turns.TurnEnded | turns.TurnResumed | turns.MoveResumed | turns.Refreshed, scene: Scene
+) -> None:
+    """The lines around these say all that they would."""
+
+
+@describe.register
+def _turn_started(event: turns.TurnStarted, scene: Scene) -> Line:
+    return Line(f"Round {event.round}: {scene.name(event.who)}'s turn.")
+
+
+@describe.register
+def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scene) -> Line:
+    what = f'"{event.label}"' if event.label else f"the {spaced(event.action).title()} action"
+    target = f" against {scene.name(event.target)}" if event.target else ""
+    midway = " in mid-move" if isinstance(event, turns.ActionInterposed) else ""
+    prices = [spent(price, pool) for pool, price in event.paid.items() if price]
+    verb, price = "uses" if event.label else "takes", f", for {listed(prices)}" if prices else ""
+    return Line(f"{scene.name(event.who)} {verb} {what}{target}{midway}{price}.")
+
+
+def _unspent(move: OpenMove, scene: Scene) -> float:
+    return max(0, move.grant - scene.metric.distance(move.spent))
+
+
+@describe.register
+def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
+    mover, move = scene[event.who], event.move
+    mover.mode, mover.left = event.mode, _unspent(move, scene)
+    text = f"{scene.name(event.who)} has {scene.length(mover.left)} to {event.mode}"
+    if mover.left != move.grant:
+        text += f": {move.grant} granted − {figure(move.grant - mover.left)} spent"
+    action = scene.rules.actions.get(move.action)
+    divisor = f" ÷ {action.divisor}" if action and action.divisor > 1 else ""
+    grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
+    grants += [scene.length(move.flat)] if move.flat else []
+    rule = f"{spaced(move.action).title()} grants {' + '.join(grants)}"
+    safe = move.safe_until >= 0 and scene.rules.provoke != "never"
+    return Line(f"{text}.", f"{rule}{', and provokes nothing' if safe else ''}." if grants else None)
+
+
+@describe.register
+def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line:
+    left = scene[event.who].left = _unspent(event.move, scene)
+    change = f"{'loses' if event.by < 0 else 'gains'} {scene.length(abs(event.by))}"
+    return Line(
+        f"{scene.name(event.who)} {change} ({spaced(event.cause)}); {scene.length(left)} left.",
+        "A failed entry into an enemy's square loses the step's price." if event.cause == "enter" else None,
+    )
+
+
+@describe.register
+def _move_closed(event: turns.MoveClosed | turns.MoveLapsed, scene: Scene) -> Line | None:
+    scene[event.who].left = 0
+    if not (event.abandoned or event.cause in _CLOSINGS):
+        return None
+    how = f"{scene.name(event.who)} {_CLOSINGS.get(event.cause, 'stops')}"
+    if not event.abandoned:
+        return Line(f"{how}.")
+    return Line(f"{how}, with {scene.length(event.abandoned)} unused.", "Movement left unused is lost.")
+
+
+@describe.register
+def _pool_changed(event: turns.PoolChanged, scene: Scene) -> Line:
+    change = f"{'spends' if event.by < 0 else 'gains'} {spent(abs(event.by), event.pool)}"
+    return Line(f"{scene.name(event.who)} {change} ({spaced(event.cause)}).")
+
+
+@describe.register
+def _rolled(event: turns.Rolled, scene: Scene) -> Line:
+    bonus = event.total - sum(event.faces)
+    sums = " + ".join(map(str, event.faces)) + (f" {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else "")
+    result = sums if sums == str(event.total) else f"{sums} = {event.total}"
+    whose = " (the host's own dice)" if event.supplied else ""
+    return Line(f"{scene.name(event.who)} rolls {event.dice} ({spaced(event.cause)}): {result}{whose}.")
+
+
+@describe.register
+def _damaged(event: turns.Damaged, scene: Scene) -> Line:
+    kind = "" if event.kind in ("damage", event.cause) else f"{spaced(event.kind)} "
+    source = (_HARMS | {"reaction": f"the {scene.rules.reaction_name}"}).get(event.cause)
+    text = f"{scene.name(event.who)} takes {figure(event.amount)} {kind}damage"
+    return Line(f"{text} from {source}." if source else f"{text}.")

@@ -1,0 +1,33 @@
+"""Small phrases."""
+
+from collections.abc import Iterable, Sequence
+
+from ...core.space.geometry import tidy
+from ...events.values import Number
+
+
+def spaced(keyword: str) -> str:
+    return keyword.replace("_", " ")
+
+
+def figure(number: Number) -> str:
+    return f"{tidy(round(number, 2)):,}"
+
+
+def counted(number: Number, noun: str) -> str:
+    return f"{figure(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def spent(number: Number, pool: str) -> str:
+    """So much of a pool, whose name may be a plural: 1 second, 2 seconds."""
+    return f"{figure(number)} {spaced(pool.removesuffix('s') if number == 1 else pool)}"
+
+
+def listed(parts: Iterable[str]) -> str:
+    *others, last = list(parts) or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def square(at: Sequence[int]) -> str:
+    """An altitude of 0 goes without saying."""
+    return f"({', '.join(map(str, at if at[2:] and at[2] else at[:2]))})"
