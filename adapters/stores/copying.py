@@ -1,0 +1,35 @@
+"""Copying a game between stores, byte for byte."""
+
+from ...core.errors import DamagedLog, StoreError, VersionTaken
+from ...core.log import Log, the_encounter
+from ...core.store import Store
+from ...events.chain import SEGMENT
+
+
+def copy_encounter(source: Store, target: Store, id: str | None = None) -> int:
+    """Copy a game, with its hashes checked before and after. Returns its last version.
+
+    Nothing is written if the game is damaged or the target already holds its id.
+    """
+    id = the_encounter(source, id)
+    if target.head(id) >= 0:
+        raise VersionTaken(f"The target already holds '{id}'.")
+    last = source.head(id)
+    records = _verified(Log(source, id), last)
+    target.extend(id, 0, records)
+    for first in range(0, last + 1, SEGMENT):
+        written = records[first : first + SEGMENT]
+        if target.read(id, first, first + len(written) - 1) != b"".join(written):
+            raise StoreError(f"The copy of '{id}' does not read back as it was written.")
+    return last
+
+
+def _verified(log: Log, last: int) -> list[bytes]:
+    log.header()
+    records = [log.store.read(log.id, 0, 0)]
+    for base in range(0, last, SEGMENT):
+        end = min(base + SEGMENT, last)
+        records += log.records(base, end)[0].splitlines(keepends=True)
+        if len(records) <= end:
+            raise DamagedLog(len(records), "it is missing")
+    return records
