@@ -4,6 +4,7 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 from ..core.commands import AnyCommand
 from ..core.errors import BadInput, no_such
@@ -11,15 +12,15 @@ from ..core.reading import keyword, read_as
 from ..core.rulebooks.base import Rulebook
 from ..core.rulebooks.shelf import DEFAULT, shelf
 from ..core.scenario import Scenario
-from ..events.creatures import Creature
 from ..events.values import Text, Value
 from .files import beside, naming, read_table
-from .maps.table import MapTable
+from .maps.starts import Entrant, placed
+from .maps.table import MapTable, Survey
 
 
 class _ScenarioFile(Value):
     map: MapTable
-    creatures: tuple[Creature, ...] = ()
+    creatures: tuple[Entrant, ...] = ()
     rules: Text = DEFAULT
     options: dict[str, Any] = {}
     script: tuple[AnyCommand, ...] = ()
@@ -34,15 +35,25 @@ def read_scenario(path: str | PathLike[str]) -> Scenario:
         file = read_as(read_table(path), _ScenarioFile)
         with naming("rules"):
             book = read_rules(beside(path, file.rules) if _names_a_file(file.rules) else file.rules)
+        survey = file.map.survey(path)
+        for warning in survey.warnings:
+            warn(f"{path}: {warning}", stacklevel=2)
         return Scenario(
-            map=file.map.build(path),
-            creatures=file.creatures,
+            map=survey.map,
+            creatures=placed(file.creatures, survey),
             rules=book,
             options=file.options,
             script=file.script,
             title=file.title,
             seed=None if file.seed is None else str(file.seed),
         )
+
+
+def survey_scenario(path: str | PathLike[str]) -> Survey:
+    """A scenario's map alone, which needs no creatures yet."""
+    path = Path(path)
+    with naming(path):
+        return read_as(read_table(path), _ScenarioFile).map.survey(path)
 
 
 def read_rules(name_or_path: str | PathLike[str]) -> Rulebook:

@@ -1,5 +1,6 @@
 """Maps: typed in a scenario, or imported from Universal VTT, Tiled and Moving AI files."""
 
 from .pictures import read_picture
+from .table import Survey, read_map
 
-__all__ = ["read_picture"]
+__all__ = ["Survey", "read_map", "read_picture"]

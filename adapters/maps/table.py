@@ -1,15 +1,112 @@
-"""A scenario's `[map]` table."""
+"""A scenario's `[map]` table: typed rows, an open floor or a file, and what is painted over it."""
 
 from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec import Meta
+from msgspec.structs import replace
 
-from ...events.terrain import Map
+from ...core.errors import BadInput, no_such
+from ...core.space.board import Board
+from ...events import limits
+from ...events.terrain import Map, Trap
+from ...events.values import Column, Name, Text
+from ..files import beside, naming, read_json
+from .canvas import Canvas
+from .painting import paint
+from .pictures import UVTT_SUFFIXES
+
+_TILED_SUFFIXES = ".tmx", ".tmj", ".xml", ".json"
+
+
+class Survey(NamedTuple):
+    """A map, and what was learnt in reading it."""
+
+    map: Map
+    kind: str
+    starts: dict[str, list[Column]]
+    origin: tuple[float, float]
+    readings: dict[str, str]
+    warnings: list[str]
 
 
 class MapTable(Map):
     rows: tuple[str, ...] | str = ()  # type: ignore[assignment]
+    file: Text | None = None
+    open_portals: Literal["windows", "doors"] | None = None
+    tiled: dict[str, str | dict[str, Any]] = {}
+    paint: Annotated[tuple[dict[str, Any], ...], Meta(max_length=limits.PAINT)] = ()
+    starts: dict[Name, tuple[Column, ...]] = {}
 
-    def build(self, scenario: Path) -> Map:
+    def survey(self, scenario: Path) -> Survey:
+        if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:
+            raise BadInput("map: Give one of rows, size and file.")
+        if self.file is None:
+            canvas = self._typed()
+        else:
+            with naming("map.file"):
+                canvas = self.imported(beside(scenario, self.file))
+        for key, kind in ("open_portals", "Universal VTT"), ("tiled", "Tiled"):
+            if getattr(self, key) and canvas.kind != kind:
+                raise BadInput(f"map.{key}: This applies only to a {kind} file.")
+        return self.finish(canvas)
+
+    def imported(self, path: Path) -> Canvas:
+        """Each reader is imported only when it is needed, to keep start-up quick."""
+        suffix = path.suffix.casefold()
+        with naming(path):
+            if suffix in UVTT_SUFFIXES or (suffix == ".json" and "resolution" in read_json(path)):
+                from .uvtt import read_uvtt
+
+                return read_uvtt(path, self.legend, self.open_portals)
+            if suffix == ".map":
+                from .movingai import read_movingai
+
+                return read_movingai(path, self.legend)
+            if suffix not in _TILED_SUFFIXES:
+                raise BadInput(
+                    no_such("kind of map file", suffix, (*UVTT_SUFFIXES, *_TILED_SUFFIXES, ".map"))
+                )
+            try:
+                from .tiled import read_tiled
+            except ImportError:
+                raise BadInput("Tiled maps need an extra: pip install 'footfall[tiled]'") from None
+            return read_tiled(path, self.legend, self.tiled)
+
+    def finish(self, canvas: Canvas) -> Survey:
+        for n, stroke in enumerate(self.paint):
+            paint(canvas, stroke, f"map.paint[{n}]")
+        # The scenario's own doors and traps replace those with the same id or square.
+        ids, trapped = {door.id for door in self.doors}, {trap.at for trap in self.traps}
+        drawn = canvas.map()
+        map = replace(
+            drawn,
+            ceiling=self.ceiling,
+            walls=self.walls + drawn.walls,
+            doors=self.doors + tuple(door for door in drawn.doors if door.id not in ids),
+            traps=self.traps + tuple(trap for trap in drawn.traps if trap.at not in trapped),
+        )
+        if self.size and not self.paint:
+            map = replace(map, rows=(), size=self.size)
+        starts = canvas.starts | {name: list(columns) for name, columns in self.starts.items()}
+        return Survey(map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings)
+
+    def _typed(self) -> Canvas:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
-        return Map(**asdict(self) | {"rows": tuple(filter(None, map(str.strip, lines)))})
+        rows = tuple(filter(None, map(str.strip, lines)))
+        board = Board(Map(rows=rows, size=self.size, legend=self.legend))
+        canvas = Canvas("typed", board.width, board.height, self.legend)
+        canvas.rows = list(rows or board.rows)
+        if self.paint:  # Painting over a trap's mark must not lose the trap.
+            plain = {key: replace(tile, trap=False) for key, tile in canvas.legend.items() if tile.trap}
+            keys = {ord(key): canvas.key(tile) for key, tile in plain.items()}
+            canvas.rows = [row.translate(keys) for row in canvas.rows]
+            for column in board.marked_traps:
+                canvas.add_trap(Trap(column))
+        return canvas
+
+
+def read_map(path: str | Path) -> Survey:
+    """A Universal VTT, Tiled or Moving AI file, read by the default conventions."""
+    table = MapTable()
+    return table.finish(table.imported(Path(path)))

@@ -1,0 +1,112 @@
+"""A map in the making: importers draw on it, and then the scenario paints over it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain, count
+from string import ascii_letters
+from typing import Any
+
+from msgspec.structs import replace
+
+from ...core.errors import BadInput
+from ...events import limits
+from ...events.terrain import LEGEND, Door, Line, Map, Tile, Trap
+from ...events.values import Column
+
+Changes = Mapping[str, Any]
+"""Some of a tile's fields. The others stay as they are."""
+Span = tuple[int, int, int]
+"""A row, its first column, and the column after the last."""
+
+_SQUARES_PAINTED = limits.FILE_BYTES // 4  # What the largest file holds, at four bytes a tile.
+_SPAN_OVERHEAD = 64
+
+
+def check_size(width: float, height: float) -> None:
+    if not (0 < width <= limits.MAP_SIDE and 0 < height <= limits.MAP_SIDE):
+        raise BadInput(
+            f"This map is {width} × {height} squares. A map has 1 to {limits.MAP_SIDE} squares on a side."
+        )
+
+
+def check_work(squares: int) -> None:
+    if squares > _SQUARES_PAINTED:
+        raise BadInput(f"The layers and paint cover more than {_SQUARES_PAINTED:,} squares in all.")
+
+
+class Canvas:
+    def __init__(self, kind: str, width: int, height: int, legend: Mapping[str, Tile]) -> None:
+        check_size(width, height)
+        self.kind, self.width, self.height = kind, width, height
+        self.legend = LEGEND | dict(legend)
+        self._own_keys = set(legend)
+        self._keys = {tile: key for key, tile in reversed(self.legend.items())}
+        self._spare_keys = chain(ascii_letters, map(chr, count(0x100)))
+        self._work = 0
+        self.rows = [self.key(Tile()) * width] * height
+        self.walls: list[Line] = []
+        self.doors: list[Door] = []
+        self.traps: dict[Column, Trap] = {}
+        self.starts: dict[str, list[Column]] = {}
+        self.origin: tuple[float, float] = 0, 0
+        """Where the top left corner is, in the file's own squares."""
+        self.readings: dict[str, str] = {}
+        """What each of the file's own names was taken to mean."""
+        self.warnings: list[str] = []
+
+    def key(self, tile: Tile) -> str:
+        """The character for a tile, which is added to the legend if it is new."""
+        if tile not in self._keys:
+            if len(self._keys) >= limits.PAINT:
+                raise BadInput(f"A map has at most {limits.PAINT:,} kinds of square.")
+            key = next(key for key in self._spare_keys if key not in self.legend)
+            self._keys[tile], self.legend[key] = key, tile
+        return self._keys[tile]
+
+    def holds(self, column: Column) -> bool:
+        return 0 <= column[0] < self.width and 0 <= column[1] < self.height
+
+    def spend(self, squares: int) -> None:
+        """Count work, so that a small file cannot ask for an endless amount."""
+        self._work += squares
+        check_work(self._work)
+
+    def paint(self, spans: Iterable[Span], changes: Changes) -> None:
+        painted = cache(lambda key: self.key(replace(self.legend[key], **changes)))
+        for y, start, end in spans:
+            self.spend(end - start + _SPAN_OVERHEAD)
+            row = self.rows[y]
+            part = row[start:end]
+            part = part.translate({ord(key): painted(key) for key in set(part)})
+            self.rows[y] = row[:start] + part + row[end:]
+
+    def overlay(
+        self, runs: Iterable[tuple[Column, Sequence[int]]], changes: Callable[[int], Changes]
+    ) -> None:
+        """Paint runs of squares, each square with the changes that its own number stands for."""
+        painted = cache(lambda key, number: self.key(replace(self.legend[key], **changes(number))))
+        for (x, y), numbers in runs:
+            row, end = self.rows[y], x + len(numbers)
+            self.rows[y] = row[:x] + "".join(map(painted, row[x:end], numbers)) + row[end:]
+
+    def add_trap(self, trap: Trap) -> None:
+        self.traps[trap.at] = trap
+        if len(self.traps) > limits.PAINT:
+            raise BadInput(f"At most {limits.PAINT:,} traps can be painted or imported.")
+
+    def columns(self, spans: Iterable[Span]) -> list[Column]:
+        spans = list(spans)
+        self.spend(sum(end - start for _, start, end in spans) * _SPAN_OVERHEAD)
+        return [(x, y) for y, start, end in spans for x in range(start, end)]
+
+    def map(self) -> Map:
+        used = self._own_keys.union(*self.rows)
+        return Map(
+            rows=tuple(self.rows),
+            legend={
+                key: tile for key, tile in self.legend.items() if key in used and LEGEND.get(key) != tile
+            },
+            walls=tuple(self.walls),
+            doors=tuple(self.doors),
+            traps=tuple(self.traps.values()),
+        )

@@ -1,0 +1,167 @@
+"""Makes drawn walls fit for play: it closes slits between them, and clears doorways that no step fits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+from math import ceil, dist, floor
+
+from msgspec.structs import replace
+
+from ...core.errors import BadInput
+from ...core.space.barriers import Barriers
+from ...events import limits
+from ...events.terrain import Door, Line, Map, Point
+from ...events.values import Column
+from .canvas import Canvas
+from .lines import Segment, along, projection, snapped
+
+SLIT = 0.2
+"""A gap this narrow, in squares, is a slip of the pen."""
+_WIDENING = 0.5
+_CELL = 2
+_WORK = 32
+"""Looking at a segment costs about as much as painting this many squares."""
+_Step = tuple[Column, Column]
+
+
+def mend(canvas: Canvas) -> None:
+    if sum(map(len, _lines(canvas))) > limits.WALL_POINTS:
+        raise BadInput(f"The walls and doors have more than {limits.WALL_POINTS:,} points.")
+    canvas.spend(_WORK * ceil(sum(dist(a, b) for line in _lines(canvas) for a, b in pairwise(line))))
+    index = _Index(canvas)
+    _weld(canvas, index)
+    stuck = [n for n, door in enumerate(canvas.doors) if _is_stuck(door, index)]
+    if not stuck:
+        return
+    for n in stuck:
+        _clear(canvas, n)
+    index = _Index(canvas)
+    _weld(canvas, index)
+    if ids := [canvas.doors[n].id for n in stuck if _is_stuck(canvas.doors[n], index)]:
+        canvas.warnings.append(f"Walls leave no step through these doors, even when open: {', '.join(ids)}.")
+
+
+def _lines(canvas: Canvas) -> list[Line]:
+    return [*canvas.walls, *(door.line for door in canvas.doors)]
+
+
+class _Index:
+    """Finds the segments near a point."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.walls: set[Segment] = set()
+        self._cells: dict[Column, list[Segment]] = defaultdict(list)
+        for wall in canvas.walls:
+            self.add(wall)
+        for door in canvas.doors:
+            self._place(pairwise(door.line))
+
+    def add(self, wall: Line) -> None:
+        self.walls.update(pairwise(wall))
+        self._place(pairwise(wall))
+
+    def _place(self, segments: Iterable[Segment]) -> None:
+        for a, b in segments:
+            pieces = ceil(dist(a, b) / _CELL)
+            marks = [a, *(along(a, b, n / pieces) for n in range(1, pieces)), b]
+            for cell in {cell for c, d in pairwise(marks) for cell in _cells(c, d, 0, _CELL)}:
+                self._cells[cell].append((a, b))
+
+    def near(self, a: Point, b: Point, margin: float) -> list[Segment]:
+        cells = list(_cells(a, b, margin, _CELL))
+        found = [segment for cell in cells for segment in self._cells.get(cell, ())]
+        self.canvas.spend(_WORK * (len(found) + len(cells)))
+        return list(dict.fromkeys(found))
+
+
+def _cells(a: Point, b: Point, margin: float, side: int) -> Iterator[Column]:
+    (left, right), (top, bottom) = sorted((a[0], b[0])), sorted((a[1], b[1]))
+    return product(
+        range(floor((left - margin) / side), floor((right + margin) / side) + 1),
+        range(floor((top - margin) / side), floor((bottom + margin) / side) + 1),
+    )
+
+
+def _weld(canvas: Canvas, index: _Index) -> None:
+    """Join each loose end to whatever it nearly touches."""
+    lines = _lines(canvas)
+    segments = {(a, b) if a < b else (b, a) for line in lines for a, b in pairwise(line)}
+    meeting = Counter(point for segment in segments for point in segment)
+    welds: dict[frozenset[Point], Line] = {}
+    for line in (way for drawn in lines for way in (drawn, drawn[::-1]) if meeting[way[0]] == 1):
+        end, own = line[0], set()
+        for a, b in pairwise(line):
+            own |= {(a, b), (b, a)}
+            if dist(end, b) > SLIT:
+                break
+        for a, b in index.near(end, end, SLIT):
+            share, aside = projection(end, a, b)
+            nearest = a if share <= 0 else b if share >= 1 else along(a, b, share)
+            if (a, b) not in own and 1e-9 < dist(end, nearest) <= SLIT:
+                # A weld runs a little past a wall's side, so that rounding cannot leave it short.
+                weld = snapped(
+                    (end, along(end, nearest, 1 + 0.002 / abs(aside)) if 0 < share < 1 else nearest)
+                )
+                welds.setdefault(frozenset(weld), weld)
+    for weld in welds.values():
+        canvas.walls.append(weld)
+        index.add(weld)
+
+
+def _steps(canvas: Canvas, a: Point, b: Point) -> Iterator[_Step]:
+    for x, y in _cells(a, b, 1, 1):
+        for there in (x + 1, y), (x, y + 1), (x + 1, y + 1), (x - 1, y + 1):
+            if canvas.holds((x, y)) and canvas.holds(there):
+                yield (x, y), there
+
+
+def _is_stuck(door: Door, index: _Index) -> bool:
+    """Whether opening a door between two parts of the map would let no step through."""
+    canvas, a, b = index.canvas, door.line[0], door.line[-1]
+    x, y = along(a, b, 0.5)
+    if (
+        door.window
+        or len(door.line) > 2
+        or not (0.5 < x < canvas.width - 0.5 and 0.5 < y < canvas.height - 0.5)
+    ):
+        return False
+    walls = Barriers(Map(walls=tuple(filter(index.walls.__contains__, index.near(a, b, 1.5)))))
+    leaf = Barriers(Map(walls=(door.line,)))
+    return not any(
+        leaf.between(*step, (), graze=False) and not walls.between(*step, (), graze=False)
+        for step in _steps(canvas, a, b)
+    )
+
+
+def _clear(canvas: Canvas, n: int) -> None:
+    """Stretch a door as far as the nearest step, and take away the wall that lies along it."""
+    door = canvas.doors[n]
+    a, b = door.line
+    shares = []
+    for here, there in _steps(canvas, a, b):
+        (s0, d0), (s1, d1) = (projection((x + 0.5, y + 0.5), a, b) for x, y in (here, there))
+        if d0 * d1 <= 0 and d0 != d1:
+            shares.append(s0 + (s1 - s0) * d0 / (d0 - d1))
+    share = min(shares, key=lambda share: abs(share - 0.5), default=0.5)
+    length = dist(a, b)
+    if (abs(share - 0.5) - 0.5) * length > _WIDENING or (door.open and 0 < share < 1):
+        return  # An open door along a whole wall may be just the picture of its leaf.
+    margin = 0.05 / length
+    line = snapped((along(a, b, min(0, share - margin)), along(a, b, max(1, share + margin))))
+    canvas.doors[n] = replace(door, line=line)
+    canvas.spend(_WORK * sum(map(len, canvas.walls)))
+    canvas.walls = [part for wall in canvas.walls for part in _without(wall, *line)]
+
+
+def _without(wall: Line, start: Point, end: Point) -> list[Line]:
+    parts = [[wall[0]]]
+    for a, b in pairwise(wall):
+        (s0, d0), (s1, d1) = projection(a, start, end), projection(b, start, end)
+        if abs(d1 - d0) < dist(a, b) / 2:  # Within 30° of the door's direction.
+            first, last = (min(1, max(0, t)) for t in sorted((-s0 / (s1 - s0), (1 - s0) / (s1 - s0))))
+            if first < last and all(abs(d0 + (d1 - d0) * t) < SLIT * 0.9 for t in (first, last)):
+                parts[-1].append(along(a, b, first))
+                parts.append([along(a, b, last)])
+        parts[-1].append(b)
+    return [part for part in map(snapped, parts) if len(part) > 1]
