@@ -1,7 +1,7 @@
 """Copying a game between stores, byte for byte."""
 
-from ...core.errors import DamagedLog, StoreError, VersionTaken
-from ...core.log import Log, the_encounter
+from ...core.errors import StoreError, VersionTaken
+from ...core.log import COMMITS, Log, the_encounter
 from ...core.store import Store
 from ...events.chain import SEGMENT
 
@@ -29,7 +29,6 @@ def _verified(log: Log, last: int) -> list[bytes]:
     records = [log.store.read(log.id, 0, 0)]
     for base in range(0, last, SEGMENT):
         end = min(base + SEGMENT, last)
-        records += log.records(base, end)[0].splitlines(keepends=True)
-        if len(records) <= end:
-            raise DamagedLog(len(records), "it is missing")
+        log.decoded(COMMITS, base, end)
+        records += log.store.read(log.id, base + 1, end).splitlines(keepends=True)
     return records

@@ -18,8 +18,8 @@ from ...events.chain import SEGMENT, Chain
 from ...events.records import Header, key_of
 from .lines import Lines
 
-_OPENING = re.compile(rb'\{"format":\d+,"setup":')
-_SEALED = re.compile(rb'"hash": ?"[0-9a-f]{64}"')
+_LOGLIKE = re.compile(rb'^\{"format":\d+,|"hash": ?"[0-9a-f]{64}" ?\}')
+_TORN_HEADER = re.compile(rb'\{"format":\d+,"setup":')
 _sync = getattr(os, "fdatasync", os.fsync)
 
 
@@ -132,6 +132,8 @@ class JsonLinesStore(Store):
                 if not lock_descriptor(file.fileno(), blocking=False):
                     raise StoreError(f"Another writer has {self._name} open, and a log takes one at a time.")
             self._scan(file, lines)
+            if lines and not self._readonly:
+                _sync(file.fileno())  # The last writer may have been killed just before its own sync.
         except BaseException:
             file.close()
             raise
@@ -141,20 +143,17 @@ class JsonLinesStore(Store):
         size = os.fstat(file.fileno()).st_size
         if size == self._size:
             return
-        lines.scan(size)
-        if self._id is None:
-            self._id = self._identify(lines)
-        self._size = size
-
-    def _identify(self, lines: Lines) -> str | None:
-        header = lines.read(0, 0)
-        if Chain(b"", header).is_sound():
-            with suppress(*UNREADABLE):
-                return json.decode(header, type=Header).id
-        start = lines.read(0, 1) or lines.torn
-        if start and not (_OPENING.match(start) or (lines and _SEALED.search(start))):
+        # Its start is looked at first, so that a large file of another kind is refused at once.
+        start = b"" if lines else lines.start()
+        foreign = start and not _LOGLIKE.search(start)
+        if not foreign:
+            lines.scan(size)
+        if foreign or (start and not lines and not _TORN_HEADER.match(start)):
             raise StoreError(f"{self._name} is not a Footfall log: line 1 is not a game's header in UTF-8.")
-        return None
+        if self._id is None and Chain(b"", header := lines.read(0, 0)).is_sound():
+            with suppress(*UNREADABLE):
+                self._id = json.decode(header, type=Header).id
+        self._size = size
 
     def _write(self, file: FileIO, end: int, data: bytes) -> None:
         """Put data after the last whole record, and on the disk; or else leave none of it."""

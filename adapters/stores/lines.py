@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from io import FileIO
 from itertools import accumulate, islice
 
+_BUFFER = 1 << 20
 _BLANK = b" \t\r\n\0"
 """Some file systems pad an interrupted write with zeros."""
 
@@ -19,7 +20,6 @@ class Lines:
         """Line n runs from bound n to bound n + 1."""
         self.ends_open = False
         """Whether the last line has lost its newline."""
-        self.torn = b""
 
     def __len__(self) -> int:
         return len(self._bounds) - 1
@@ -28,26 +28,30 @@ class Lines:
     def end(self) -> int:
         return self._bounds[-1]
 
+    def start(self) -> bytes:
+        """Enough of the file to tell what kind it is; nothing if it is blank."""
+        start = self._bytes(0, _BUFFER)
+        return start if start.strip() or self._file.read(1) else b""
+
     def scan(self, size: int) -> None:
         """Take in what has been added to the file, which is now of this size."""
         bounds = self._bounds
         # The last line is looked at again, since a writer takes back one that it failed to sync.
         del bounds[max(1, len(self)) if size >= self.end else 1 :]
         start = self.end or 1  # The first byte is left to `_bytes`.
-        with open(self._file.fileno(), "rb", 1 << 20, closefd=False) as buffered:
+        with open(self._file.fileno(), "rb", _BUFFER, closefd=False) as buffered:
             buffered.seek(start)
             bounds.extend(islice(accumulate(map(len, buffered), initial=start), 1, None))
         if size and not self:
             bounds.append(1)
         while self and not self._last().strip(_BLANK):
             bounds.pop()
-        self.ends_open, self.torn = False, b""
+        self.ends_open = False
         if self and not (last := self._last()).endswith(b"\n"):
             if _begins_whole(last):
                 self.ends_open = True
                 bounds[-1] -= len(last) - len(last.rstrip(_BLANK))
             else:
-                self.torn = last
                 bounds.pop()
 
     def add(self, length: int) -> None:
