@@ -1,6 +1,7 @@
 """From a command to its events: who may send it, and which rule decides it."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,19 +9,35 @@ from msgspec.structs import replace
 from . import commands as c
 from .draft import Draft
 from .errors import BadInput, Refused
-from .rules import actions, checks, displacement, hosting, orders, reactions, turns
+from .rules import (
+    actions,
+    checks,
+    displacement,
+    hosting,
+    orders,
+    reactions,
+    roster,
+    scenery,
+    skills,
+    travel,
+    turns,
+)
 
 Rule = Callable[[Draft, Any], None]
 
 CHOICES: dict[type[c.Command], Rule] = {
     c.Act: actions.act,
     c.Move: orders.move,
+    c.Jump: orders.jump,
+    c.Posture: orders.posture,
     c.Switch: orders.switch,
     c.Stop: orders.stop,
     c.Drop: orders.drop,
     c.EndTurn: turns.end_turn,
     c.Enter: checks.enter,
     c.React: reactions.react,
+    c.Travel: travel.travel,
+    c.Check: skills.check,
 }
 """What a seat may do with its own creatures."""
 
@@ -28,26 +45,39 @@ INTERVENTIONS: dict[type[c.Command], Rule] = {
     c.Resolve: reactions.resolve,
     c.Halt: hosting.halt,
     c.Damage: hosting.damage,
+    c.Adjust: hosting.adjust,
+    c.Challenge: skills.challenge,
+    c.Rest: travel.rest,
+    c.Wait: travel.wait,
+    c.Paradox: travel.paradox,
     c.Push: displacement.push_or_pull,
     c.Pull: displacement.push_or_pull,
     c.Slide: displacement.slide,
-    c.Teleport: displacement.teleport,
-    c.Add: hosting.add,
-    c.Remove: hosting.remove,
-    c.Put: hosting.put,
-    c.Change: hosting.change,
-    c.Reorder: hosting.reorder,
-    c.Paint: hosting.paint,
-    c.SetDoor: hosting.set_door,
-    c.SetTrap: hosting.set_trap,
-    c.RemoveTrap: hosting.remove_trap,
+    c.Teleport: orders.teleport,
+    c.Add: roster.add,
+    c.Remove: roster.remove,
+    c.Put: roster.put,
+    c.Change: roster.change,
+    c.Reorder: roster.reorder,
+    c.Paint: scenery.paint,
+    c.SetDoor: scenery.set_door,
+    c.SetTrap: scenery.set_trap,
+    c.RemoveTrap: scenery.remove_trap,
     c.Hide: hosting.hide_or_reveal,
     c.Reveal: hosting.hide_or_reveal,
     c.Note: hosting.note,
 }
-"""What only the host may do, in any phase."""
+"""What only the host may do."""
 
-_OUTCOMES: dict[str, object] = {"rolls": (), "success": None, "halt": False, "damage": 0}
+_UNSAID: dict[str, object] = {"rolls": (), "halt": False, "damage": 0, "check": False} | dict.fromkeys(
+    ("success", "dc", "modifier", "factor", "speed", "distance")
+)
+
+
+@cache
+def _hosts_fields(fields: tuple[str, ...]) -> list[tuple[str, object]]:
+    """Those of a command's fields that only the host may give, and their values when left out."""
+    return [(field, unsaid) for field, unsaid in _UNSAID.items() if field in fields]
 
 
 def decide(draft: Draft, command: c.Command) -> None:
@@ -60,8 +90,10 @@ def decide(draft: Draft, command: c.Command) -> None:
         for part in command.commands:
             if (part.id, part.expect, part.by) != (None, None, None):
                 raise Refused("invalid", "`id`, `expect` and `by` belong to the batch, not to its commands.")
+            shared = len(draft.rolls)
             draft.rolls = part.rolls + draft.rolls
             decide(draft, replace(part, by=command.by))
+            draft.rolls = draft.rolls[max(0, len(draft.rolls) - shared) :]  # Its own spare dice are dropped.
     else:
         try:
             INTERVENTIONS[type(command)](draft, command)
@@ -73,8 +105,9 @@ def decide(draft: Draft, command: c.Command) -> None:
 def _authorise(draft: Draft, command: c.Command, seat: str) -> None:
     if type(command) in INTERVENTIONS:
         raise Refused("forbidden", f"Only the host may send '{command.__struct_config__.tag}'.")
-    if any(getattr(command, field, unsaid) != unsaid for field, unsaid in _OUTCOMES.items()):
-        raise Refused("forbidden", "Only the host gives dice, damage, a halt or the outcome of a check.")
+    for field, unsaid in _hosts_fields(command.__struct_fields__):
+        if getattr(command, field) != unsaid:
+            raise Refused("forbidden", f"Only the host gives `{field}`.")
     for who in getattr(command, "party", None) or ([command.who] if hasattr(command, "who") else ()):
         if draft.profile(who).sheet.controller != seat:
             raise Refused("forbidden", f"{seat} does not control {who}.")

@@ -289,7 +289,7 @@ def _passage_opened(state: State, event: reactions.PassageOpened) -> None:
 @_effect
 def _travelled(state: State, event: journeys.Travelled) -> None:
     for who in event.party:
-        _set_status(state, who, activity=event.activity, place=event.to or state.status[who].place)
+        _set_status(state, who, activity=event.activity)
 
 
 @_effect
@@ -310,7 +310,8 @@ def _waited(state: State, event: journeys.Waited) -> None:
 
 @_effect
 def _arrived(state: State, event: journeys.Arrived) -> None:
-    _set_status(state, event.who, voyage=None, era=event.era or state.status[event.who].era)
+    old = state.status[event.who]
+    _set_status(state, event.who, voyage=None, place=event.place or old.place, era=event.era or old.era)
 
 
 @_effect

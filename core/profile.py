@@ -1,7 +1,6 @@
 """What follows from a creature's sheet, its book and the other sheets; worked out once per roster."""
 
 from ..events.creatures import NEUTRAL, Mode, Sheet
-from .reading import read_as
 from .rulebooks.base import Rulebook
 from .rules.stepping import Gait
 
@@ -35,6 +34,7 @@ class _Gaits(dict[tuple[str, str], Gait]):
 class Profile:
     __slots__ = (
         "allowance",
+        "digs",
         "foes",
         "gaits",
         "large",
@@ -50,12 +50,13 @@ class Profile:
         rules = book.rules
         others = [other for other in roster.values() if other.id != sheet.id]
         self.sheet, self.size = sheet, sheet.size
-        self.stats = read_as(sheet.stats, book.stats, "stats")
+        self.stats = book.read_stats(sheet)
         self.speeds = speeds = book.speeds(sheet, self.stats)
         self.usable = (
             dict.fromkeys(rules.innate_modes if "walk" in speeds else (), speeds.get("walk", 0)) | speeds
         )
         """Its speed in every mode open to it, including those that everyone has."""
+        self.digs = "dig" in self.usable or any(action.mode == "dig" for action in rules.actions.values())
         self.gaits = _Gaits(book, sheet, speeds)
         self.allowance = rules.turn | {"reactions": rules.reactions}
         self.large = tuple(other for other in others if other.size > 1)

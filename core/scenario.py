@@ -19,7 +19,8 @@ from .reading import keyword, read_as
 from .rulebooks.base import Rulebook
 from .rulebooks.data import Rules
 from .rulebooks.shelf import DEFAULT, shelf
-from .rules.hosting import admit, vet_trap
+from .rules.roster import admit
+from .rules.scenery import vet_trap
 from .rules.turns import pass_turn
 from .space.board import Board
 from .state import Roster, State, Traps

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from ..events.creatures import Mode, Speeds, Stats
+from ..events.journeys import Challenge, Voyage
 from ..events.terrain import Line, Tile, Trap
 from ..events.values import Column, Number, Square
 from .draft import Draft
@@ -29,11 +30,33 @@ class CreatureState(Struct, frozen=True):
     hidden: bool
     can_move: bool
     can_react: bool
+    modifiers: dict[str, int]
+    """From this turn's actions, until its next turn."""
+    conditions: tuple[str, ...]
+    place: str | None
+    era: str | None
+    voyage: Voyage | None
 
 
 def _left(draft: Draft, who: str) -> Number:
     move = draft.state.moves.get(who)
     return draft.left(move) if move else 0
+
+
+def _modifiers(draft: Draft, taken: tuple[str, ...]) -> dict[str, int]:
+    totals: dict[str, int] = {}
+    for action in taken:
+        for name, by in draft.book.rules.actions[action].modifiers.items():
+            totals[name] = totals.get(name, 0) + by
+    return totals
+
+
+def _conditions(draft: Draft, who: str) -> tuple[str, ...]:
+    state, status = draft.state, draft.state.status[who]
+    conditions = status.conditions + (status.voyage.conditions if status.voyage else ())
+    if status.mode == "dig" and not state.board.fits(state.at[who], state.creatures[who].size):
+        conditions += ("holding_breath",) * draft.book.holds_breath(draft.profile(who).stats)
+    return conditions
 
 
 class Creatures(Mapping[str, CreatureState]):
@@ -65,6 +88,11 @@ class Creatures(Mapping[str, CreatureState]):
             hidden=sheet.hidden,
             can_move=sheet.can_move,
             can_react=sheet.can_react,
+            modifiers=_modifiers(self._draft, status.taken),
+            conditions=_conditions(self._draft, who),
+            place=status.place,
+            era=status.era,
+            voyage=status.voyage,
         )
 
     def __iter__(self) -> Iterator[str]:
@@ -87,6 +115,7 @@ class AwaitedRuling(Struct, frozen=True):
     who: str
     about: str
     target: str | None
+    dc: int | None
 
 
 class Situation(Struct, frozen=True):
@@ -104,6 +133,7 @@ class Situation(Struct, frozen=True):
     rulings: tuple[AwaitedRuling, ...]
     order: tuple[str, ...]
     creatures: Mapping[str, CreatureState]
+    challenge: Challenge | None
 
 
 def situation(version: int, draft: Draft) -> Situation:
@@ -120,9 +150,10 @@ def situation(version: int, draft: Draft) -> Situation:
         reactions=status.pools["reactions"] if status else None,
         awaiting=window.awaiting if window else (),
         window=OpenWindow(window.id, window.mover, window.awaiting) if window else None,
-        rulings=tuple(AwaitedRuling(r.who, r.about, r.target) for r in state.rulings),
+        rulings=tuple(AwaitedRuling(r.who, r.about, r.target, r.dc) for r in state.rulings),
         order=state.order,
         creatures=Creatures(draft),
+        challenge=state.challenge,
     )
 
 

@@ -15,6 +15,7 @@ class Voyage(Value):
     unit: str = ""
     conditions: tuple[str, ...] = ()
     """What holds for the traveller until it arrives."""
+    through_time: bool = False
 
 
 class Challenge(Value):
@@ -59,9 +60,10 @@ class Waited(Event, tag="waited"):
 
 
 class Arrived(Event, tag="arrived"):
-    """The creature's voyage is over. `era` is given where it led to another time."""
+    """The creature is in another `place` or `era`, and any voyage of its is over."""
 
     who: str
+    place: str | None = None
     era: str | None = None
 
 

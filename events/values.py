@@ -21,7 +21,8 @@ Plan = tuple[Place | Name, ...]
 """A path. The name of a mode between two squares is a switch."""
 
 Number = int | float
-Scalar = bool | int | float | str
+_STORABLE = Meta(ge=-(2**53), le=2**53)
+Scalar = bool | Annotated[int, _STORABLE] | Annotated[float, _STORABLE] | Text
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))

@@ -6,13 +6,14 @@ from ...events import limits
 from .. import commands as c
 from ..draft import Draft
 from ..profile import hostile
+from ..rules.arcs import LEAPING
 from ..rules.reactions import ATTACK
 from ..rules.stepping import DROP
-from ..space.geometry import gap
+from ..space.geometry import DIRECTIONS, gap
 
 
 def candidates(draft: Draft) -> Iterator[c.AnyCommand]:
-    """A move is offered one square at a time; the host's interventions, being endless, are left out."""
+    """A move is offered a square at a time. Jumps, travel and the host's commands are too many to list."""
     state = draft.state
     for ruling in state.rulings:
         outcomes = [None] if ruling.about == ATTACK else [True, False]
@@ -21,10 +22,12 @@ def candidates(draft: Draft) -> Iterator[c.AnyCommand]:
         yield from (c.React(who, take, window.id) for who in window.awaiting for take in (True, False))
     if state.phase in ("reaction", "ruling"):
         return
+    postures = draft.book.rules.postures
     for who in state.order:
         if draft.book.rules.any_time or who == state.turn:
             yield from _actions(draft, who)
             yield from _movements(draft, who) if who in state.moves else ()
+            yield from (c.Posture(who, name) for name in postures if name != state.status[who].posture)
             yield c.Drop(who)
             yield c.EndTurn(who)
 
@@ -47,7 +50,13 @@ def _actions(draft: Draft, who: str) -> Iterator[c.Act]:
 def _movements(draft: Draft, who: str) -> Iterator[c.AnyCommand]:
     state, profile = draft.state, draft.profile(who)
     at = state.at[who]
-    yield from (c.Move(who, (square,)) for square, _, _ in draft.ground(who).exits(at))
+    if state.status[who].mode in LEAPING:
+        beside = (
+            state.board.square((at[0] + dx, at[1] + dy), profile.size) for dx, dy, dz in DIRECTIONS if not dz
+        )
+        yield from (c.Move(who, (square,)) for square in beside)
+    else:
+        yield from (c.Move(who, (square,)) for square, _, _ in draft.ground(who).exits(at))
     yield from (
         c.Drop(who, square[:2])
         for square, _, _ in draft.ground(who, DROP).exits(at)

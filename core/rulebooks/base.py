@@ -1,22 +1,35 @@
 """What a rulebook is: data, and a few hooks whose defaults say nothing special."""
 
-from typing import Any, ClassVar, Self
+from collections.abc import Collection
+from typing import Any, ClassVar, NamedTuple, Self
 
 from msgspec import to_builtins
 
 from ...events.creatures import Mode, Sheet
-from ...events.values import Number
+from ...events.values import Name, Number
+from ..commands import Travel
 from ..dice import parse_dice
-from ..errors import BadInput, no_such
+from ..errors import BadInput, Refused, no_such
 from ..reading import keyword, read_as
 from ..rules.stepping import Terms
-from ..space.geometry import Metric
+from ..space.geometry import Metric, tidy
 from ..state import Status
 from .data import Action, Data, Rules
+from .party import Member, Party, takes_only
 
 
 class Stats(Data):
     """A book's own keys under a creature's `stats`."""
+
+    abilities: tuple[Name, ...] = ()
+
+
+class Spring(NamedTuple):
+    """How far a creature can jump by muscle. Its `reach` adds to the height of a ledge that it can grab."""
+
+    long: Number
+    high: Number
+    reach: Number = 0
 
 
 class Rulebook:
@@ -28,6 +41,10 @@ class Rulebook:
     """Goes up whenever a command could be decided differently, so that audit knows what it can judge."""
     rulings: ClassVar[tuple[str, ...]] = ()
     stats: ClassVar[type[Stats]] = Stats
+    lasting: ClassVar[tuple[str, ...]] = ()
+    """Those of its `pools` that actions and rounds may cost."""
+    restored_hourly: ClassVar[tuple[str, ...]] = ()
+    restored_by_rest: ClassVar[tuple[str, ...]] = ()
     rules: Rules = Rules()
 
     def __init__(self, rules: Rules | None = None) -> None:
@@ -41,13 +58,35 @@ class Rulebook:
             rules.ascent_difficult,
             rules.descent,
             rules.currents,
+            rules.slides,
         )
         self.shields = frozenset(name for name, action in rules.actions.items() if action.shields)
-        _check(rules)
+        _check(rules, self.lasting)
 
     def amended(self, changes: dict[str, Any], place: str = "options") -> Self:
         """This book with some of its data changed. Tables merge, and `false` removes an entry from one."""
         return type(self)(read_as(_merged(to_builtins(self.rules), changes), type(self.rules), place))
+
+    def named(self, kind: str, word: str | None, names: Collection[str]) -> str:
+        """The name that a word stands for: itself, its alias, or the only one that begins with it."""
+        key = keyword(word or "")
+        begun = [name for name in names if name.startswith(f"{key}_")]
+        for name in (key, self.rules.aliases.get(key), *(begun if len(begun) == 1 else ())):
+            if name is not None and name in names:
+                return name
+        if word is None:
+            raise Refused("invalid", f"Give the {kind}. Valid: {', '.join(names) or 'none'}.")
+        raise Refused("invalid", no_such(kind, word, names))
+
+    def read_stats(self, sheet: Sheet) -> Stats:
+        own, aliases = self.stats.__struct_fields__, self.rules.aliases
+        meant = {key: name for key in sheet.stats if (name := aliases.get(keyword(key))) in own}
+        return read_as(
+            {meant.get(key) or key: value for key, value in sheet.stats.items()}, self.stats, "stats"
+        )
+
+    def has_ability(self, stats: Stats, name: str) -> bool:
+        return any(name in (key, self.rules.aliases.get(key)) for key in map(keyword, stats.abilities))
 
     def speeds(self, sheet: Sheet, stats: Any) -> dict[Mode, int]:
         """The speeds that a creature can use."""
@@ -61,9 +100,26 @@ class Rulebook:
         """Why an action cannot be taken now, if the book has a reason beyond its data."""
         return None
 
-    def grant(self, action: Action, multiple: int, speed: int, status: Status, stats: Any) -> int:
-        """The distance that `multiple` times a speed comes to."""
-        return multiple * speed // action.divisor
+    def grant(
+        self, action: Action, distance: int, status: Status, stats: Any, speeds: dict[Mode, int]
+    ) -> int:
+        """What an action grants, where its data comes to `distance`."""
+        return distance
+
+    def spring(self, stats: Any, run_up: Number) -> Spring | None:
+        """None where only a Jump speed can jump."""
+        return None
+
+    def tunnels(self, stats: Any) -> bool:
+        """Whether a creature's digging leaves a tunnel."""
+        return False
+
+    def holds_breath(self, stats: Any) -> bool:
+        """Whether a creature must hold its breath in the ground."""
+        return False
+
+    def modifier(self, stats: Any, skill: str) -> int:
+        return 0
 
     def damage(self, amount: int, kind: str, status: Status) -> int:
         return amount
@@ -74,7 +130,25 @@ class Rulebook:
 
     def rates(self, stats: Any, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         """The figures that the book derives for a creature."""
-        return {str(mode): speed for mode, speed in speeds.items()}
+        walk = speeds.get("walk", 0)
+        scaled = {name: tidy(walk * scale.factor) for name, scale in self.rules.scales.items()}
+        return {**{str(mode): speed for mode, speed in speeds.items()}, **scaled}
+
+    def travel(self, party: Party, order: Travel) -> None:
+        self.plain_travel(party, order, self.named("scale", order.scale, self.rules.scales))
+
+    def plain_travel(self, party: Party, order: Travel, name: str, *also: str) -> None:
+        """Travel on one of the book's `scales`, at the slowest member's speed."""
+        takes_only(order, f"travel at {name} scale", "periods", "mode", *also)
+        scale, slowest = self.rules.scales[name], min(self.travel_speed(m, order.mode) for m in party.members)
+        distance, seconds = slowest * scale.factor * order.periods, scale.seconds * order.periods
+        party.go(name, distance, scale.unit, seconds, means=order.mode)
+
+    def travel_speed(self, member: Member, mode: Mode | None) -> int:
+        return member.speed(mode or "walk")
+
+    def paradox(self, party: Party, survives: bool | None) -> None:
+        raise Refused("action_unavailable", f"{self.title} has no paradoxes.")
 
 
 def _merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -91,16 +165,23 @@ def _merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _check(rules: Rules) -> None:
-    for notation in filter(None, (rules.collision_damage, rules.fall_damage)):
+def _check(rules: Rules, lasting: tuple[str, ...]) -> None:
+    for notation in filter(None, (rules.collision_damage, rules.fall_damage, rules.check_die)):
         parse_dice(notation)
     if "standing" not in rules.postures:
         raise BadInput("postures: 'standing' is missing.")
+    for pool in rules.round_costs:
+        if pool not in lasting:
+            raise BadInput(f"round_costs: {no_such('lasting pool', pool, lasting)}")
+    kinds = sorted({action.kind for action in rules.actions.values() if action.kind})
     for name, action in rules.actions.items():
         if name != keyword(name):
             raise BadInput(f"actions.{name}: Write the name as '{keyword(name)}'.")
+        for kind in action.follows:
+            if kind not in kinds:
+                raise BadInput(f"actions.{name}.follows: {no_such('kind of action', kind, kinds)}")
         for pool in (*action.costs, *(["seconds"] if action.timed else [])):
-            if pool not in rules.turn and pool != "reactions":
+            if pool not in (*rules.turn, *lasting, "reactions"):
                 raise BadInput(
                     f"actions.{name}.costs: {no_such('pool under `turn` called', pool, rules.turn)}"
                 )

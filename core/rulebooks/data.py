@@ -40,6 +40,27 @@ class Action(Data):
     """The mode that it lends to a creature without that speed."""
     checked: bool = False
     """The host rules whether it succeeds."""
+    kind: Name | None = None
+    follows: tuple[Name, ...] = ()
+    """The creature's last turn must have had an action of one of these kinds."""
+    unbroken: bool = False
+    """Within a turn, nothing comes between two actions of its kind."""
+    trained: bool = False
+    """Only for a creature that lists it among its `abilities`."""
+    area: Annotated[int, Meta(ge=0, le=limits.REACH)] = 0
+    """It searches a square area with this side, and its move keeps inside."""
+    modifiers: dict[Name, int] = {}
+    """They last until the creature's next turn."""
+    bonus_every: Amount = 0
+    """In a book with a speed bonus, it gains a square for each so many points."""
+
+
+class Scale(Data):
+    """In each period of `seconds`, a party covers `factor` × its slowest speed."""
+
+    factor: Annotated[float, Meta(gt=0, le=limits.AMOUNT)]
+    unit: Name
+    seconds: Amount
 
 
 class Rules(Data):
@@ -49,6 +70,8 @@ class Rules(Data):
     actions: dict[Name, Action] = {}
     turn: dict[Name, Amount] = {}
     """What a creature has to spend on actions."""
+    round_costs: dict[Name, Amount] = {}
+    """What each round takes from a lasting pool. One that cannot pay is first filled again."""
     reactions: Amount = 1
     early_reactions: bool = True
     """Creatures may react before their first turn."""
@@ -90,3 +113,10 @@ class Rules(Data):
     """`fall_damage` is rolled once for each whole interval fallen, up to `fall_rolls` times."""
     fall_rolls: Factor = 20
     teleport_traps: bool = False
+
+    check_die: Name | None = None
+    obstacle_dc: Amount | None = None
+    """A jump over an obstacle asks for an Acrobatics check."""
+    scales: dict[Name, Scale] = {}
+    aliases: dict[Name, Name] = {}
+    """Other spellings of the book's words."""

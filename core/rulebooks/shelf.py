@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable
 
+from .acidquest import AcidQuest
 from .base import Rulebook
+from .eternus import Eternus
+from .metanoia import Metanoia
+from .norova import NorOva
 from .unbound import Unbound
 
-BUILT_IN: tuple[type[Rulebook], ...] = (Unbound,)
+BUILT_IN: tuple[type[Rulebook], ...] = (Unbound, AcidQuest, NorOva, Eternus, Metanoia)
 DEFAULT = BUILT_IN[0].name
 
 

@@ -1,10 +1,9 @@
 """Unbound Tales."""
 
 from ...events.creatures import Mode, Sheet
-from ...events.values import Number
 from ..state import Status
 from .base import Rulebook, Stats
-from .data import Action, Rules
+from .data import Action, Rules, Scale
 
 
 class UnboundStats(Stats):
@@ -42,6 +41,20 @@ class Unbound(Rulebook):
         chains=True,
         collision_damage="1d10",
         damage_kind="vital",
+        scales={"minute": Scale(10, "m", 60), "hour": Scale(1, "km", 3600)},
+    )
+    rulings = (
+        "[game] A turn has 6 seconds. A Step takes 1, a Walk 2, a Run 3, and a Charge 1 to 4.",
+        "[house] One Walk or one Run a turn.",
+        "[option] The 1-2-1 count of diagonals restarts with each action (`diagonal_count`).",
+        "[option] A switch follows the page's rule; `switch = 'example'` follows its example instead.",
+        "[option] A step down and along costs its level part, and straight down costs 1 m (`descent`).",
+        "[option] To hold altitude, a turn's first action is a movement with `hold` (`upkeep`).",
+        "[house] Knees are 0.5 m high unless given.",
+        "[game] Entering an enemy's square is a check within the move. Failure provokes, and loses the step.",
+        "[option] Everyone has a reaction before their first turn (`early_reactions`).",
+        "[option] A pull into a wall counts all the metres not yet pulled (`pull_remaining`).",
+        "[option] A teleport springs no trap, not even the destination's (`teleport_traps`).",
     )
 
     def speeds(self, sheet: Sheet, stats: UnboundStats) -> dict[Mode, int]:
@@ -52,7 +65,3 @@ class Unbound(Rulebook):
 
     def favour(self, target: Status, speeds: dict[Mode, int], supported: bool) -> bool:
         return target.mode == "climb" and "climb" not in speeds and not supported
-
-    def rates(self, stats: UnboundStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
-        walk = speeds.get("walk", 0)
-        return super().rates(stats, speeds) | {"minute": walk * 10, "hour": walk}

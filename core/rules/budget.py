@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from ...events.creatures import Mode, OpenMove
-from ...events.values import Square
+from ...events.values import Number, Square
 from ..draft import Draft
 from ..errors import Refused
-from .stepping import holds
+from .stepping import has_room, holds
 
 
 def granted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> int:
@@ -14,7 +14,8 @@ def granted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> int:
     book, profile = draft.book, draft.profile(who)
     action = book.rules.actions[move.action]
     speed = profile.usable.get("walk" if mode == action.mode else mode, 0)
-    return move.flat + book.grant(action, move.multiple, speed, draft.state.status[who], profile.stats)
+    distance = move.flat + move.multiple * speed // action.divisor
+    return book.grant(action, distance, draft.state.status[who], profile.stats, profile.speeds)
 
 
 def regranted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> OpenMove:
@@ -35,6 +36,8 @@ def lacks(draft: Draft, who: str, mode: Mode, at: Square) -> Refused | None:
         return Refused(
             "mode_unavailable", f"{who} {cause} {mode}. Its modes: {', '.join(profile.usable) or 'none'}."
         )
+    if not has_room(draft.state.board, mode, at, profile.size):
+        return Refused("blocked", f"{who} is in the ground at {at}, with no room to {mode}.", at)
     if not holds(draft.state.board, mode, at, profile.size):
         return Refused("no_footing", f"Nothing holds {who} at {at} if it tries to {mode}.", at)
     return None
@@ -48,7 +51,7 @@ def switched(draft: Draft, who: str, move: OpenMove, mode: Mode, at: Square) -> 
     if not rules.actions[move.action].switches:
         return Refused("mode_unavailable", f"{who} cannot switch modes during '{move.action}'.")
     toll = rules.switch_toll
-    after = replace(move, spent=move.spent + metric.ticks(toll), tolls=move.tolls + toll)
+    after = replace(move, spent=move.spent + metric.ticks(toll), tolls=move.tolls + toll, paces=0)
     if rules.switch != "keep":
         after = regranted(draft, who, after, mode)
     if not draft.left(after):
@@ -66,6 +69,23 @@ def switches(draft: Draft, who: str, move: OpenMove, mode: str, at: Square) -> l
 
 
 def on_course(move: OpenMove, here: Square, there: Square) -> bool:
-    """Whether a step keeps to the line that the move is confined to."""
+    """Whether a step keeps to the line or area that the move is confined to."""
     track = move.track
+    if move.area:
+        return 0 <= there[0] - track[0][0] < move.area and 0 <= there[1] - track[0][1] < move.area
     return not track or (here in track[:-1] and track[track.index(here) + 1] == there)
+
+
+def cost(draft: Draft, before: int, after: int) -> Number:
+    """The distance between two counts of ticks."""
+    metric = draft.book.metric
+    straight, _, square, round_up = metric
+    if round_up is None:
+        return metric.distance(after - before)
+    return ((after + round_up) // straight - (before + round_up) // straight) * square
+
+
+def too_far(draft: Draft, who: str, move: OpenMove, square: Square, needed: Number) -> Refused:
+    left, unit = draft.left(move), draft.book.rules.unit
+    message = f"{who} needs {needed} {unit} to reach {square}, and has {left} {unit} left."
+    return Refused("too_far", message, square, needed, left)

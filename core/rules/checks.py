@@ -3,16 +3,20 @@
 from msgspec.structs import replace
 
 from ...events.creatures import OpenMove
+from ...events.journeys import Afflicted
 from ...events.reactions import PassageOpened, Ruled, Ruling, RulingRequested
 from ...events.turns import MoveAdjusted, MoveOpened
 from ..commands import Enter
 from ..draft import Draft
 from ..errors import Refused
 from ..profile import hostile
+from .budget import cost, too_far
 from .crowd import occupants
-from .moving import leave_no_one_stuck, pause, too_far
-from .settling import close_if_spent
+from .moving import take_up
+from .passing import leave_no_one_stuck
+from .settling import close_if_spent, close_move
 from .stepping import Edge, holds
+from .threats import pause
 from .turns import open_move, resume
 
 
@@ -26,8 +30,13 @@ def attempt(draft: Draft, ruling: Ruling, success: bool | None) -> None:
 def conclude(draft: Draft, ruling: Ruling, success: bool) -> None:
     state, who = draft.state, ruling.who
     draft.emit(Ruled(who, ruling.about, success))
-    resume(draft, state.actor)
-    if ruling.opens:
+    if not state.rulings:
+        resume(draft, state.actor)
+    if ruling.risk and not success:
+        draft.emit(Afflicted(who, ruling.risk))
+    elif ruling.path is not None:
+        _go_on(draft, ruling, success)
+    elif ruling.opens:
         mode, move = ruling.opens
         sheet = state.creatures[who]
         # The host may have moved the creature while it waited.
@@ -42,6 +51,17 @@ def conclude(draft: Draft, ruling: Ruling, success: bool) -> None:
         close_if_spent(draft, who)
 
 
+def _go_on(draft: Draft, ruling: Ruling, success: bool) -> None:
+    who, move = ruling.who, draft.state.moves[ruling.who]
+    if not success:
+        close_move(draft, who, ruling.about)
+        return
+    if move.heading:
+        draft.emit(MoveAdjusted(who, replace(move, heading=None), 0, ruling.about))
+    if ruling.path:
+        take_up(draft, who, ruling.path, answered=False)
+
+
 def enter(draft: Draft, command: Enter) -> None:
     """Try for a way into an enemy's square: a free action within a move."""
     state, who, target = draft.state, command.who, command.target
@@ -54,10 +74,7 @@ def enter(draft: Draft, command: Enter) -> None:
     if (step := _step_into(draft, who, target)) is None:
         raise Refused("not_adjacent", f"{who} is not one step from {target}.", state.at[target])
     if move.spent + step[1] > move.limit:
-        metric = draft.book.metric
-        raise too_far(
-            draft, who, move, step[0], metric.distance(move.spent + step[1]) - metric.distance(move.spent)
-        )
+        raise too_far(draft, who, move, step[0], cost(draft, move.spent, move.spent + step[1]))
     attempt(draft, Ruling(who, "enter", target), command.success)
 
 

@@ -30,6 +30,10 @@ def occupants(draft: Draft, who: str, square: Square) -> list[str]:
     ]
 
 
+def known_occupants(draft: Draft, who: str, square: Square) -> list[str]:
+    return [other for other in occupants(draft, who, square) if other not in draft.profile(who).unseen]
+
+
 def is_inside(draft: Draft, who: str) -> bool:
     return bool(occupants(draft, who, draft.state.at[who]))
 

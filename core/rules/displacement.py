@@ -10,6 +10,7 @@ from ..errors import Refused
 from ..space.geometry import centre, gap, offset, ray, tidy
 from .crowd import bump, occupants
 from .settling import appear, come_to_rest, spring, traps_met
+from .stepping import has_room
 
 _NOWHERE = 0, 0, 0
 
@@ -129,11 +130,11 @@ def _collide(draft: Draft, force: Force, who: str, square: Square, remaining: Nu
         draft.hurt(who, draft.roll(who, dice, "collision").total + int(remaining), "collision")
 
 
-def free_square(draft: Draft, who: str, place: Place) -> Square:
-    """The square, if it is open and nobody else is in it."""
+def free_square(draft: Draft, who: str, place: Place, mode: str = "walk") -> Square:
+    """The square, if there is room in it and nobody else is in it."""
     size = draft.profile(who).size
     square = draft.state.board.square(place, size)
-    if not draft.state.board.fits(square, size):
+    if not has_room(draft.state.board, mode, square, size):
         raise Refused("blocked", f"{square} is solid, or too tight for {who}.", square)
     if others := occupants(draft, who, square):
         raise Refused("occupied", f"{others[0]} is at {square}.", square)

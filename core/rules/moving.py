@@ -1,57 +1,97 @@
 """Following a path: it is priced whole, then taken as far as the first thing that cuts it short."""
 
+from itertools import takewhile
 from typing import cast, get_args
 
 from msgspec.structs import replace
 
-from ...events.creatures import Mode, OpenMove
+from ...events.creatures import Mode
 from ...events.moves import ModeSwitched, Moved, Overlapped
-from ...events.reactions import MovePaused, ReactionOffered
-from ...events.values import Number, Plan, Square
+from ...events.values import Place, Plan, Square
 from ..draft import Draft
 from ..errors import Refused, no_such
 from ..reading import keyword
-from .budget import on_course, switched
-from .crowd import bump, is_inside, may_pass, occupants
-from .settling import close_if_spent, close_move, fall, spring, traps_met
-from .stepping import DROP, ground_for
-from .threats import provoked, watchers
-from .wayfinding import has_way_out
+from .arcs import LEAPING
+from .budget import cost, on_course, switched, too_far
+from .crowd import bump, is_inside, occupants
+from .digging import leave_tunnel
+from .leaping import VAULT, leap, priced_leap
+from .passing import leave_no_one_stuck, require_way_out, vet_passing
+from .settling import close_if_spent, fall, spring, traps_met
+from .sliding import must_balance, slid, slide_on
+from .stepping import DROP, SLIPPERY, ground_for
+from .threats import pause, provoked, watchers
 
 
 def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     """Take a path. `answered` says that reactions to its first step are already settled."""
-    if len(plan) > 1 and str in map(type, plan):
+    state = draft.state
+    if len(plan) > 1 and (state.board.slick or str in map(type, plan)):
         rehearsed(draft, who, plan)
     while plan:
-        if not isinstance(first := plan[0], str):
-            plan = _walk(draft, who, plan, None, answered)
-        elif first == DROP:
-            plan = _walk(draft, who, plan[1:2], DROP, answered)
+        if isinstance(first := plan[0], str):
+            if first == DROP:
+                plan = _walk(draft, who, plan[1:2], DROP, answered)
+            else:
+                plan = () if switch(draft, who, _mode(first)) else plan[1:]
+        elif state.status[who].mode in LEAPING:
+            plan = leap(draft, who, *_landing(plan), answered)
         else:
-            plan = () if switch(draft, who, _mode(first)) else plan[1:]
+            plan = _walk(draft, who, plan, None, answered)
         answered = False
-    if draft.state.phase == "moving":
+    if state.phase == "moving":
         close_if_spent(draft, who)
+
+
+def take_up(draft: Draft, who: str, plan: Plan, answered: bool) -> None:
+    """Go on with a path that has waited. The host may have closed it meanwhile, and then it is dropped."""
+    before, told = draft.state.copy(), len(draft.events)
+    try:
+        if plan[0] == VAULT:
+            leap(draft, who, *_landing(plan[1:]), answered)
+        else:
+            follow(draft, who, plan, answered)
+    except Refused as refusal:
+        if refusal.code in ("invalid", "limit"):
+            raise
+        draft.rewind(before, told)
 
 
 def rehearsed(draft: Draft, who: str, plan: Plan) -> int:
     """The ticks spent after a path, if nothing interrupts it. Raises the refusal of any of its legs."""
     trial = draft.branch()
     while plan:
-        if plan[0] == DROP:
-            if len(plan) != 2 or isinstance(plan[1], str):
-                raise Refused("invalid", "A drop is followed by one square, which ends the path.")
-            trial.emit(price(trial, who, plan[1:], DROP)[0])
-            break
-        if isinstance(plan[0], str):
-            trial.emit(_switching(trial, who, _mode(plan[0])))
-            plan = plan[1:]
-        else:
-            stretch, _ = price(trial, who, plan)
-            trial.emit(stretch)
-            plan = plan[len(stretch.path) :]
+        plan = _rehearse_leg(trial, who, plan)
     return trial.state.moves[who].spent
+
+
+def _rehearse_leg(trial: Draft, who: str, plan: Plan) -> Plan:
+    if plan[0] == DROP:
+        if len(plan) != 2 or isinstance(plan[1], str):
+            raise Refused("invalid", "A drop is followed by one square, which ends the path.")
+        trial.emit(price(trial, who, plan[1:], DROP)[0])
+        return ()
+    if isinstance(plan[0], str):
+        trial.emit(_switching(trial, who, _mode(plan[0])))
+        return plan[1:]
+    if trial.state.status[who].mode in LEAPING:
+        place, rest = _landing(plan)
+        trial.emit(priced_leap(trial, who, place)[0])
+        return rest
+    start, (stretch, _) = trial.state.at[who], price(trial, who, plan)
+    trial.emit(stretch)
+    rest = plan[len(stretch.path) :]
+    if SLIPPERY in stretch.causes:
+        slide, rest = slid(trial, who, (start, *stretch.path)[-2], rest)
+        if slide:
+            trial.emit(slide)
+    return rest
+
+
+def _landing(plan: Plan) -> tuple[Place, Plan]:
+    """In a mode that leaps, the squares up to the next switch are one leap, to the last of them."""
+    squares = len(list(takewhile(lambda place: not isinstance(place, str), plan)))
+    return cast(Place, plan[squares - 1]), plan[squares:]
 
 
 def _mode(word: str) -> Mode:
@@ -61,7 +101,7 @@ def _mode(word: str) -> Mode:
 
 
 def price(draft: Draft, who: str, plan: Plan, mode: str | None = None) -> tuple[Moved, bool]:
-    """Vet the squares of a path up to its first switch. Also says whether they meet any creature."""
+    """Vet the squares of a path up to its first switch or slide. Also says whether they meet any creature."""
     state, profile = draft.state, draft.profile(who)
     move, status, here = state.moves[who], state.status[who], state.at[who]
     ground = ground_for(state.board, profile.gaits[mode or status.mode, status.posture])
@@ -76,58 +116,35 @@ def price(draft: Draft, who: str, plan: Plan, mode: str | None = None) -> tuple[
         spent += ticks
         if move.track and not on_course(move, here, there):
             raise Refused("off_line", f"{who}'s '{move.action}' cannot go from {here} to {there}.", there)
-        if met := occupants(draft, who, there):
+        if occupants(draft, who, there):
             crowded = True
-            _vet_passing(draft, who, replace(move, spent=spent), there, met, bool(mode))
+            vet_passing(draft, who, replace(move, spent=spent), there, bool(mode))
         if spent > move.limit:
-            raise too_far(draft, who, move, there, _cost(draft, move.spent, spent))
+            raise too_far(draft, who, move, there, cost(draft, move.spent, spent))
         path.append(there)
         prices.append(ticks)
         causes.append(cause)
+        if cause == SLIPPERY:
+            break
         here = there
-    cost = _cost(draft, move.spent, spent)
-    return Moved(who, tuple(path), tuple(prices), cost, tuple(causes) if any(causes) else ()), crowded
-
-
-def _cost(draft: Draft, before: int, after: int) -> Number:
-    metric = draft.book.metric
-    straight, _, square, round_up = metric
-    if round_up is None:
-        return metric.distance(after - before)
-    return ((after + round_up) // straight - (before + round_up) // straight) * square
-
-
-def too_far(draft: Draft, who: str, move: OpenMove, square: Square, needed: Number) -> Refused:
-    left, unit = draft.left(move), draft.book.rules.unit
-    message = f"{who} needs {needed} {unit} to reach {square}, and has {left} {unit} left."
-    return Refused("too_far", message, square, needed, left)
-
-
-def _vet_passing(
-    draft: Draft, who: str, after: OpenMove, square: Square, met: list[str], final: bool
-) -> None:
-    known = [other for other in met if other not in draft.profile(who).unseen]
-    for other in known:
-        if not may_pass(draft, who, other):
-            raise Refused("enemy_in_the_way", f"{other} bars {who}'s way at {square}.", square)
-    if known and after.spent <= after.limit and (final or not has_way_out(draft, who, after, square)):
-        left, unit = draft.left(after), draft.book.rules.unit
-        message = f"{who} would have {left} {unit} left, too little to get out of {known[0]}'s square."
-        raise Refused("no_way_out", message, square, left=left)
+    total = cost(draft, move.spent, spent)
+    return Moved(who, tuple(path), tuple(prices), total, tuple(causes) if any(causes) else ()), crowded
 
 
 def _walk(draft: Draft, who: str, plan: Plan, mode: str | None, answered: bool) -> Plan:
-    """Go as far as the next switch or interruption. Returns the path that is still to be taken."""
-    state = draft.state
+    """Go as far as the next switch, slide or interruption. Returns the path that is still to be taken."""
+    state, profile = draft.state, draft.profile(who)
     stretch, crowded = price(draft, who, plan, mode)
     path = stretch.path
-    foes = watchers(draft, who, state.moves[who], len(path)) if draft.profile(who).foes else []
-    if not (foes or crowded or state.traps or mode):
+    foes = watchers(draft, who, state.moves[who], len(path)) if profile.foes else []
+    if not (foes or crowded or state.traps or mode or state.board.slick or profile.digs):
         draft.emit(stretch)
         return plan[len(path) :]
 
-    profile, move, here = draft.profile(who), state.moves[who], state.at[who]
-    spent, grounded = move.spent, state.status[who].mode != "fly"
+    move, start, marker = state.moves[who], state.at[who], (DROP,) if mode else ()
+    if move.heading and must_balance(draft, who, path[0], marker + plan):
+        return ()
+    here, spent, grounded = start, move.spent, state.status[who].mode != "fly"
     for taken, there in enumerate(path):
         spent += stretch.prices[taken]
         if crowded and (
@@ -140,16 +157,21 @@ def _walk(draft: Draft, who: str, plan: Plan, mode: str | None, answered: bool) 
         exposed = foes and spent > move.safe_until and (taken or not answered)
         if exposed and (reactors := provoked(draft, foes, profile.size, here, there)):
             _advance(draft, stretch, taken, crowded)
-            pause(draft, who, ((DROP,) if mode else ()) + path[taken:] + plan[len(path) :], reactors)
+            pause(draft, who, marker + path[taken:] + plan[len(path) :], reactors)
             return ()
         if grounded and state.traps and any(traps_met(draft, who, here, there)):
             _advance(draft, stretch, taken + 1, crowded)
-            return () if spring(draft, who, here) else plan[taken + 1 :]
+            if spring(draft, who, here):
+                return ()
+            break
         here = there
-    _advance(draft, stretch, len(path), crowded)
+    else:
+        _advance(draft, stretch, len(path), crowded)
     if mode:
         fall(draft, who)
-    return plan[len(path) :]
+    elif stretch.causes and stretch.causes[taken] == SLIPPERY:
+        return slide_on(draft, who, (start, *path)[taken], plan[taken + 1 :])
+    return plan[taken + 1 :]
 
 
 def _advance(draft: Draft, stretch: Moved, steps: int, crowded: bool) -> None:
@@ -157,23 +179,19 @@ def _advance(draft: Draft, stretch: Moved, steps: int, crowded: bool) -> None:
     if not steps:
         return
     state, who = draft.state, stretch.who
-    start, spent = state.at[who], state.moves[who].spent
+    start, spent, mode = state.at[who], state.moves[who].spent, state.status[who].mode
     if steps < len(stretch.path):
         prices, causes = stretch.prices[:steps], stretch.causes[:steps]
-        cost = _cost(draft, spent, sum(prices, spent))
-        stretch = Moved(who, stretch.path[:steps], prices, cost, causes if any(causes) else ())
+        total = cost(draft, spent, sum(prices, spent))
+        stretch = Moved(who, stretch.path[:steps], prices, total, causes if any(causes) else ())
     draft.emit(stretch)
+    if mode == "dig":
+        leave_tunnel(draft, who, stretch.path)
     if crowded and is_inside(draft, who):
         for square in reversed((start, *stretch.path)):
             if not occupants(draft, who, square):
-                draft.emit(Overlapped(who, square, state.status[who].mode))
+                draft.emit(Overlapped(who, square, mode))
                 break
-
-
-def pause(draft: Draft, who: str, plan: Plan, reactors: list[str]) -> None:
-    draft.emit(MovePaused(who, draft.state.origin, plan))
-    for reactor in sorted(reactors, key=draft.state.order.index):
-        draft.emit(ReactionOffered(reactor, who))
 
 
 def _switching(draft: Draft, who: str, mode: Mode) -> ModeSwitched:
@@ -188,20 +206,7 @@ def _switching(draft: Draft, who: str, mode: Mode) -> ModeSwitched:
 
 def switch(draft: Draft, who: str, mode: Mode) -> bool:
     """Change mode within a move. Returns whether a trap, sprung by landing, has cut it short."""
-    state = draft.state
-    flying = state.status[who].mode == "fly"
+    flying = draft.state.status[who].mode == "fly"
     draft.emit(_switching(draft, who, mode))
-    if _is_stuck(draft, who):
-        raise Refused("no_way_out", f"{who} would be left with no way out of this square.", state.at[who])
+    require_way_out(draft, who)
     return flying and spring(draft, who, None)
-
-
-def _is_stuck(draft: Draft, who: str) -> bool:
-    state = draft.state
-    return is_inside(draft, who) and not has_way_out(draft, who, state.moves[who], state.at[who])
-
-
-def leave_no_one_stuck(draft: Draft, who: str) -> None:
-    """A mover inside another creature, whose way out has been closed, is stopped."""
-    if who in draft.state.moves and _is_stuck(draft, who):
-        close_move(draft, who, "stuck")

@@ -1,16 +1,26 @@
 """The commands that continue an open move."""
 
-from ...events.moves import Routed
+from ...events.moves import PostureChanged, Routed
+from ...events.reactions import Ruling
 from ...events.values import Place, Plan
-from ..commands import Drop, Move, Stop, Switch
+from ..commands import Drop, Jump, Move, Posture, Stop, Switch, Teleport
 from ..draft import Draft
 from ..errors import Refused
+from . import displacement
 from .altitude import waive_if_grounded
-from .moving import follow, rehearsed, too_far
+from .arcs import LEAPING
+from .budget import too_far
+from .checks import attempt, conclude
+from .leaping import VAULT, priced_leap
+from .moving import follow, rehearsed, take_up
+from .passing import require_way_out
 from .routing import route
-from .settling import close_move, fall
+from .settling import close_if_spent, close_move, fall
+from .skills import roll_check
 from .stepping import DROP
 from .turns import open_move, require_free, take_the_floor
+
+ACROBATICS = "acrobatics"
 
 
 def move(draft: Draft, command: Move) -> None:
@@ -26,6 +36,8 @@ def move(draft: Draft, command: Move) -> None:
     elif plan[-1] == DROP:
         raise Refused("invalid", "A drop is followed by one square, which ends the path.")
     follow(draft, who, plan)
+    if command.success is not None and draft.state.rulings:
+        conclude(draft, draft.state.rulings[0], command.success)
 
 
 def _way(draft: Draft, command: Move, to: Place) -> Plan:
@@ -43,6 +55,44 @@ def _way(draft: Draft, command: Move, to: Place) -> Plan:
     return plan
 
 
+def jump(draft: Draft, command: Jump) -> None:
+    """Jump by a Jump speed if the creature has one, and otherwise by muscle."""
+    who, to, dc = command.who, command.to, draft.book.rules.obstacle_dc
+    open_move(draft, who)
+    mode = draft.state.status[who].mode
+    if mode in LEAPING or "jump" in draft.profile(who).usable:
+        follow(draft, who, (to,) if mode == "jump" else ("jump", to))
+        return
+    _, arc = priced_leap(draft, who, to)
+    if dc is not None and (command.obstacle or arc.obstructed or command.success is not None):
+        success = command.success
+        if success is None and command.rolls:
+            success = roll_check(draft, who, ACROBATICS, dc)
+        attempt(draft, Ruling(who, ACROBATICS, path=(VAULT, to), dc=dc), success)
+        return
+    take_up(draft, who, (VAULT, to), answered=False)
+    if draft.state.phase == "moving":
+        close_if_spent(draft, who)
+
+
+def teleport(draft: Draft, command: Teleport) -> None:
+    """Without a `range`, the teleport of a creature that is moving by a Teleport speed is its own."""
+    state, who = draft.state, command.who
+    moving = state.phase == "moving" and state.actor == who
+    if moving and command.range is None and state.status[who].mode == "teleport":
+        follow(draft, who, (command.to,))
+    else:
+        displacement.teleport(draft, command)
+
+
+def posture(draft: Draft, command: Posture) -> None:
+    who, book = command.who, draft.book
+    name = book.named("posture", command.posture, book.rules.postures)
+    take_the_floor(draft, who)
+    draft.emit(PostureChanged(who, name))
+    require_way_out(draft, who)
+
+
 def switch(draft: Draft, command: Switch) -> None:
     open_move(draft, command.who)
     follow(draft, command.who, (command.mode,))
@@ -58,11 +108,11 @@ def drop(draft: Draft, command: Drop) -> None:
     """Let go, or step off a ledge."""
     state, who = draft.state, command.who
     take_the_floor(draft, who)
-    at = state.at[who]
+    at, size = state.at[who], state.creatures[who].size
     if command.to is not None:
         open_move(draft, who)
         follow(draft, who, (DROP, (command.to[0], command.to[1], at[2])))
-    elif state.board.supports(at, state.creatures[who].size):
+    elif state.board.supports(at, size) or not state.board.fits(at, size):
         raise Refused("invalid", f"{who} is on the floor. To step off a ledge, give `to`.", at)
     else:
         fall(draft, who)

@@ -1,12 +1,15 @@
 """Answers to a paused move, and carrying on once everyone has answered."""
 
+from msgspec.structs import replace
+
 from ...events.reactions import ReactionAnswered, ReactionsResumed, Ruled, Ruling, RulingRequested
 from ..commands import React, Resolve
 from ..draft import Draft
 from ..errors import Refused
 from .altitude import waive_if_grounded
 from .checks import conclude
-from .moving import follow, leave_no_one_stuck
+from .moving import take_up
+from .passing import leave_no_one_stuck
 from .settling import close_if_spent, close_move
 from .turns import resume
 
@@ -39,7 +42,7 @@ def resolve(draft: Draft, command: Resolve) -> None:
     elif command.success is None:
         raise Refused("invalid", f"Say with `success` how {who}'s '{ruling.about}' went.")
     else:
-        conclude(draft, ruling, command.success)
+        conclude(draft, replace(ruling, path=()) if command.halt and ruling.path else ruling, command.success)
         _strike(draft, who, command.damage, command.halt)
 
 
@@ -63,14 +66,7 @@ def carry_on(draft: Draft) -> None:
     if state.phase in ("reaction", "ruling"):
         resume(draft, who)
     if window and window.path:
-        # The path was vetted when it was given, but the host may have closed it since.
-        before, told = state.copy(), len(draft.events)
-        try:
-            follow(draft, who, window.path, answered=True)
-        except Refused as refusal:
-            if refusal.code in ("invalid", "limit"):
-                raise
-            draft.rewind(before, told)
+        take_up(draft, who, window.path, answered=True)
     if state.phase == "moving":
         leave_no_one_stuck(draft, who)
         close_if_spent(draft, who)

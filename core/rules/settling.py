@@ -11,12 +11,12 @@ from ...events.changes import Revealed
 from ...events.moves import Fell, Landed, Retreated, Teleported, TrapTriggered
 from ...events.terrain import Trap
 from ...events.turns import MoveClosed, MoveLapsed
-from ...events.values import Square
+from ...events.values import Place, Square
 from ..draft import Draft
 from ..errors import Refused
 from .budget import switches
 from .crowd import bump, is_inside, nearest_free, occupants
-from .stepping import holds
+from .stepping import has_room, holds
 
 Chain = tuple[Trap, ...]
 """The traps that have thrown a creature on so far. None springs twice in a chain, so chains end."""
@@ -25,11 +25,12 @@ Chain = tuple[Trap, ...]
 def close_move(draft: Draft, who: str, cause: str, chain: Chain = ()) -> None:
     if who in draft.state.moves:
         _retreat(draft, who)
-        _close(draft, who, cause)
+        end_move(draft, who, cause)
         come_to_rest(draft, who, chain)
 
 
-def _close(draft: Draft, who: str, cause: str) -> None:
+def end_move(draft: Draft, who: str, cause: str) -> None:
+    """Close a move, and leave the creature exactly as it is."""
     book, move = draft.book, draft.state.moves[who]
     carry = book.metric.carry(move.spent) if book.rules.diagonal_count == "turn" else 0
     closed = MoveClosed if who == draft.state.actor else MoveLapsed
@@ -55,7 +56,9 @@ def _retreat(draft: Draft, who: str) -> None:
     refuge = state.moves[who].refuge
     if refuge and is_inside(draft, who):
         square, mode = refuge
-        if occupants(draft, who, square) or not state.board.fits(square, state.creatures[who].size):
+        if occupants(draft, who, square) or not has_room(
+            state.board, mode, square, state.creatures[who].size
+        ):
             square, mode = nearest_free(draft, who, state.at[who]) or square, "walk"
         draft.emit(Retreated(who, square, mode))
 
@@ -84,7 +87,7 @@ def fall(draft: Draft, who: str, chain: Chain = ()) -> None:
     if to is None:
         raise Refused("occupied", f"There is no free square for {who} to fall to.", at)
     if who in state.moves:
-        _close(draft, who, "fell")
+        end_move(draft, who, "fell")
     height = max(0, at[2] - to[2]) * rules.square
     draft.emit(Fell(who, to, height))
     if rules.fall_damage:
@@ -120,18 +123,24 @@ def spring(draft: Draft, who: str, came_from: Square | None, chain: Chain = ()) 
         draft.emit(TrapTriggered(who, trap))
         if trap.damage:
             draft.hurt(who, draft.roll(who, trap.damage, "trap").total, "trap", trap.kind)
-        if trap.teleport:
-            size = draft.state.creatures[who].size
-            to = draft.state.board.square(trap.teleport, size)
-            bump(draft, who, in_the_way := occupants(draft, who, to))
-            if draft.state.board.fits(to, size) and not in_the_way:
-                appear(draft, who, to, (*chain, trap))
+        thrown = trap.teleport and _throw(draft, who, trap.teleport, (*chain, trap))
         if trap.halt:
             close_move(draft, who, "trap", (*chain, trap))
-        if draft.state.at[who] != at:
+        if thrown or draft.state.at[who] != at:
             return True
         stopped |= trap.halt or trap.hidden
     return stopped
+
+
+def _throw(draft: Draft, who: str, place: Place, chain: Chain) -> bool:
+    """A trap's teleport, which fails if there is no room at the other end."""
+    board, size = draft.state.board, draft.state.creatures[who].size
+    to = board.square(place, size)
+    bump(draft, who, in_the_way := occupants(draft, who, to))
+    if in_the_way or not board.fits(to, size):
+        return False
+    appear(draft, who, to, chain)
+    return True
 
 
 def appear(draft: Draft, who: str, to: Square, chain: Chain = ()) -> None:

@@ -13,6 +13,8 @@ from ..space.geometry import DIRECTIONS, Metric, offset
 
 DROP = "drop"
 """In a path, marks a step off a ledge."""
+SLIPPERY = "slippery"
+"""The one cause on a step that does not make it difficult: the step carries the mover on."""
 
 _EDGES_KEPT = 100_000
 
@@ -27,6 +29,7 @@ class Terms(NamedTuple):
     ascent_difficult: bool
     descent: Literal["full", "level", "free"]
     currents: Literal["difficult", "against"]
+    slides: bool
 
 
 class Gait(Struct, frozen=True, cache_hash=True):
@@ -59,11 +62,13 @@ _NO_FOOTING = Barred("no_footing", "nothing there holds a creature in this mode"
 
 def step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred:
     terms, size = gait.terms, gait.size
-    dx, dy, dz = way = offset(here, there)
+    dx, dy, dz = offset(here, there)
     if max(abs(dx), abs(dy), abs(dz)) != 1:
         if there[:2] != here[:2] and max(abs(dx), abs(dy)) == 1:
             return _SOLID if not board.fits((there[0], there[1], here[2]), size) else _NO_FOOTING
         return _NOT_BESIDE
+    if gait.mode == "dig":
+        return _dig(board, gait, here, there)
     if not board.fits(there, size):
         return _SOLID
     stairs = bool(dz) and gait.mode == "walk" and _are_stairs(board, size, here, there)
@@ -79,8 +84,30 @@ def step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred
     if gait.mode == "fly" and dz < 0 and terms.descent != "full":
         level = dx or dy or terms.descent == "level"
         price = terms.metric.step(here, (there[0], there[1], here[2])) if level else 0
-    cause = _hindrance(board, gait, here, there, way)
-    return there, price * gait.factor * (terms.difficulty if cause else 1), cause
+    return _priced(board, gait, here, there, price)
+
+
+def _priced(board: Board, gait: Gait, here: Square, there: Square, price: int) -> Edge:
+    terms, tiles, way = gait.terms, _entered(board, gait.size, here, there), offset(here, there)
+    if cause := _hindrance(board, gait, tiles, there, way):
+        return there, price * gait.factor * terms.difficulty, cause
+    slips = terms.slides and any(_slippery(tile, gait.mode, there, way) for tile in tiles)
+    return there, price * gait.factor, SLIPPERY if slips else ""
+
+
+def _dig(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred:
+    """A digger goes through walls and ground, and along floors. Thin walls reach down to the floor."""
+    size, price = gait.size, gait.terms.metric.step(here, there)
+    if not board.encloses(there, size):
+        return _SOLID
+    if not gait.terms.diagonals and price != gait.terms.metric.straight:
+        return _NO_DIAGONALS
+    beneath = all(z < board.floor(x, y, size) for x, y, z in (here, there))
+    if not (beneath or board.passable(here, there, size, corners=True)):
+        return _CORNER
+    if not board.fits(there, size):
+        return there, price * gait.factor, ""
+    return _priced(board, gait, here, there, price) if board.supports(there, size) else _NO_FOOTING
 
 
 def _are_stairs(board: Board, size: int, here: Square, there: Square) -> bool:
@@ -99,14 +126,15 @@ def _has_footing(board: Board, gait: Gait, here: Square, there: Square) -> bool:
     match gait.mode:
         case "walk":
             diving = there[2] < floor or here[2] < board.floor(here[0], here[1], size)
-            return there[2] <= floor and (there[2] == here[2] or (diving and _in_water(board, there, size)))
+            level = there[2] == here[2] or (diving and _in_water(board, there, size))
+            return level and board.supports(there, size)
         case "swim":
             return _in_water(board, there, size)
         case "fly":
-            return there[2] >= floor
+            return there[2] >= floor or not _in_water(board, there, size)
         case "climb":
             return any(board.holds(there, size)) or (there[2] == floor and any(board.holds(here, size)))
-    return gait.mode == DROP and there[2] == here[2] and there[2] > floor
+    return gait.mode == DROP and there[2] == here[2] and not board.supports(there, size)
 
 
 def _entered(board: Board, size: int, here: Square, there: Square) -> list[Tile]:
@@ -121,21 +149,21 @@ def _entered(board: Board, size: int, here: Square, there: Square) -> list[Tile]
     ]
 
 
-def _hindrance(board: Board, gait: Gait, here: Square, there: Square, way: Square) -> str:
+def _hindrance(board: Board, gait: Gait, tiles: list[Tile], there: Square, way: Square) -> str:
     """What makes a step difficult, if anything does. Causes never stack, so the first will do."""
-    terms, tiles = gait.terms, _entered(board, gait.size, here, there)
+    terms = gait.terms
     if gait.mode == "fly":
         if way[2] > 0 and terms.ascent_difficult:
             return "ascent"
         if any(tile.turbulence for tile in tiles):
             return "turbulence"
-        return "wind" if terms.currents == "against" and any(_against(t.wind, way) for t in tiles) else ""
+        return "wind" if terms.currents == "against" and any(_along(t.wind, way) < 0 for t in tiles) else ""
     for tile in tiles:
-        if there[2] > tile.floor:
+        if there[2] > tile.floor or there[2] in tile.tunnels:
             continue
-        if tile.difficult:
+        if tile.difficult or (tile.slippery and not terms.slides):
             return "terrain"
-        if tile.eddies or (tile.current and (terms.currents == "difficult" or _against(tile.current, way))):
+        if tile.eddies or (tile.current and (terms.currents == "difficult" or _along(tile.current, way) < 0)):
             return "current"
         if tile.water > gait.knees and not gait.swimmer:
             return "water"
@@ -146,13 +174,29 @@ def _hindrance(board: Board, gait: Gait, here: Square, there: Square, way: Squar
     return "unskilled" if gait.unskilled else ""
 
 
-def _against(flow: Column | None, way: Square) -> bool:
-    return flow is not None and flow[0] * way[0] + flow[1] * way[1] < 0
+def _slippery(tile: Tile, mode: str, there: Square, way: Square) -> bool:
+    if mode == "fly":
+        return tile.strong and _along(tile.wind, way) > 0
+    if there[2] > tile.floor or there[2] in tile.tunnels:
+        return False
+    return tile.slippery or (tile.strong and _along(tile.current, way) > 0)
+
+
+def _along(flow: Column | None, way: Square) -> int:
+    """Positive with a current or wind, and negative against it."""
+    return flow[0] * way[0] + flow[1] * way[1] if flow else 0
+
+
+def has_room(board: Board, mode: str, at: Square, size: int) -> bool:
+    """Whether a creature in this mode can be there at all: only a digger may be in a solid."""
+    return board.encloses(at, size) if mode == "dig" else board.fits(at, size)
 
 
 def holds(board: Board, mode: str, at: Square, size: int) -> bool:
     """Whether a creature in this mode can stay where it is."""
-    return mode == "fly" or board.supports(at, size) or (mode == "climb" and any(board.holds(at, size)))
+    if mode == "fly" or board.supports(at, size):
+        return True
+    return any(board.holds(at, size)) if mode == "climb" else mode == "dig" and not board.fits(at, size)
 
 
 class Ground(dict[tuple[Square, Place], Edge]):

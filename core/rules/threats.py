@@ -1,7 +1,8 @@
 """Who threatens a square, and which steps provoke them."""
 
 from ...events.creatures import OpenMove, Sheet
-from ...events.values import Square
+from ...events.reactions import MovePaused, ReactionOffered
+from ...events.values import Plan, Square
 from ..draft import Draft
 from ..space.board import Board
 from ..space.geometry import around, gap
@@ -46,3 +47,9 @@ def provoked(draft: Draft, foes: list[Sheet], size: int, here: Square, there: Sq
         if threatens(board, foe, at[foe.id], here, size)
         and (anywhere or not threatens(board, foe, at[foe.id], there, size))
     ]
+
+
+def pause(draft: Draft, who: str, plan: Plan, reactors: list[str]) -> None:
+    draft.emit(MovePaused(who, draft.state.origin, plan))
+    for reactor in sorted(reactors, key=draft.state.order.index):
+        draft.emit(ReactionOffered(reactor, who))

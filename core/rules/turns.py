@@ -1,7 +1,7 @@
 """Who may act when, and how the turn passes."""
 
 from ...events.creatures import OpenMove
-from ...events.turns import MoveResumed, Refreshed, TurnEnded, TurnResumed, TurnStarted
+from ...events.turns import MoveResumed, PoolChanged, Refreshed, TurnEnded, TurnResumed, TurnStarted
 from ..commands import EndTurn
 from ..draft import Draft
 from ..errors import Refused
@@ -15,18 +15,23 @@ def take_the_floor(draft: Draft, who: str) -> None:
     state = draft.state
     draft.profile(who)
     if state.phase in ("reaction", "ruling"):
-        waiting = [*(state.window.awaiting if state.window else ()), *(["the host"] if state.rulings else [])]
-        raise Refused("reaction_pending", f"The game is waiting for {', '.join(waiting)}.")
+        raise pending(draft)
     if who == state.actor:
         return
     if not draft.book.rules.any_time or state.phase == "upkeep":
-        raise _not_your_turn(draft, who)
+        raise not_your_turn(draft, who)
     if state.actor in state.moves:
         require_free(draft, state.actor)
     resume(draft, who)
 
 
-def _not_your_turn(draft: Draft, who: str) -> Refused:
+def pending(draft: Draft) -> Refused:
+    state = draft.state
+    waiting = [*(state.window.awaiting if state.window else ()), *(["the host"] if state.rulings else [])]
+    return Refused("reaction_pending", f"The game is waiting for {', '.join(waiting)}.")
+
+
+def not_your_turn(draft: Draft, who: str) -> Refused:
     turn = draft.state.turn
     whose = f"{turn}'s" if turn in draft.state.creatures else "someone else's"
     return Refused("not_your_turn", f"It is {whose} turn, not {who}'s.")
@@ -56,7 +61,7 @@ def end_turn(draft: Draft, command: EndTurn) -> None:
     state, who = draft.state, command.who
     take_the_floor(draft, who)
     if who != state.turn:
-        raise _not_your_turn(draft, who)
+        raise not_your_turn(draft, who)
     if state.phase == "upkeep":
         sink(draft, who)
     elif state.phase == "moving":
@@ -74,6 +79,8 @@ def pass_turn(draft: Draft, index: int, round: int | None = None) -> None:
     state = draft.state
     if index >= len(state.order):
         index, round = 0, state.round + 1
+        for pool, price in draft.book.rules.round_costs.items():
+            _charge_round(draft, pool, price)
     who = state.order[index]
     if not draft.book.rules.any_time:
         draft.emit(TurnStarted(who, round or state.round, draft.profile(who).allowance.copy()))
@@ -88,3 +95,16 @@ def pass_turn(draft: Draft, index: int, round: int | None = None) -> None:
             draft.emit(MoveResumed(who))
             return
     demand_upkeep(draft, who)
+
+
+def _charge_round(draft: Draft, pool: str, price: int) -> None:
+    """A battle cannot wait for a pool to come back, so one that is short is filled again."""
+    for who in draft.state.order:
+        if (left := draft.state.status[who].pools[pool]) < price:
+            profile = draft.profile(who)
+            draft.emit(
+                PoolChanged(
+                    who, pool, draft.book.pools(profile.sheet, profile.stats)[pool] - left, "restored"
+                )
+            )
+        draft.emit(PoolChanged(who, pool, -price, "round"))

@@ -1,6 +1,6 @@
 """The plain search, which follows every rule of a move: for routes, reach and the way out of a square."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
 
@@ -12,8 +12,11 @@ from ...events.values import Plan, Square
 from ..draft import Draft
 from ..errors import Refused
 from ..space.geometry import around
+from .arcs import LEAPING, leaps
 from .budget import on_course, switches
 from .crowd import may_pass
+from .sliding import carried
+from .stepping import SLIPPERY, Edge
 from .threats import provoked, watchers
 
 Trail = tuple["Trail", Square | str] | None
@@ -52,12 +55,13 @@ def explore(
     *,
     switching: bool = False,
     safe: bool = False,
-    estimate: Callable[[Square], int] | None = None,
+    goal: Square | None = None,
 ) -> Iterator[tuple[Square, int, Trail]]:
     """Each free square where the move could end, with the ticks then spent and the way, cheapest first."""
     profile = draft.profile(who)
     taken, closed = overlay(draft, who, limits.MAP_SIDE)
     foes = watchers(draft, who, move, limits.MAP_SIDE) if safe else []
+    estimate = goal and _estimator(draft, goal)
     by_tolls = draft.book.rules.switch == "example"  # Only there do earlier tolls change a later grant.
     mode: str = draft.state.status[who].mode
     layers = {(mode, move.tolls * by_tolls): {start: move.spent}}
@@ -75,17 +79,25 @@ def explore(
             continue
         if here not in taken:
             yield here, spent, trail
-        for there, price, _ in grounds[mode].exits(here):
+        edges: Iterable[Edge] = ()
+        if mode not in LEAPING:
+            edges = grounds[mode].exits(here)
+        elif here == start:  # A way has one leap at most, and begins with it.
+            edges = leaps(draft, who, mode, here, replace(move, spent=spent), goal)
+        for there, price, cause in edges:
             total = spent + price
-            if total > move.limit or total >= best.get(there, UNBOUNDED) or there in closed:
+            end = carried(draft, who, grounds[mode], here, there) if cause == SLIPPERY else there
+            if total > move.limit or total >= best.get(end, UNBOUNDED) or there in closed:
                 continue
             if move.track and not on_course(move, here, there):
                 continue
-            if foes and total > move.safe_until and provoked(draft, foes, profile.size, here, there):
+            exposed = foes and total > move.safe_until and mode != "teleport"
+            if exposed and provoked(draft, foes, profile.size, here, there):
                 continue
-            best[there] = total
-            rank = total + estimate(there) if estimate else total
-            heappush(queue, (rank, -total, next(order), there, mode, move, (trail, there)))
+            best[end] = total
+            rank = total + estimate(end) if estimate else total
+            way = (trail, there) if end == there else ((trail, there), end)
+            heappush(queue, (rank, -total, next(order), end, mode, move, way))
         for to, after in switches(draft, who, replace(move, spent=spent), mode, here) if switching else ():
             best = layers.setdefault((to, after.tolls * by_tolls), {})
             if after.spent < best.get(here, UNBOUNDED):
@@ -93,6 +105,24 @@ def explore(
                 rank = after.spent + estimate(here) if estimate else after.spent
                 heappush(queue, (rank, -after.spent, next(order), here, to, after, (trail, to)))
     raise Refused("limit", f"The search gave up after {limits.SEARCH_SQUARES:,} squares.")
+
+
+def _estimator(draft: Draft, goal: Square) -> Callable[[Square], int]:
+    """The fewest ticks that the rest of a way could take."""
+    straight, diagonal, _, _ = draft.book.metric
+    goal_x, goal_y, goal_z = goal
+    stride = 2 if draft.book.rules.slides and draft.state.board.slick else 1
+
+    def estimate(square: Square) -> int:
+        dx, dy = abs(square[0] - goal_x), abs(square[1] - goal_y)
+        level = (
+            dx * straight + dy * (diagonal - straight)
+            if dx > dy
+            else dy * straight + dx * (diagonal - straight)
+        )
+        return max(level, (goal_z - square[2]) * straight) // stride  # A descent may be free.
+
+    return estimate
 
 
 def has_way_out(draft: Draft, who: str, move: OpenMove, start: Square) -> bool:
@@ -103,19 +133,7 @@ def cheapest(
     draft: Draft, who: str, move: OpenMove, goal: Square, *, switching: bool, safe: bool
 ) -> tuple[Plan, int] | None:
     """The cheapest way that the move can pay for, and the ticks then spent."""
-    straight, diagonal, _, _ = draft.book.metric
-    goal_x, goal_y, goal_z = goal
-
-    def estimate(square: Square) -> int:
-        dx, dy = abs(square[0] - goal_x), abs(square[1] - goal_y)
-        level = (
-            dx * straight + dy * (diagonal - straight)
-            if dx > dy
-            else dy * straight + dx * (diagonal - straight)
-        )
-        return max(level, (goal_z - square[2]) * straight)  # A descent may be free.
-
-    found = explore(draft, who, move, draft.state.at[who], switching=switching, safe=safe, estimate=estimate)
+    found = explore(draft, who, move, draft.state.at[who], switching=switching, safe=safe, goal=goal)
     for square, spent, trail in found:
         if square == goal:
             plan: list[Square | str] = []
@@ -133,5 +151,5 @@ def depends_on_path(draft: Draft, who: str, move: OpenMove) -> bool:
         move.track
         or state.board.tunnelled
         or (state.board.slick and draft.book.rules.slides)
-        or state.status[who].mode in ("dig", "jump", "teleport")
+        or state.status[who].mode in ("dig", *LEAPING)
     )

@@ -1,0 +1,83 @@
+"""Eternus."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from ...events.creatures import Mode, Sheet
+from ...events.values import Number
+from ..state import Status
+from .base import Rulebook, Stats
+from .data import Action, Rules, Scale
+
+_ONCE = {"movement": 1}
+_SEARCHING = {"stealth": -25, "ambush": -5}
+
+
+class EternusStats(Stats):
+    speed_bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
+
+
+def _movement(kind: str, feet: int, modifiers: dict[str, int], **more: Any) -> Action:
+    follows = ("starting", "action") if kind == "action" else ()
+    return Action(distance=feet, costs=_ONCE, kind=kind, follows=follows, modifiers=modifiers, **more)
+
+
+class Eternus(Rulebook):
+    name = "eternus"
+    title = "Eternus"
+    stats = EternusStats
+    rules = Rules(
+        unit="ft",
+        square=5,
+        turn=_ONCE,
+        actions={
+            "stand_quietly": _movement("stationary", 0, {"perception": 5}),
+            "crouch": _movement("stationary", 0, {"ac": 5, "stealth": 5}),
+            "crawl": _movement("starting", 5, {"hide": 5}),
+            "walk": _movement("starting", 15, {"stealth": -10}, bonus_every=2),
+            "slow_search": _movement("starting", 0, _SEARCHING, area=1),
+            "jog": _movement("action", 30, {"stealth": -25}, bonus_every=1),
+            "run": _movement("action", 50, {"stealth": -25, "all_rolls": -25}, bonus_every=1),
+            # A search grants enough to enter each other square of its area, were they all difficult.
+            "search": _movement("action", 30, _SEARCHING, area=2),
+            "fast_search": _movement("action", 150, _SEARCHING, area=4),
+            "covering_stance": _movement("stationary", 0, {}),
+            "other_stance": _movement("starting", 5, {}),
+            "running_stance": _movement("starting", 30, {}),
+            "attack": Action(kind="attack", unbroken=True),
+            "other": Action(kind="attack", unbroken=True),
+        },
+        scales={"minute": Scale(60, "ft", 60), "hour": Scale(3600, "ft", 3600)},
+        aliases={"stance": "other_stance"},
+    )
+    rulings = (
+        "The list of movement types beats the prose: 0, 5 and 30 ft are the stances' distances.",
+        "The speed bonus adds to Walk, Jog and Run, with no cap. A negative one has no effect.",
+        "One type or stance a turn, before or after the attacks and never between them.",
+        "An action type cannot follow a stationary one, a turn without a type, or the encounter's start.",
+        "[house] The covering stance counts as stationary, and the other two as starting movements.",
+        "A search area includes the searcher, who may end anywhere that it can reach inside.",
+        "[house] A turn is a second, so travel is the slowest Walk for each second that it takes.",
+    )
+
+    def speeds(self, sheet: Sheet, stats: EternusStats) -> dict[Mode, int]:
+        """The type of movement sets the distance, so a speed on the sheet only opens its mode."""
+        walk = self.rules.actions.get("walk", Action())
+        pace: dict[Mode, int] = {"walk": walk.distance + self._bonus(walk, stats)}
+        return pace | super().speeds(sheet, stats)
+
+    def grant(
+        self, action: Action, distance: int, status: Status, stats: EternusStats, speeds: dict[Mode, int]
+    ) -> int:
+        return distance + self._bonus(action, stats)
+
+    def _bonus(self, action: Action, stats: EternusStats) -> int:
+        return action.bonus_every and max(0, stats.speed_bonus) // action.bonus_every * self.rules.square
+
+    def rates(self, stats: EternusStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
+        return super().rates(stats, speeds) | {
+            name: action.distance + self._bonus(action, stats)
+            for name, action in self.rules.actions.items()
+            if action.costs and not action.area and (not action.trained or self.has_ability(stats, name))
+        }

@@ -1,0 +1,277 @@
+"""Metanoia Engine."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ...events import limits
+from ...events.creatures import Mode, Sheet
+from ...events.journeys import ParadoxCaused, Voyage
+from ...events.turns import Damaged
+from ...events.values import Amount, Distance, Name, Number
+from ..commands import Figure, Travel
+from ..errors import Refused
+from ..reading import keyword
+from ..space.geometry import tidy
+from ..state import Status
+from .base import Rulebook, Stats
+from .data import Action, Data, Factor, Rules, Scale
+from .party import Member, Party, takes_only
+
+_HOME, _PRESENT = "earth", "present"
+_VEHICLE = "vehicle"
+
+
+class JumpDrive(Data):
+    """Both in seconds."""
+
+    charge: Amount = 0
+    transit: Amount = 0
+
+
+class MetanoiaStats(Stats):
+    combat_movement: Distance | None = None
+    speed_modifier: Annotated[int, Meta(ge=-limits.SPEED, le=limits.SPEED)] = 0
+    """What abilities and effects add to each rating."""
+    unfloored: bool = False
+    """The effect says that it can take a rating below 1."""
+    tunnels: bool = False
+    breathes_underground: bool = False
+    vehicle: Annotated[float, Meta(ge=0, le=100 * limits.SPEED)] = 0.0
+    """Its vehicle's planetary speed."""
+    ship_in_orbit: bool = False
+    jump_drive: JumpDrive | None = None
+    coordinates: tuple[Name, ...] = ()
+    time_charge: Amount | None = None
+    time_training: bool = True
+    hit_points: Amount | None = None
+
+
+class MetanoiaRules(Rules):
+    vehicle_divisors: dict[Name, Factor] = {}
+    places: dict[Name, Figure] = {}
+    """Gigametres from Earth."""
+    seconds_per_gigametre: Figure = 3.34
+    charging_damage: Factor = 4
+    paradox_damage: Amount = 1000
+    paradox: Literal["percent", "flat", "times"] = "percent"
+    """The damage is d% of `paradox_damage`, all of it, or d% times it."""
+
+
+class Metanoia(Rulebook):
+    name = "metanoia"
+    title = "Metanoia Engine"
+    stats = MetanoiaStats
+    rules: MetanoiaRules = MetanoiaRules(
+        turn={"time_points": 5},
+        any_time=True,
+        actions={
+            "move": Action(speeds=1, costs={"time_points": 1}),
+            "drive": Action(speeds=1, costs={"time_points": 1}, switches=False, kind=_VEHICLE),
+            "other": Action(costs={"time_points": 1}, interposes=True),
+        },
+        switch="keep",
+        currents="against",
+        slides=True,
+        provoke="leave_reach",
+        teleport_traps=True,
+        scales={"local": Scale(10, "m", 3600), "planetary": Scale(100, "km", 3600)},
+        vehicle_divisors={"combat": 100, "local": 10, "planetary": 1},
+        places={
+            "mercury": 77,
+            "venus": 25,
+            "lua": 10,
+            "mars": 70,
+            "jupiter": 778,
+            "saturn": 1200,
+            "uranus": 2810.4,
+            "neptune": 4379.2,
+            "pluto": 4280,
+            "neon_city": 5840,
+        },
+        aliases={
+            **dict.fromkeys(("moon", "lua_moon", "lua_(moon)"), "lua"),
+            **dict.fromkeys(("walk", "run", "running", "foot"), "walking"),
+            **dict.fromkeys(("ship", "spaceship"), "engine"),
+            "combat": "combat_movement",
+            "vehicle_speed": _VEHICLE,
+            "tunnel": "tunnels",
+            "time_travel": "time",
+        },
+    )
+    rulings = (
+        "[game] A creature has 5 Time Points a round, and a move costs 1. Leaving an enemy's reach provokes.",
+        "Combat Movement, by default the walking rating, caps the round, and may be used on anyone's turn.",
+        "[game] On slippery terrain each metre carries 2, and turning asks for a Balance check.",
+        "[house] The free square of a slide provokes nothing. A failed Balance check ends the move.",
+        "A jump or teleport skips what lies between, and springs the trap at its end.",
+        "Local and Planetary Movement use the printed factors and units.",
+        "Space travel takes 3.34 s/Gm. The printed times for Mercury, Venus and Neptune are misprints.",
+        "[option] A paradox deals d% of 1,000 Void damage.",
+    )
+
+    def speeds(self, sheet: Sheet, stats: MetanoiaStats) -> dict[Mode, int]:
+        """A rating of 0 takes a special type away, but leaves a metre of walking."""
+        ratings = {
+            mode: max(0 if stats.unfloored else 1, speed + stats.speed_modifier)
+            for mode, speed in sheet.speeds.items()
+            if speed or mode == "walk"
+        }
+        return {mode: rating for mode, rating in ratings.items() if rating}
+
+    def _combat(self, stats: MetanoiaStats, speeds: dict[Mode, int]) -> int:
+        if stats.combat_movement is not None:
+            return stats.combat_movement
+        return speeds.get("walk") or max(speeds.values(), default=0)
+
+    def _driving(self, vehicle: float, scale: str) -> Number:
+        return tidy(vehicle / self.rules.vehicle_divisors.get(scale, 1))
+
+    def _left(self, action: Action, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]) -> int:
+        combat = (
+            self._driving(stats.vehicle, "combat") if action.kind == _VEHICLE else self._combat(stats, speeds)
+        )
+        return max(0, int(combat - status.covered))
+
+    def grant(
+        self, action: Action, distance: int, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]
+    ) -> int:
+        left = self._left(action, status, stats, speeds)
+        return left if action.kind == _VEHICLE else min(distance, left)
+
+    def objection(
+        self, name: str, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]
+    ) -> str | None:
+        action = self.rules.actions[name]
+        if not action.speeds:
+            return None
+        if status.voyage and status.voyage.through_time:
+            return "it must stay where its time travel is charging"
+        if action.kind == _VEHICLE and not stats.vehicle:
+            return "it has no vehicle"
+        return None if self._left(action, status, stats, speeds) else "this round's Combat Movement is spent"
+
+    def tunnels(self, stats: MetanoiaStats) -> bool:
+        return stats.tunnels
+
+    def holds_breath(self, stats: MetanoiaStats) -> bool:
+        return not stats.breathes_underground
+
+    def damage(self, amount: int, kind: str, status: Status) -> int:
+        return amount * self.rules.charging_damage if status.voyage and status.voyage.through_time else amount
+
+    def rates(self, stats: MetanoiaStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
+        rules, combat = self.rules, self._combat(stats, speeds)
+        scaled = {name: tidy(combat * scale.factor) for name, scale in rules.scales.items()}
+        driving = {
+            f"vehicle_{scale}": self._driving(stats.vehicle, scale) for scale in rules.vehicle_divisors
+        }
+        return {
+            **super().rates(stats, speeds),
+            "combat": combat,
+            **scaled,
+            **(driving if stats.vehicle else {}),
+        }
+
+    def travel_speed(self, member: Member, mode: Mode | None) -> int:
+        return member.speed(mode) if mode else self._combat(member.stats, member.speeds)
+
+    def travel(self, party: Party, order: Travel) -> None:
+        scale = self.named("scale", order.scale, (*self.rules.scales, "space", "time"))
+        if scale == "time":
+            self._through_time(party, order)
+        elif scale == "space":
+            self._through_space(party, order)
+        else:
+            self._overland(party, order, scale)
+
+    def _overland(self, party: Party, order: Travel, scale: str) -> None:
+        stats = [member.stats for member in party.members]
+        usual = "walking" if order.speed is None else _VEHICLE
+        means = self.named("means of travel", order.means or usual, ("walking", _VEHICLE, "warp"))
+        unit, seconds = self.rules.scales[scale].unit, self.rules.scales[scale].seconds
+        if means == "walking":
+            self.plain_travel(party, order, scale, "means")
+        elif means == _VEHICLE:
+            takes_only(order, "a vehicle", "periods", "means", "speed")
+            if not (speed := order.speed or max(own.vehicle for own in stats)):
+                raise Refused(
+                    "action_unavailable", "Nobody has a `vehicle`, and no `speed` is given for one."
+                )
+            party.go(
+                scale, self._driving(speed, scale) * order.periods, unit, seconds * order.periods, means=means
+            )
+        else:
+            takes_only(order, "a warp", "means", "to", "distance")
+            if not any(own.ship_in_orbit for own in stats):
+                raise Refused(
+                    "action_unavailable", "A warp goes by way of a `ship_in_orbit`, and nobody has one."
+                )
+            party.go(scale, order.distance or 0, unit, 0, means=means, to=_destination(order))
+
+    def _through_space(self, party: Party, order: Travel) -> None:
+        takes_only(order, "space travel", "means", "to", "distance")
+        rules, to = self.rules, keyword(_destination(order))
+        means = self.named("means of travel", order.means or "engine", ("engine", "jump_drive"))
+        if means == "engine" and order.distance is None:
+            to = self.named("place", to, (*rules.places, _HOME))
+        to = rules.aliases.get(to, to)
+        here = party.status(party.members[0]).place or _HOME
+        listed = rules.places.get(here if to == _HOME else to)
+        distance = listed if order.distance is None else order.distance
+        if means == "jump_drive":
+            party.embark(self._jump(party, to, distance or 0))
+            return
+        if distance is None:
+            raise Refused("invalid", f"The table has no way from {here} to {to}: give its `distance`.")
+        party.go("space", distance, "Gm", distance * rules.seconds_per_gigametre, means=means, to=to)
+        party.arrive(place=to)
+
+    def _jump(self, party: Party, to: str, distance: Number) -> Voyage:
+        drive = next((member.stats.jump_drive for member in party.members if member.stats.jump_drive), None)
+        if drive is None:
+            raise Refused("action_unavailable", "Nobody in the party has a `jump_drive`.")
+        known = [keyword(place) for member in party.members for place in member.stats.coordinates]
+        known = sorted({self.rules.aliases.get(place, place) for place in known})
+        if to not in known:
+            message = f"Nobody knows the coordinates of '{to}'. Known: {', '.join(known) or 'none'}."
+            raise Refused("unknown_coordinates", message)
+        seconds, conditions = drive.charge + drive.transit, ("weapons_off", "shields_off")
+        return Voyage("space", "jump_drive", to, seconds, 0, tidy(distance), "Gm", conditions)
+
+    def _through_time(self, party: Party, order: Travel) -> None:
+        takes_only(order, "time travel", "to")
+        for member in party.members:
+            if not member.stats.time_training:
+                raise Refused("action_unavailable", f"{member.id} lacks the training to travel in time.")
+        charges = [
+            member.stats.time_charge for member in party.members if member.stats.time_charge is not None
+        ]
+        to, seconds = _destination(order), min(charges, default=None)
+        party.embark(Voyage("time", "time_machine", to, seconds, conditions=("charging",), through_time=True))
+
+    def paradox(self, party: Party, survives: bool | None) -> None:
+        (member,), rules = party.members, self.rules
+        party.emit(ParadoxCaused(member.id))
+        amount = rules.paradox_damage
+        if rules.paradox != "flat":
+            amount = (
+                amount
+                * party.roll(member.id, "d%", "paradox").total
+                // (100 if rules.paradox == "percent" else 1)
+            )
+        party.emit(
+            Damaged(member.id, self.damage(amount, "void", party.status(member)), "void", "paradox", True)
+        )
+        if survives is None:
+            survives = (
+                member.stats.hit_points is None or party.status(member).damage < member.stats.hit_points
+            )
+        if survives:
+            party.arrive(era=_PRESENT)
+
+
+def _destination(order: Travel) -> str:
+    if order.to is None:
+        raise Refused("invalid", "Say with `to` where the party goes.")
+    return str(order.to)

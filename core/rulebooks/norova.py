@@ -1,0 +1,289 @@
+"""Nor'Ova."""
+
+from fractions import Fraction
+from math import ceil
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from ...events import limits
+from ...events.creatures import Mode, Sheet
+from ...events.values import Amount, Name, Number
+from ..commands import Figure, Travel
+from ..dice import parse_dice
+from ..errors import BadInput, Refused, no_such
+from ..reading import keyword
+from .base import Rulebook, Spring, Stats
+from .data import Action, Data, Factor, Rules
+from .party import HOUR, Member, Party, takes_only
+
+_ACTIONS = "adventure_actions"
+_SURFACES = "mountain", "cliff", "tall_tree", "flat_wall"
+_ARMOURED_SWIMMING = "swimming_while_armored"
+
+
+class NorOvaStats(Stats):
+    speed: Annotated[int, Meta(ge=0, le=limits.SPEED)] = 10
+    world_dice: Name | Amount | None = None
+    """Miles an hour: dice, or a flat rate."""
+    endurance: Amount = 0
+    armored: bool = False
+    specializations: tuple[Name, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.world_dice is not None:
+            parse_dice(str(self.world_dice))
+        for surface in self.specializations:
+            if keyword(surface) not in _SURFACES:
+                raise BadInput(f"stats.specializations: {no_such('specialization', surface, _SURFACES)}")
+
+    @property
+    def digit(self) -> int:
+        return max(1, self.speed // 10)
+
+
+class Activity(Data):
+    """A way to spend an hour on the world map. It costs `endurance` for each `block` of miles begun."""
+
+    factor: Figure = 1
+    flat: Amount | None = None
+    """The miles covered, whatever the dice."""
+    endurance: Amount = 0
+    block: Factor = 5
+    currents: dict[Name, Figure] = {}
+    """Further factors, by the way that the party goes."""
+    climbs: bool = False
+    swims: bool = False
+    runs: bool = False
+    risk: Name | None = None
+    """What a failed agility check brings, if the host calls for one."""
+
+
+class Racial(Data):
+    """A racial ability. Once an hour it costs `endurance`, multiplies the rate, and adds `miles`."""
+
+    endurance: Amount = 0
+    factor: Figure = 1
+    miles: Amount = 0
+
+
+class NorOvaRules(Rules):
+    activities: dict[Name, Activity] = {}
+    racial: dict[Name, Racial] = {}
+    flat_run: Figure = 1.5
+    downhill: Figure = 1.25
+
+
+class _Hour(NamedTuple):
+    """How each hour of a trip is spent."""
+
+    name: str
+    activity: Activity
+    factor: Fraction
+    ability: str | None
+
+
+def _exact(factor: float) -> Fraction:
+    return Fraction(str(factor))
+
+
+class NorOva(Rulebook):
+    name = "norova"
+    title = "Nor'Ova"
+    stats = NorOvaStats
+    lasting = (_ACTIONS, "endurance")
+    restored_hourly = (_ACTIONS,)
+    restored_by_rest = (_ACTIONS, "endurance", "block_left")
+    rules: NorOvaRules = NorOvaRules(
+        unit="squares",
+        turn={"movement": 1},
+        actions={
+            "move": Action(speeds=1, costs={"movement": 1}),
+            "other": Action(),
+            **dict.fromkeys(
+                ("turn_corner", "open_door", "check_for_traps", "open_chest"),
+                Action(costs={_ACTIONS: 1}, kind="area"),
+            ),
+        },
+        round_costs={_ACTIONS: 1},
+        activities={
+            "walk": Activity(),
+            "run": Activity(endurance=5, runs=True),
+            "jump": Activity(0.25),
+            "simple_climb": Activity(0.75, endurance=5, climbs=True),
+            "average_climb": Activity(0.5, endurance=8, climbs=True),
+            "hard_climb": Activity(0.25, endurance=12, climbs=True),
+            "challenging_climb": Activity(flat=1, endurance=15, climbs=True),
+            "wading": Activity(0.75),
+            "gentle_waters": Activity(0.75, endurance=3, swims=True),
+            "average_currents": Activity(endurance=5, currents={"with": 1.5, "against": 0.5}, swims=True),
+            "rapids": Activity(
+                endurance=10, block=4, currents={"with": 2, "against": 0.25}, swims=True, risk="drowning"
+            ),
+        },
+        aliases={
+            **dict.fromkeys(("armoured", "armor", "armour"), "armored"),
+            **dict.fromkeys(("adventure", _ACTIONS), "area"),
+            "swimming_while_armoured": _ARMOURED_SWIMMING,
+            "specialisations": "specializations",
+            "hour": "world",
+            "walking": "walk",
+            "running": "run",
+            "jumping": "jump",
+            "moving": "move",
+            "wade": "wading",
+            "gentle_water": "gentle_waters",
+            "average_current": "average_currents",
+            "turning_corners": "turn_corner",
+            "opening_doors": "open_door",
+            "checking_for_traps": "check_for_traps",
+            "opening_chests": "open_chest",
+        },
+    )
+    rulings = (
+        "[house] The first digit of Speed is Speed ÷ 10, rounded down, and at least 1.",
+        "[house] A round costs its Adventure Action as it ends; with none left, a new hour begins.",
+        "[game] Each member rolls its world dice each hour, and the party moves at the slowest result.",
+        "[game] Factors multiply, and the result is rounded up once.",
+        "Endurance is paid for each block begun, whose rest carries into the same activity's next hour.",
+        "A block that cannot be paid for is not begun. Wading is free, and allowed in armour.",
+        "[house] A jump in battle is paid from the move. A rest restores Endurance and Adventure Actions.",
+    )
+
+    def speeds(self, sheet: Sheet, stats: NorOvaStats) -> dict[Mode, int]:
+        battle: dict[Mode, int] = {"walk": stats.digit + 3}
+        return {mode: speed for mode, speed in (battle | sheet.speeds).items() if speed}
+
+    def pools(self, sheet: Sheet, stats: NorOvaStats) -> dict[str, int]:
+        return {_ACTIONS: stats.digit * 5, "endurance": stats.endurance, "block_left": 0}
+
+    def spring(self, stats: NorOvaStats, run_up: Number) -> Spring:
+        squares = ceil((stats.digit + 3) / 4)
+        return Spring(squares, squares)
+
+    def rates(self, stats: NorOvaStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
+        return super().rates(stats, speeds) | {
+            "battle": speeds.get("walk", 0),
+            _ACTIONS: stats.digit * 5,
+            "battle_jump": self.spring(stats, 0).long,
+            "area_jump": stats.digit + 2,
+            **({} if stats.world_dice is None else {"world": stats.world_dice}),
+        }
+
+    def travel(self, party: Party, order: Travel) -> None:
+        if self.named("scale", order.scale or "world", ("world", "area")) == "area":
+            self._explore(party, order)
+            return
+        hour = self._planned(party, order)
+        for passed in range(order.periods):
+            if spent := next((m for m in party.members if self._range(party, m, hour) == 0), None):
+                if passed:
+                    break
+                left = party.pool(spent, "endurance")
+                message = (
+                    f"{spent.id} has {left} Endurance, too little to begin '{hour.ability or hour.name}'."
+                )
+                raise Refused("action_unavailable", message, left=left)
+            self._spend(party, hour)
+        party.restore(self.restored_hourly)
+        if hour.activity.risk and (order.check or order.success is not None):
+            party.attempt("agility", hour.activity.risk, order.success)
+
+    def _explore(self, party: Party, order: Travel) -> None:
+        """On an area map, each thing done takes an Adventure Action from everyone."""
+        takes_only(order, "an area map", "periods", "activity", "distance")
+        listed = [name for name, action in self.rules.actions.items() if action.kind == "area"]
+        activity = self.named("activity", order.activity or "move", ("move", "jump", *listed))
+        feet = order.distance or 0
+        if activity == "jump":
+            most = order.periods * min(member.stats.digit + 2 for member in party.members)
+            if (feet := feet or most) > most:
+                raise Refused("too_far", f"The party can jump {most} ft, not {feet:g}.", None, feet, most)
+        for member in party.members:
+            if order.periods > (left := party.pool(member, _ACTIONS)):
+                message = f"{member.id} needs {order.periods} Adventure Actions, and has {left} this hour."
+                raise Refused("action_unavailable", message, needed=order.periods, left=left)
+            party.gain(member, _ACTIONS, -order.periods, activity)
+        slowest = min(member.full[_ACTIONS] for member in party.members)
+        party.go("area", feet, "ft", order.periods * HOUR / slowest, activity=activity)
+
+    def _planned(self, party: Party, order: Travel) -> _Hour:
+        rules, word, ability = self.rules, order.activity or "walk", order.ability
+        if keyword(word) == "sprint":
+            message = f"Nobody can sprint on the world map. Valid: {', '.join(rules.activities)}."
+            raise Refused("action_unavailable", message)
+        if keyword(word) in rules.racial.keys() - rules.activities.keys():
+            word, ability = "walk", word
+        name = self.named("activity", word, rules.activities)
+        activity = rules.activities[name]
+        applies = {
+            "current": activity.swims or name == "wading",
+            "surface": activity.climbs,
+            "downhill": activity.runs,
+            **dict.fromkeys(("check", "success"), bool(activity.risk)),
+        }
+        takes_only(order, f"'{name}'", "periods", "activity", "ability", *filter(applies.get, applies))
+        current = self.named("current", order.current or "across", ("with", "against", "across"))
+        factor = _exact(activity.factor) * _exact(activity.currents.get(current, 1))
+        surface = order.surface and self.named("surface", order.surface, _SURFACES)
+        for member in party.members:
+            self._vet(member, activity, surface)
+        if ability:
+            ability = self.named("racial ability", ability, rules.racial)
+            if not any(self.has_ability(member.stats, ability) for member in party.members):
+                raise Refused("action_unavailable", f"Nobody in the party has the ability '{ability}'.")
+        return _Hour(name, activity, factor * _exact(rules.downhill if order.downhill else 1), ability)
+
+    def _vet(self, member: Member, activity: Activity, surface: str | None) -> None:
+        stats: NorOvaStats = member.stats
+        if stats.world_dice is None:
+            raise Refused("invalid", f"{member.id} has no `world_dice` among its stats.")
+        if surface and surface not in map(keyword, stats.specializations):
+            raise Refused("action_unavailable", f"{member.id} lacks the climbing specialization '{surface}'.")
+        if activity.swims and stats.armored and not self.has_ability(stats, _ARMOURED_SWIMMING):
+            raise Refused(
+                "action_unavailable", f"{member.id} is in armour, and lacks '{_ARMOURED_SWIMMING}'."
+            )
+
+    def _racial(self, member: Member, hour: _Hour) -> Racial:
+        used = hour.ability and self.has_ability(member.stats, hour.ability)
+        return self.rules.racial[hour.ability] if hour.ability and used else Racial()
+
+    def _range(self, party: Party, member: Member, hour: _Hour) -> int:
+        """The most miles that a member can pay for this hour."""
+        activity = hour.activity
+        if (endurance := party.pool(member, "endurance") - self._racial(member, hour).endurance) < 0:
+            return 0
+        if not activity.endurance:
+            return limits.AMOUNT
+        return _paid_ahead(party, member, hour) + endurance // activity.endurance * activity.block
+
+    def _rate(self, party: Party, member: Member, hour: _Hour) -> int:
+        activity, racial, dice = hour.activity, self._racial(member, hour), str(member.stats.world_dice)
+        if activity.flat is not None:
+            rate = Fraction(activity.flat)
+        else:
+            rate = Fraction(party.roll(member.id, dice, "world").total)
+        if activity.runs and parse_dice(dice).number:
+            rate += party.roll(member.id, dice, "run").total
+        elif activity.runs:
+            rate *= _exact(self.rules.flat_run)
+        return max(0, ceil(rate * hour.factor * _exact(racial.factor)) + racial.miles)
+
+    def _spend(self, party: Party, hour: _Hour) -> None:
+        activity, members = hour.activity, party.members
+        miles = min(
+            [min(self._rate(party, member, hour), self._range(party, member, hour)) for member in members]
+        )
+        ahead = [_paid_ahead(party, member, hour) for member in members]
+        party.go("world", miles, "mi", HOUR, activity=hour.name, means=hour.ability)
+        for member, paid in zip(members, ahead, strict=True):
+            blocks = ceil(max(0, miles - paid) / activity.block)
+            price = blocks * activity.endurance + self._racial(member, hour).endurance
+            unused = paid + blocks * activity.block - miles if activity.endurance else 0
+            party.gain(member, "endurance", -price, hour.name)
+            party.gain(member, "block_left", unused - party.pool(member, "block_left"), hour.name)
+
+
+def _paid_ahead(party: Party, member: Member, hour: _Hour) -> int:
+    return party.pool(member, "block_left") if party.status(member).activity == hour.name else 0
