@@ -5,12 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from games import picture
 from hypothesis import settings
+from properties.playing import in_every_book, play_on, played, random_game
 
 from footfall.core import Encounter, MemoryStore, Redo, Undo, audit
 from footfall.events.chain import SEGMENT
-from games import picture
-from properties.playing import in_every_book, play_on, played, random_game
 
 LONG_GAMES = settings(max_examples=max(1, settings().max_examples // 8))
 

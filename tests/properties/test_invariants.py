@@ -2,9 +2,10 @@
 
 from itertools import combinations, product
 
-from footfall.core import Refused
 from games import every, picture
 from properties.playing import attempt, in_every_book, played, random_command, random_game
+
+from footfall.core import Refused
 
 
 def tile_at(board, x, y):

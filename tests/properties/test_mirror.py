@@ -1,11 +1,11 @@
 """No rule prefers east to west."""
 
+from games import every, kinds
 from msgspec.structs import replace
+from properties.playing import attempt, in_every_book, random_command, random_scenario
 
 from footfall import core
 from footfall.core import Encounter, Refused, Scenario
-from games import every, kinds
-from properties.playing import attempt, in_every_book, random_command, random_scenario
 
 
 class Mirror:
@@ -61,7 +61,7 @@ def has_a_mirror_image(command):
 
 
 def may_hold_a_tie(events, before):
-    """In the nearest free square, in the order of traps under one body, or in where a trap sets a body down."""
+    """In the nearest free square, or in the order of the traps under a large body and where they throw it."""
     large = any(before[event.who].size > 1 for event in every("trap_triggered", events))
     return large or every("fell", events) or every("retreated", events)
 

@@ -4,11 +4,9 @@ from heapq import heappop, heappush
 from itertools import count, product
 
 import pytest
+from games import creature, every, foe, scenario, where
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from footfall.core import Act, Encounter, Map, Move, Paint, React, Refused, SetDoor
-from games import creature, every, foe, scenario, where
 from properties.playing import (
     DIAGONALS,
     attempt,
@@ -18,6 +16,8 @@ from properties.playing import (
     random_game,
     whole_path,
 )
+
+from footfall.core import Act, Encounter, Map, Move, Paint, React, Refused, SetDoor
 
 FEW = settings(max_examples=max(1, settings().max_examples // 4))
 NEIGHBOURS = [way for way in product((-1, 0, 1), repeat=3) if any(way)]

@@ -2,16 +2,16 @@
 
 from dataclasses import replace as rebuilt
 
+from games import kinds
 from hypothesis import note
 from msgspec import json
 from msgspec.structs import replace
+from properties import playing
+from properties.playing import chance, in_every_book
 
 from footfall import core
 from footfall.core import BadInput, Encounter, Refused
 from footfall.core.protocol import encode
-from games import kinds
-from properties import playing
-from properties.playing import chance, in_every_book
 
 DISCLOSURES = {"revealed", "rolled", "trap_triggered"}
 LURKERS = "wraith", "ghoul"

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, kinds, moving, play, refused, start, the
 
 from footfall.core import Act, EndTurn, Move, Stop
-from games import creature, foe, kinds, moving, play, refused, start, the
 
 ADA = creature("ada", 2, 2, walk=5)
 

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, play, refused, start, where
 
 from footfall.core import Act, Move, Stop
-from games import creature, foe, play, refused, start, where
 
 ADA, ORC = creature("ada", 0, 0, walk=3), foe("orc", 6, 3)
 LINE = [(1, 0), (2, 1), (3, 1), (4, 2), (5, 2)]

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, grid, kinds, play, refused, start, the, where
 
 from footfall.core import Act, Move, Resolve, Tile
-from games import creature, foe, grid, kinds, play, refused, start, the, where
 
 CLIFF = grid("..3", "...")
 UP = [(1, 0, 1), (1, 0, 2), (1, 0, 3)]

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
 
 from footfall.core import Act, Door, EndTurn, Move, Paint, Put, React, Resolve, Slide, Stop
-from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
 
 ADA, ORC, IMP = creature("ada", 1, 1), foe("orc", 2, 0, controller="bob"), foe("imp", 0, 0)
 SOUTH = Move("ada", [(1, 2), (1, 3)])

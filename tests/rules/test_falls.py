@@ -1,5 +1,6 @@
-from footfall.core import Drop, Move, Paint, Push, Teleport
 from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
+
+from footfall.core import Drop, Move, Paint, Push, Teleport
 
 ADA, LEDGE = creature("ada", 0, 0), grid("44..")
 

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, grid, kinds, play, refused, start, the, where
 
 from footfall.core import Act, Change, Move, Stop, Tile
-from games import creature, grid, kinds, play, refused, start, the, where
 
 
 def flying(*path, map=None, **options):

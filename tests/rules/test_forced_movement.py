@@ -1,7 +1,7 @@
 import pytest
+from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
 
 from footfall.core import Move, Pull, Push, Slide
-from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
 
 ORC, ADA = foe("orc", 0, 0), creature("ada", 1, 0)
 

@@ -1,5 +1,6 @@
-from footfall.core import Door, Move, Push, SetDoor, Teleport
 from games import creature, every, foe, grid, moving, play, refused, start, the, where
+
+from footfall.core import Door, Move, Push, SetDoor, Teleport
 
 OGRE = creature("ogre", 0, 0, size=2)
 

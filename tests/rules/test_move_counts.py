@@ -4,9 +4,9 @@ from functools import cache
 from itertools import product
 
 import pytest
+from games import creature, foe, grid, moving, start
 
 from footfall.core import Move, Redo, Undo
-from games import creature, foe, grid, moving, start
 
 ROWS = "..,.", ".#..", "...,"
 

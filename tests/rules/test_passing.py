@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, grid, kinds, moving, play, refused, start, the, where
 
 from footfall.core import Act, Change, EndTurn, Enter, Halt, Move, Put, React, Resolve, Stop
-from games import creature, foe, grid, kinds, moving, play, refused, start, the, where
 
 ADA, PAL, ORC = creature("ada", 0, 0, controller="ann"), creature("pal", 1, 0), foe("orc", 1, 0)
 

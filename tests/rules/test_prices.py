@@ -1,7 +1,7 @@
 import pytest
+from games import creature, grid, moving, play, refused, the
 
 from footfall.core import Act, EndTurn, Move, Stop, Switch, Tile
-from games import creature, grid, moving, play, refused, the
 
 ADA = creature("ada", 0, 0, walk=20)
 

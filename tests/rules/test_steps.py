@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, grid, moving, play, refused, start, the, where
 
 from footfall.core import Act, BadInput, Move, Tile
-from games import creature, foe, grid, moving, play, refused, start, the, where
 
 ADA = creature("ada", 0, 0)
 

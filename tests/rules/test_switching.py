@@ -1,5 +1,6 @@
-from footfall.core import Act, Move, Switch
 from games import creature, grid, moving, play, refused, start, the
+
+from footfall.core import Act, Move, Switch
 
 ADA = creature("ada", 0, 0, walk=6, fly=12)
 

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, grid, kinds, moving, play, refused, start, where
 
 from footfall.core import Teleport
-from games import creature, foe, grid, kinds, moving, play, refused, start, where
 
 ADA = creature("ada", 0, 0, fly=6)
 

@@ -1,5 +1,6 @@
-from footfall.core import Act, Door, Move, Push, SetDoor
 from games import creature, foe, grid, moving, play, refused, start, the, where
+
+from footfall.core import Act, Door, Move, Push, SetDoor
 
 ADA = creature("ada", 1, 1)
 FLOOR = ["...."] * 3

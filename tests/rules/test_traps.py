@@ -1,7 +1,7 @@
 import pytest
+from games import creature, every, grid, kinds, moving, play, start, the, where
 
 from footfall.core import Act, Move, Pull, Push, Slide, Stop, Switch, Trap
-from games import creature, every, grid, kinds, moving, play, start, the, where
 
 ADA = creature("ada", 1, 0, fly=12)
 ACROSS = Move("ada", [(2, 0), (3, 0), (4, 0)])

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, foe, grid, kinds, play, refused, start, the, where
 
 from footfall.core import Act, EndTurn, Move, Put, Slide, Switch, Teleport
-from games import creature, foe, grid, kinds, play, refused, start, the, where
 
 
 def aloft(height, *others, **more):

@@ -1,7 +1,7 @@
 import pytest
+from games import creature, grid, play, refused, start, the
 
 from footfall.core import Act, Move, Tile
-from games import creature, grid, play, refused, start, the
 
 
 def price(tile, mode=None, **sheet):
