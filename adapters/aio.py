@@ -1,0 +1,165 @@
+"""A game for asyncio. Whatever may wait for a store, or think for long, runs on a worker thread."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import copy_context
+from functools import partial
+from threading import Lock
+from typing import Any, Generic, Self, TypeVar
+
+from ..core.commands import Command
+from ..core.encounter import Encounter, Rulebooks
+from ..core.scenario import Scenario
+from ..core.seat import Seat
+from ..core.store import Store
+from ..core.views import SPECTATOR
+
+T = TypeVar("T")
+S = TypeVar("S", bound=Seat)
+
+BACKLOG = 32
+"""The commits kept for a seat's followers. One that falls further behind reads the log, as many at a time."""
+
+_WORKERS = ThreadPoolExecutor(64, "footfall")  # Many, so that games can share a store's syncs.
+
+
+def _settle(future: "asyncio.Future[Any]", result: object = None, error: BaseException | None = None) -> None:
+    """Finish a future from any thread."""
+
+    def finish() -> None:
+        if not future.done():
+            future.set_result(result) if error is None else future.set_exception(error)
+
+    with suppress(RuntimeError):  # Its loop has closed.
+        future.get_loop().call_soon_threadsafe(finish)
+
+
+class _Lane:
+    """Runs jobs in order, on one worker at a time, so that a busy seat cannot take all the workers."""
+
+    def __init__(self) -> None:
+        self._jobs: deque[tuple[asyncio.Future[Any], Callable[[], object]]] = deque()
+        self._lock = Lock()
+
+    def run(self, work: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        with self._lock:
+            self._jobs.append((future, partial(copy_context().run, work, *arguments)))
+            if len(self._jobs) == 1:
+                _WORKERS.submit(self._work)
+        return future
+
+    def _work(self) -> None:
+        future, job = self._jobs[0]
+        try:
+            _settle(future, None if future.cancelled() else job())
+        except BaseException as error:
+            _settle(future, error=error)
+        with self._lock:
+            self._jobs.popleft()
+            if self._jobs:
+                _WORKERS.submit(self._work)
+
+
+class _Feed:
+    """A seat's newest commits, and the followers who wait for the next."""
+
+    def __init__(self) -> None:
+        self._recent: deque[Any] = deque(maxlen=BACKLOG)
+        self._waiting: set[asyncio.Future[None]] = set()
+        self._lock = Lock()
+        self._version = -1
+
+    def attach(self, seat: Seat) -> None:
+        if self._version < 0:
+            version = seat.version
+            seat.subscribe(self._hear, since=version)
+            with self._lock:
+                self._version = max(self._version, version)
+
+    def _hear(self, commit: Any) -> None:
+        with self._lock:
+            self._recent.append(commit)
+            self._version, waiting, self._waiting = commit.version, self._waiting, set()
+        for future in waiting:
+            _settle(future)
+
+    async def after(self, version: int) -> Any | None:
+        """The next commit, once there is one; None if it is too old to be here."""
+        while True:
+            with self._lock:
+                if (behind := self._version - version) > 0:
+                    return self._recent[-behind] if behind <= len(self._recent) else None
+                self._waiting.add(future := asyncio.get_running_loop().create_future())
+            try:
+                await future
+            except asyncio.CancelledError:
+                with self._lock:
+                    self._waiting.discard(future)
+                raise
+
+
+class AsyncSeat(Generic[S]):
+    """A seat whose calls are awaited. They take effect in the order in which they were made."""
+
+    def __init__(self, sync: S, game: "AsyncEncounter | None", lane: _Lane, feed: _Feed) -> None:
+        self.sync = sync
+        """The seat itself. Its calls block."""
+        self._game, self._lane, self._feed = game, lane, feed
+
+    async def run(self, work: Callable[..., T], *arguments: object) -> T:
+        """Call `work(self.sync, *arguments)` on a worker. Once begun, it cannot be cancelled."""
+        return await self._lane.run(work, self.sync, *arguments)
+
+    async def submit(self, command: Command) -> Any:
+        return await self._lane.run(self.sync.submit, command)
+
+    async def handle(self, raw: bytes | str) -> bytes:
+        return await self._lane.run(self.sync.handle, raw)
+
+    async def follow(self, since: int = 0) -> AsyncGenerator[Any]:
+        """Each commit after `since`, stored or yet to come, as `subscribe` gives it."""
+        await self.run(self._feed.attach)
+        commits = await self.run(_page, since)
+        while True:
+            for commit in commits:
+                yield commit
+                since = commit.version
+            commit = await self._feed.after(since)
+            commits = await self.run(_page, since) if commit is None else [commit]
+
+
+def _page(seat: Seat, since: int) -> list[Any]:
+    return [] if since == seat.version else list(seat.commits(since, since + BACKLOG))
+
+
+class AsyncEncounter(AsyncSeat[Encounter]):
+    """The host's side of a game. It belongs to no one event loop."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        super().__init__(encounter, None, _Lane(), _Feed())
+        self._seats: dict[str, tuple[_Lane, _Feed]] = {}
+
+    @classmethod
+    async def open(cls, store: Store, id: str, scenario: Scenario) -> Self:
+        return cls(await asyncio.to_thread(Encounter.open, store, id, scenario))
+
+    @classmethod
+    async def load(cls, store: Store, id: str | None = None, *, rulebooks: Rulebooks = ()) -> Self:
+        return cls(await asyncio.to_thread(Encounter.load, store, id, rulebooks=rulebooks))
+
+    def seat(self, name: str) -> AsyncSeat[Seat]:
+        return self._awaited(self.sync.seat(name), name)
+
+    def spectator(self) -> AsyncSeat[Seat]:
+        return self._awaited(self.sync.spectator(), SPECTATOR)
+
+    async def refresh(self) -> bool:
+        return await self.run(Encounter.refresh)
+
+    def _awaited(self, seat: Seat, name: str) -> AsyncSeat[Seat]:
+        shared = self._seats.get(name) or self._seats.setdefault(name, (_Lane(), _Feed()))
+        return AsyncSeat(seat, self, *shared)

@@ -1,0 +1,85 @@
+"""What goes out over the network: never a stale answer, a hash, or the cause of a store's failure."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from ...core import protocol
+from ...core.diagnostics import log
+from ...core.encounter import Encounter
+from ...core.errors import BadInput, FootfallError, Refused, UnknownEncounter
+from ...core.questions.forms import Question
+from ...core.seat import Seat
+from ...events import limits
+from ...events.records import Commit
+
+Answer = tuple[int, bytes]
+"""An HTTP status, and JSON."""
+
+
+class Rejected(FootfallError):
+    """A request that did not reach the referee."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        self.status, self.code = status, code
+
+
+def too_large() -> Rejected:
+    return Rejected(413, "limit", f"A request is at most {limits.REQUEST_BYTES:,} bytes.")
+
+
+def _unavailable() -> Rejected:
+    return Rejected(503, "unavailable", "The game's store cannot be used just now. Send the request again.")
+
+
+def rejection(error: FootfallError, encounter: str | None) -> Answer:
+    match error:
+        case Rejected():
+            rejected = error
+        case Refused():
+            rejected = Rejected(400, error.code, error.message)
+        case BadInput():
+            rejected = Rejected(400, "invalid", str(error))
+        case UnknownEncounter():  # Its message names the other encounters.
+            rejected = Rejected(404, "not_found", "There is no such encounter.")
+        case _:  # Its message may name the host's files, so it goes to the host's log alone.
+            log().error("store_failed", encounter=encounter, cause=str(error))
+            rejected = _unavailable()
+    return rejected.status, protocol.encode({"ok": False, "code": rejected.code, "message": str(rejected)})
+
+
+def answer(seat: Seat, game: Encounter, raw: bytes | str) -> Answer:
+    """Answer a command or a question. It blocks."""
+    try:
+        request = protocol.parse(raw)
+        if isinstance(request, Question):
+            game.refresh()
+            fields = protocol.answer(seat, request)
+            if "commits" in fields:
+                fields["commits"] = [_without_hash(commit) for commit in fields["commits"]]
+        else:
+            commit = seat.submit(request)
+            fields = {"version": commit.version, "events": commit.events}
+    except Refused as refusal:
+        return 200, protocol.encode(protocol.failure(refusal))
+    except FootfallError as error:
+        return rejection(error, game.id)
+    return 200, protocol.encode({"ok": True, **fields})
+
+
+def fresh(seat: Seat, game: Encounter, ask: Callable[[Seat], object]) -> bytes:
+    """Ask something of the game as the store now has it. It blocks."""
+    game.refresh()
+    return protocol.encode(ask(seat))
+
+
+def _without_hash(commit: Any) -> Any:
+    return replace(commit, hash=None) if isinstance(commit, Commit) else commit
+
+
+def version_in(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise BadInput("`since` is a version: a whole number, from 0.")
+    return int(text)

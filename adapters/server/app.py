@@ -1,0 +1,95 @@
+"""The ASGI app, and what its host can ask of it."""
+
+from asyncio import to_thread
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
+from os import PathLike
+from typing import Self
+from urllib.parse import quote
+
+from starlette.routing import Router
+from starlette.types import Receive, Scope, Send
+
+from ...core.encounter import Rulebooks
+from ...core.errors import BadInput
+from ...core.scenario import Scenario
+from ...core.store import MemoryStore, Store
+from ..aio import AsyncEncounter
+from ..maps import read_picture
+from .access import Hook, Who, access_of
+from .clocks import Timeouts
+from .gate import Gate
+from .lobby import Lobby
+from .routes import Routes
+
+
+class Server:
+    """Serves every encounter in a store. It needs no lifespan events, so it can be mounted anywhere."""
+
+    def __init__(
+        self,
+        store: Store | None = None,
+        *,
+        secret: str | bytes | None = None,
+        authenticate: Hook | None = None,
+        origins: Collection[str] = (),
+        timeouts: Timeouts | None = None,
+        idle: float = 300,
+        rulebooks: Rulebooks = (),
+    ) -> None:
+        """`origins` are other sites that may use the hook. A game leaves memory after `idle` seconds."""
+        if not idle > 0:
+            raise BadInput("`idle` is more than 0 seconds.")
+        self._gate = Gate(secret, authenticate, origins)
+        self._lobby = Lobby(
+            MemoryStore() if store is None else store, timeouts or Timeouts(), idle, rulebooks
+        )
+        self._pictures: dict[str, tuple[str, bytes]] = {}
+        routes = Routes(self._gate, self._lobby, self._pictures).all()
+        self._router = Router(routes, redirect_slashes=False, lifespan=self._lifespan)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._router(scope, receive, send)
+
+    def open(
+        self, id: str, scenario: Scenario | None = None, *, picture: str | PathLike[str] | None = None
+    ) -> AsyncEncounter:
+        """Load a game, or start it if the store does not hold it. It blocks, so it suits start-up."""
+        if picture is not None and (found := read_picture(picture)):
+            self._pictures[id] = found
+        return self._lobby.open(id, scenario)
+
+    async def encounter(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
+        """`open`, for the host's own handlers. What is submitted to it reaches every stream."""
+        game = await (to_thread(self.open, id, scenario) if scenario else self._lobby.game(id))
+        await game.refresh()
+        return game
+
+    def token(self, id: str | None, who: Who) -> str:
+        """For `HOST`, `SPECTATOR` or a seat's name. With no id, `HOST`'s token creates and lists games."""
+        token = self._gate.token(id, access_of(who))
+        if token is None:
+            raise BadInput("This server has no `secret` to sign tokens with.")
+        return token
+
+    def link(self, id: str, who: Who) -> str:
+        """The live table's address, from the mount. Browsers send no fragment, so no log holds the token."""
+        return f"/encounters/{quote(id, safe='')}/table#token={self.token(id, who)}"
+
+    def close(self) -> None:
+        """Stop the clocks, and stop watching the store, which stays open. Python's exit does this too."""
+        self._lobby.stop()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @asynccontextmanager
+    async def _lifespan(self, _: object) -> AsyncIterator[None]:
+        await to_thread(self._lobby.start)
+        try:
+            yield
+        finally:
+            await to_thread(self.close)

@@ -1,0 +1,107 @@
+"""How long a game may wait, and what is submitted when the time is up."""
+
+from dataclasses import asdict, dataclass
+from math import inf
+from threading import Lock
+from time import monotonic
+
+from msgspec.structs import replace
+
+from ...core.commands import AnyCommand, Note
+from ...core.encounter import Encounter
+from ...core.errors import BadInput
+from ...core.situation import Situation
+from ...events.records import Commit
+
+MARK = "timeout@"
+"""A default command's id starts with this, so that the log tells it from a choice."""
+ABANDONED_ROUNDS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Timeouts:
+    """Seconds. None waits for ever."""
+
+    reaction: float | None = None
+    ruling: float | None = None
+    turn: float | None = None
+
+    def __post_init__(self) -> None:
+        if not all(seconds > 0 for seconds in self.given().values()):
+            raise BadInput("A timeout is more than 0 seconds.")
+
+    def given(self) -> dict[str, float]:
+        return {wait: seconds for wait, seconds in asdict(self).items() if seconds is not None}
+
+
+def _waits(state: Situation) -> dict[str, object]:
+    """What the game waits for, each with what tells it from the next of its kind. The last one is running."""
+    waits: dict[str, object] = {"turn": (state.round, state.turn)}
+    if state.window:
+        waits["reaction"] = state.window.id
+    if state.rulings:
+        waits["ruling"] = state.rulings[0]
+    return waits
+
+
+def _timed_out(commit: Commit[AnyCommand]) -> bool:
+    return commit.command.by is None and (commit.command.id or "").startswith(MARK)
+
+
+def _is_chat(commit: Commit[AnyCommand]) -> bool:
+    return isinstance(commit.command, Note) and not commit.command.binding
+
+
+class Clock:
+    """One game's time. It is small, and stays when the game leaves memory.
+
+    A wait is timed from when this process learned of it, so no process is ever early.
+    """
+
+    def __init__(self, allowed: dict[str, float]) -> None:
+        self.version, self.deadline = -1, inf
+        self._allowed, self._lock = allowed, Lock()
+        self._left: dict[tuple[str, object], float] = {}
+        """Seconds, for each wait. The last one runs to the deadline, and the others are paused."""
+
+    def follow(self, game: Encounter) -> None:
+        version = game.version
+        if not (0 <= self.version <= version and all(map(_is_chat, game.commits(self.version, version)))):
+            self._left = {}
+        self._see(game.at(version).state, renew=False)
+        game.subscribe(lambda c: self._see(game.at(c.version).state, renew=_timed_out(c)), since=version)
+
+    def _see(self, state: Situation, *, renew: bool) -> None:
+        with self._lock:
+            if state.version < self.version:
+                return
+            now, left = monotonic(), self._left
+            if left:
+                running, _ = left.popitem()
+                if not renew and self.deadline < inf:
+                    left[running] = self.deadline - now
+            self._left = {w: left.get(w, self._allowed.get(w[0], inf)) for w in _waits(state).items()}
+            self.version, self.deadline = state.version, now + [*self._left.values()][-1]
+
+    def ring(self, game: Encounter) -> None:
+        """If the time is up, submit the default. If processes race, `expect` lets one through."""
+        game.refresh()
+        with self._lock:
+            version, deadline = self.version, self.deadline
+        if monotonic() < deadline:
+            return
+        if not _abandoned(game):
+            game.submit(replace(game.default_command(), id=f"{MARK}{version}", expect=version))
+            return
+        with self._lock:
+            if self.version == version:
+                self.deadline = inf
+
+
+def _abandoned(game: Encounter) -> bool:
+    """Without this, a game that everybody has left would pass turns, and grow, for ever."""
+    state = game.state
+    since = state.version - ABANDONED_ROUNDS * len(state.order)
+    if not state.order:
+        return True
+    return since >= 0 and len(_waits(state)) == 1 and all(map(_timed_out, game.commits(since)))

@@ -1,0 +1,146 @@
+"""The games that are in memory: loaded on demand, kept level with the store, timed, and let go when idle."""
+
+from asyncio import to_thread
+from collections.abc import Callable
+from threading import Lock
+from time import monotonic
+from weakref import WeakValueDictionary
+
+from ...core.encounter import Encounter, Rulebooks
+from ...core.errors import Refused, UnknownEncounter
+from ...core.scenario import Scenario
+from ...core.store import Store
+from ..aio import AsyncEncounter
+from ..scenarios import installed_rulebooks
+from .chores import Chores, attempt
+from .clocks import Clock, Timeouts
+
+TICK = 0.05
+"""Seconds between looks at the clocks."""
+POLL = 0.25
+"""Seconds between looks at a store that cannot tell us of other processes' commits."""
+RECHECK = 5.0
+"""Seconds between looks at one that can, in case taking a commit in has failed."""
+RETRY = 1.0
+
+
+class Lobby:
+    def __init__(self, store: Store, timeouts: Timeouts, idle: float, rulebooks: Rulebooks) -> None:
+        self.store, self._allowed, self._idle = store, timeouts.given(), idle
+        self._rulebooks = dict.fromkeys([*installed_rulebooks(), *rulebooks])
+        self._games: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
+        """A game stays for as long as a stream, a request or `_used` holds it."""
+        self._used: dict[str, tuple[float, AsyncEncounter]] = {}
+        self._clocks: dict[str, Clock] = {}
+        self._ringing: set[str] = set()
+        self._lock, self._switch = Lock(), Lock()
+        self._chores: Chores | None = None
+        self._unwatch: Callable[[], object] | None = None
+        if self._allowed:
+            self.start()
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._games
+
+    async def game(self, id: str) -> AsyncEncounter:
+        game = self._games.get(id) if self._chores else None
+        return self._use(game) if game else await to_thread(self.open, id)
+
+    def open(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
+        """Load a game or, given a scenario, start it if need be. It blocks."""
+        self.start()
+        if scenario:
+            self._rulebooks[type(scenario.book)] = None
+        return self._use(self._held(id, scenario))
+
+    def _use(self, game: AsyncEncounter) -> AsyncEncounter:
+        self._used[game.sync.id] = monotonic(), game
+        return game
+
+    def _held(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
+        if game := self._games.get(id):
+            return game
+        if scenario:
+            loaded = AsyncEncounter(Encounter.open(self.store, id, scenario))
+        elif self.store.head(id) >= 0:
+            loaded = AsyncEncounter(Encounter.load(self.store, id, rulebooks=list(self._rulebooks)))
+        else:
+            raise UnknownEncounter(f"There is no encounter '{id}'.")
+        if self._allowed:
+            self._clocks.setdefault(id, Clock(self._allowed)).follow(loaded.sync)
+        with self._lock:
+            game = self._games.setdefault(id, loaded)
+        game.sync.refresh()  # We were deaf to commits while it loaded.
+        return game
+
+    def start(self) -> None:
+        with self._switch:
+            if self._chores:
+                return
+            self._chores = chores = Chores()
+            chores.repeat(self._let_go, min(self._idle / 2, RECHECK))
+            chores.repeat(self._catch_up, RECHECK if hasattr(self.store, "watch") else POLL)
+            if self._allowed:
+                chores.repeat(self._find_waiting, min(max(min(self._allowed.values()), 1), 60))
+                chores.repeat(self._read_clocks, TICK)
+
+    def stop(self) -> None:
+        with self._switch:
+            if self._chores:
+                self._chores.stop()
+            if self._unwatch:
+                self._unwatch()
+            self._chores = self._unwatch = None
+            self._ringing.clear()
+
+    def _soon(self, chore: Callable[..., object], *arguments: object) -> None:
+        if chores := self._chores:
+            chores.soon(chore, *arguments)
+
+    def _let_go(self) -> None:
+        for id, (used, _) in self._used.copy().items():
+            if monotonic() - used > self._idle:
+                del self._used[id]
+
+    def _catch_up(self) -> None:
+        if self._unwatch is None and (watch := getattr(self.store, "watch", None)):
+            self._unwatch = watch(self._hear)
+        with self._lock:
+            ids = list(self._games)
+        for id in ids:
+            self._hear(id, self.store.head(id))
+
+    def _hear(self, id: str | None, version: int) -> None:
+        if id is None:
+            self._soon(self._catch_up)
+        elif (game := self._games.get(id)) and version > game.sync.version:
+            self._soon(game.sync.refresh)
+
+    def _find_waiting(self) -> None:
+        """Time the games that no request has brought us: after a restart, or if their process has died."""
+        for id in self.store.encounters():
+            if self._chores is None or self._chores.stopping.is_set():
+                return
+            clock = self._clocks.get(id)
+            if clock is None or clock.version < self.store.head(id):
+                attempt(self._held, id)
+
+    def _read_clocks(self) -> None:
+        now = monotonic()
+        for id, clock in self._clocks.copy().items():
+            if clock.deadline <= now and id not in self._ringing:
+                self._ringing.add(id)
+                self._soon(self._ring, id)
+
+    def _ring(self, id: str) -> None:
+        if not attempt(self._time_out, id) and self._chores:
+            self._chores.stopping.wait(RETRY)
+        self._ringing.discard(id)
+
+    def _time_out(self, id: str) -> None:
+        game = self._held(id)
+        try:
+            self._clocks[id].ring(game.sync)
+        except Refused as refusal:
+            if refusal.code != "conflict":  # A conflict is an answer that came just in time.
+                raise

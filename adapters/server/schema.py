@@ -1,0 +1,142 @@
+"""JSON Schema and OpenAPI, generated from the structs that the server reads and writes."""
+
+from importlib.metadata import version
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct, UnsetType, defstruct, json
+from msgspec.structs import fields
+
+from ...core.commands import AnyCommand
+from ...core.questions.forms import AnyQuestion
+from ...core.questions.preview import Preview
+from ...core.questions.relations import Relation
+from ...core.situation import BoardState, Situation
+from ...core.viewpoint import Permission, Route
+from ...core.views import Report
+from ...events.catalogue import AnyEvent
+from ...events.values import Name, Number
+from .. import scenarios
+from .access import Access
+from .forms import Invitations, Listing, Login
+
+
+class Refusal(Struct):
+    ok: Literal[False]
+    code: str
+    message: str
+    rule: str | UnsetType = UNSET
+    square: tuple[int, ...] | UnsetType = UNSET
+    needed: Number | UnsetType = UNSET
+    left: Number | UnsetType = UNSET
+
+
+class PastCommit(Struct):
+    """Only the host is told the command, and the version that it restores."""
+
+    version: int
+    events: tuple[AnyEvent, ...]
+    command: AnyCommand | UnsetType = UNSET
+    restores: int | UnsetType = UNSET
+
+
+def _fields(struct: type[Struct]) -> dict[str, Any]:
+    return {field.name: field.type for field in fields(struct)}
+
+
+ANSWERS: dict[str, dict[str, Any]] = {
+    "command": _fields(Report),
+    "state": {"state": Situation},
+    "board": {"board": BoardState},
+    "reachable": {"squares": list[tuple[int, int, int, Number]]},
+    "route": _fields(Route),
+    "preview": _fields(Preview),
+    "relation": _fields(Relation),
+    "rates": {"rates": dict[str, Number | str]},
+    "legal": {"commands": list[AnyCommand]},
+    "can_undo": _fields(Permission),
+    "threatened": {"squares": list[tuple[int, int, int, list[str]]]},
+    "commits": {"commits": list[PastCommit]},
+}
+"""What stands beside `"ok": true`, for a command and for each question."""
+
+
+def answer_name(asked: str) -> str:
+    return f"{asked.title().replace('_', '')}Answer"
+
+
+def _definitions(home: str) -> dict[str, Any]:
+    answers = [
+        defstruct(answer_name(name), [("ok", Literal[True]), *of.items()]) for name, of in ANSWERS.items()
+    ]
+    new = defstruct("NewEncounter", [("scenario", scenarios.ScenarioTable), ("id", Name | None, None)])
+    others = [Report, Access, Invitations, Listing, Login, new]
+    (command, question, *rest), definitions = json.schema_components(
+        [AnyCommand, AnyQuestion, Refusal, *answers, *others], ref_template=home + "{name}"
+    )
+    return {
+        "Request": {"anyOf": [{"$ref": f"{home}Command"}, {"$ref": f"{home}Question"}]},
+        "Command": command,
+        "Question": question,
+        "Answer": {"anyOf": rest[: -len(others)]},
+        **definitions,
+    }
+
+
+def json_schema() -> dict[str, Any]:
+    """Any message of the protocol: a `Request`, an `Answer`, or a stream's `Report`."""
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Footfall",
+        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("Request", "Answer", "Report")],
+        "$defs": _definitions("#/$defs/"),
+    }
+
+
+_HOME = "#/components/schemas/"
+_ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}}
+_SINCE = {"name": "since", "in": "query", "schema": {"type": "integer", "minimum": 0, "default": 0}}
+
+
+def _content(name: str) -> dict[str, Any]:
+    """Of a schema's name, or of a media type that has none."""
+    return {name: {}} if "/" in name else {"application/json": {"schema": {"$ref": _HOME + name}}}
+
+
+def _operation(name: str, summary: str, gives: str, takes: str = "", status: int = 200) -> dict[str, Any]:
+    responses = {
+        str(status): {"description": summary, "content": _content(gives)},
+        "default": {"description": "The request did not reach the referee.", "content": _content("Refusal")},
+    }
+    body = {"requestBody": {"required": True, "content": _content(takes)}} if takes else {}
+    return {"operationId": name, "summary": summary, "responses": responses, **body}
+
+
+def openapi() -> dict[str, Any]:
+    stream = "A WebSocket that pushes a Report for each commit, and answers each Request sent on it"
+    frames = _operation("frames", "What the live table draws", "application/json")
+    of_one = {
+        "": {"post": _operation("play", "Give a command or ask a question", "Answer", "Request")},
+        "/stream": {"get": {**_operation("stream", stream, "Report", status=101), "parameters": [_SINCE]}},
+        "/frames": {"get": {**frames, "parameters": [_SINCE]}},
+        "/seat": {"get": _operation("seat", "Who the caller is", "Access")},
+        "/table": {"get": {**_operation("table", "The live table", "text/html"), "security": []}},
+        "/picture": {"get": _operation("picture", "The map's picture", "image/*")},
+        "/tokens": {"get": _operation("tokens", "The encounter's tokens, for its host", "Invitations")},
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Footfall", "version": version("footfall")},
+        "servers": [{"url": "."}],
+        "security": [{"token": []}],
+        "paths": {
+            "/encounters": {
+                "get": _operation("list", "List the encounters", "Listing"),
+                "post": _operation("create", "Start an encounter", "Invitations", "NewEncounter", 201),
+            },
+            **{f"/encounters/{{id}}{path}": {"parameters": [_ID], **item} for path, item in of_one.items()},
+        },
+        "components": {
+            "schemas": _definitions(_HOME),
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }

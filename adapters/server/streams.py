@@ -1,0 +1,86 @@
+"""One WebSocket: it pushes a seat's view of each commit, and answers what is sent on it."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+from msgspec import MsgspecError, json
+from starlette.requests import HTTPConnection
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ...core import protocol
+from ...core.encounter import Encounter
+from ...core.errors import FootfallError
+from ...core.seat import Seat
+from ...core.views import Report
+from ..aio import AsyncSeat
+from .access import Access
+from .answers import answer, rejection, version_in
+from .forms import Login
+from .gate import Gate, no_access
+from .lobby import Lobby
+
+LOGIN_SECONDS = 10
+LOGIN_BYTES = 8192
+
+
+async def stream(socket: WebSocket, gate: Gate, lobby: Lobby) -> None:
+    id = socket.path_params["id"]
+    with suppress(WebSocketDisconnect):
+        await socket.accept()
+        try:
+            access = await _log_in(socket, gate, id)
+            since = version_in(socket.query_params.get("since", "0"))
+            game = await lobby.game(id)
+            await game.refresh()
+            await _converse(socket, game.sync, access.place_in(game), since)
+        except FootfallError as error:
+            status, body = rejection(error, id)
+            await socket.send_text(body.decode())
+            await socket.close(4000 + status)
+
+
+async def _log_in(socket: WebSocket, gate: Gate, id: str) -> Access:
+    if "login" not in socket.query_params and (access := await gate.identify(socket, id)):
+        return access
+    if "login" not in socket.query_params and "authorization" in socket.headers:
+        raise no_access()
+    try:
+        async with asyncio.timeout(LOGIN_SECONDS):
+            token = json.decode((await _received(socket))[:LOGIN_BYTES], type=Login).token
+    except (TimeoutError, MsgspecError, RecursionError, UnicodeError):
+        raise no_access() from None
+    # The token stands in for the header, for the host's hook as for us.
+    headers = [(b"authorization", f"Bearer {token}".encode())] if token else []
+    return await gate.admit(
+        HTTPConnection({**socket.scope, "headers": headers + socket.scope["headers"]}), id
+    )
+
+
+async def _received(socket: WebSocket) -> bytes | str:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return message.get("text") or message.get("bytes") or b""
+
+
+async def _converse(socket: WebSocket, game: Encounter, seat: AsyncSeat[Seat], since: int) -> None:
+    """Each side waits for its own send, so a client that does not read holds only itself up."""
+
+    async def push() -> None:
+        async with aclosing(seat.follow(since)) as commits:
+            async for commit in commits:
+                await socket.send_text(protocol.encode(Report(commit.version, commit.events)).decode())
+
+    async def reply() -> None:
+        while True:
+            _, body = await seat.run(answer, game, await _received(socket))
+            await socket.send_text(body.decode())
+
+    sides = [asyncio.create_task(push()), asyncio.create_task(reply())]
+    try:
+        ended, _ = await asyncio.wait(sides, return_when=asyncio.FIRST_COMPLETED)
+        ended.pop().result()
+    finally:
+        for side in sides:
+            side.cancel()
+        await asyncio.gather(*sides, return_exceptions=True)
