@@ -1,4 +1,4 @@
-"""Turns Footfall's log lines on. A host with logging of its own sets the `footfall` logger's level instead."""
+"""Turns Footfall's log lines on. A host with its own logging sets the `footfall` logger's level instead."""
 
 import logging
 from collections.abc import Callable

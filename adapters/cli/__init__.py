@@ -1,6 +1,7 @@
-"""The command line. Each command is a module, imported only when it is called, so that `pipe` starts quickly."""
+"""The command line. Each command is a module, imported only when called, so that `pipe` starts quickly."""
 
 import sys
+import warnings
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import click
 
 from ...core import FootfallError
-from .common import Failure, safe
+from .common import Failure, safe, warn
 
 COMMANDS = (
     *("demo", "run", "pipe", "serve"),
@@ -29,11 +30,13 @@ class _Commands(click.Group):
             if isinstance(stream, TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: warn(f"Warning: {message}")
+                return super().invoke(ctx)
         except FootfallError as error:
             raise Failure(error, as_json=ctx.meta.get("json", False)) from None
-        except click.ClickException as error:
-            error.message = safe(error.message)  # It may quote an argument.
+        except click.ClickException as error:  # It may quote an argument.
+            error.message = safe(error.message)  # type: ignore[misc]
             raise
 
 

@@ -105,9 +105,10 @@ def encodable(value: object) -> str:
 class Failure(click.ClickException):
     """One of our errors, told without a traceback."""
 
-    def __init__(self, error: FootfallError, *, as_json: bool) -> None:
+    def __init__(self, error: FootfallError, *, as_json: bool, exit_code: int = 1) -> None:
         super().__init__(str(error))
         self._error, self._as_json = error, as_json
+        self.exit_code = exit_code  # type: ignore[misc]
 
     def show(self, file: IO[Any] | None = None) -> None:
         refusal = self._error if isinstance(self._error, Refused) else None

@@ -1,12 +1,15 @@
 """The board, drawn in characters. A map too large for the terminal is cropped around the action."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, product
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
+from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.padding import Padding
 from rich.text import Text
 
 from ...core.situation import BoardState, Situation
@@ -16,7 +19,7 @@ from .common import is_unicode, text
 from .edges import Edges
 from .tokens import Tokens, tile_at
 
-_MOST_LINES = 64
+_ROWS_IN_PLAY, _ROWS_OF_A_MAP = 30, 80
 
 
 class Glyph(NamedTuple):
@@ -28,7 +31,7 @@ class Glyph(NamedTuple):
 
     def cell(self, width: int) -> Text:
         sign = self.fancy if is_unicode() else self.plain
-        return Text(sign * width if self.fills else set_cell_size(sign.center(width), width), self.style)
+        return Text(sign * width if self.fills else set_cell_size(f"{sign:^{width}}", width), self.style)
 
 
 _FLOOR = Glyph("·", ".", "bright_black")
@@ -68,31 +71,22 @@ class Drawing:
     board: BoardState
     state: Situation | None
     marks: Mapping[Column, Glyph]
+    around: str | None
 
     def __post_init__(self) -> None:
         self._edges, self._tokens = Edges(self.board), Tokens(self.board, self.state)
-        self._traps = {trap.at for trap in self.board.traps}
-        self._painted = dict(self.board.painted)
+        self._traps, self._painted = {trap.at for trap in self.board.traps}, dict(self.board.painted)
         self._key: dict[str, Text] = {}
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        board, gap = self.board, int(bool(self._edges))
-        margin = len(str(board.height - 1)) + 1
-        room = max(8, options.max_width - margin - gap)
-        widths = (3, 2) if self.state else (3, 2, 1)
-        width = next((width for width in widths if board.width * (width + gap) <= room), widths[-1])
-        wanted = [*self._tokens.action, *self.marks] or [(board.width // 2, board.height // 2)]
-        xs = _span(board.width, room // (width + gap), [x for x, _ in wanted])
-        lines = _MOST_LINES // 2 if self.state else _MOST_LINES
-        ys = _span(board.height, lines * 2 // (2 + gap), [y for _, y in wanted])
-
-        yield Text(" " * (margin + gap) + _ruler(xs, width, gap), "dim", no_wrap=True)
-        for y, line in self._lines(xs, ys, width):
+        board, margin = self.board, len(str(self.board.height - 1)) + 1
+        xs, ys, width, lanes = self._frame(max(8, options.max_width - margin))
+        yield Text(" " * margin + _ruler(xs, width, lanes), "dim", no_wrap=True)
+        for y, line in self._lines(xs, ys, width, lanes):
             yield Text.assemble((("" if y is None else f"{y} ").rjust(margin), "dim"), line, no_wrap=True)
         if key := self._key | self._edges.key():
-            yield Text(" " * margin) + Text("  ").join(
-                sign + Text(f" {meaning}", "dim") for meaning, sign in key.items()
-            )
+            entries = [sign + text(f" {meaning}", "dim") for meaning, sign in key.items()]
+            yield Padding(Columns(entries, padding=(0, 2)), (1, 0, 0, margin), expand=False)
         if (len(xs), len(ys)) != (board.width, board.height):
             part = f"Columns {xs[0]} to {xs[-1]} and rows {ys[0]} to {ys[-1]}"
             yield text(f"{' ' * margin}{part} of {board.width} × {board.height}", "dim")
@@ -100,38 +94,70 @@ class Drawing:
             yield Text()
             yield from self._tokens.roster(set(product(xs, ys)))
 
-    def _lines(self, xs: range, ys: range, width: int) -> Iterator[tuple[int | None, Text]]:
-        edges = self._edges
-        for y in ys:
-            cells = [self._cell((x, y), width) for x in xs]
-            if edges:
-                yield None, edges.above(xs, y, width)
-                sides = [edges.left_of((x, y)) for x in range(xs.start, xs.stop + 1)]
-                cells = [*chain.from_iterable(zip(sides, cells, strict=False)), sides[-1]]
-            yield y, Text().join(cells)
-        if edges:
-            yield None, edges.above(xs, ys.stop, width)
+    def _frame(self, room: int) -> tuple[range, range, int, set[int]]:
+        """The columns and rows to draw, a square's width, and the columns with an edge on their left."""
+        board = self.board
+        wanted = [*self._tokens.action(self.around), *self.marks] or [(board.width // 2, board.height // 2)]
+        ys = _span(board.height, _ROWS_IN_PLAY if self.state else _ROWS_OF_A_MAP, [y for _, y in wanted])
+        widths, across = (3, 2) if self.state else (3, 2, 1), [x for x, _ in wanted]
+        edged = self._edges.lanes(_span(board.width, room, across), ys)
+        frames = [(width, board.width) for width in widths]
+        for width, columns in frames + [(widths[-1], fewer) for fewer in range(room, 0, -1)]:
+            xs = _span(board.width, columns, across)
+            lanes = {x for x in edged if xs.start <= x <= xs.stop}
+            if len(xs) * width + len(lanes) <= room:
+                break
+        return xs, ys, width, lanes
 
-    def _cell(self, column: Column, width: int) -> Text:
-        if token := self._tokens.cell(column, width):
+    def _lines(self, xs: range, ys: range, width: int, lanes: set[int]) -> Iterator[tuple[int | None, Text]]:
+        """A line or a column between squares is drawn only where a thin wall or a door needs it."""
+        edges = self._edges
+        for y in range(ys.start, ys.stop + 1):
+            if edges.run_above(xs, y):
+                yield (
+                    None,
+                    _weave(xs, lanes, partial(edges.above, y=y, width=width), partial(edges.joint, y=y)),
+                )
+            if y in ys:
+                yield y, _weave(xs, lanes, partial(self._cell, y=y, width=width), partial(edges.left_of, y=y))
+
+    def _cell(self, x: int, y: int, width: int) -> Text:
+        if token := self._tokens.cell((x, y), width):
             return token
-        ground = _TRAP if column in self._traps else _glyph(tile_at(self.board, self._painted, column), width)
-        glyph = self.marks.get(column, ground)
+        ground = _TRAP if (x, y) in self._traps else _glyph(tile_at(self.board, self._painted, (x, y)), width)
+        glyph = self.marks.get((x, y), ground)
         if glyph.meaning:
             self._key.setdefault(glyph.meaning, glyph.cell(1 if glyph.fills else cell_len(glyph.fancy)))
         return glyph.cell(width)
 
 
-def _ruler(xs: range, width: int, gap: int) -> str:
+def _weave(xs: range, lanes: set[int], cell: Callable[[int], Text], lane: Callable[[int], Text]) -> Text:
+    line = Text()
+    for x in range(xs.start, xs.stop + 1):
+        if x in lanes:
+            line.append_text(lane(x))
+        if x in xs:
+            line.append_text(cell(x))
+    return line
+
+
+def _ruler(xs: range, width: int, lanes: set[int]) -> str:
     """Every column's number where they fit, and otherwise every fifth."""
-    pitch, ruler = width + gap, ""
-    every = 1 if len(str(xs[-1])) < pitch else 5
-    for n, x in enumerate(xs):
+    every = 1 if len(str(xs[-1])) < width else 5
+    ruler, offset = "", 0
+    for x in xs:
+        offset += x in lanes
         if not x % every:
-            ruler = ruler.ljust(n * pitch) + str(x).center(width)
+            ruler = ruler.ljust(offset) + f"{x:^{width}}"
+        offset += width
     return ruler
 
 
-def draw(board: BoardState, state: Situation | None, marks: Mapping[Column, Glyph] | None = None) -> Drawing:
-    """The board, its creatures and a key, for `show`. `marks` are drawn over the terrain."""
-    return Drawing(board, state, marks or {})
+def draw(
+    board: BoardState,
+    state: Situation | None,
+    marks: Mapping[Column, Glyph] | None = None,
+    around: str | None = None,
+) -> Drawing:
+    """For `show`. `marks` cover the terrain, and a crop keeps the creature `around`, or else the actor."""
+    return Drawing(board, state, marks or {}, around)

@@ -21,18 +21,13 @@ _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
 
 class Edges:
     def __init__(self, board: BoardState) -> None:
-        self._any = bool(board.walls or board.doors)
         doors: dict[str, list[Door]] = {"closed door": [], "window": [], "open door": []}
         for door in board.doors:
             kind = "open door" if door.open else "window" if door.window else "closed door"
             doors[kind].append(Door(door.id, door.line))
-        self._barriers = {"thin wall": Barriers(Map(walls=board.walls))} | {
-            kind: Barriers(Map(doors=tuple(group))) for kind, group in doors.items() if group
-        }
+        maps = {"thin wall": Map(walls=board.walls)} | {kind: Map(doors=tuple(doors[kind])) for kind in doors}
+        self._barriers = {kind: Barriers(map) for kind, map in maps.items() if map.walls or map.doors}
         self._drawn: set[str] = set()
-
-    def __bool__(self) -> bool:
-        return self._any
 
     def _between(self, here: Column, there: Column) -> str | None:
         return next((kind for kind, b in self._barriers.items() if b.between(here, there, (), False)), None)
@@ -44,18 +39,21 @@ class Edges:
         fancy, plain, style = _SIGNS[kind]
         return Text((fancy if is_unicode() else plain)[level] * width, style)
 
-    def left_of(self, column: Column) -> Text:
-        x, y = column
-        return self._sign(self._between((x - 1, y), column), level=False)
+    def lanes(self, xs: range, ys: range) -> set[int]:
+        """The columns, and the one after them, that have an edge on their left in any of these rows."""
+        columns = range(xs.start, xs.stop + 1)
+        return {x for x in columns if any(self._between((x - 1, y), (x, y)) for y in ys)}
 
-    def above(self, xs: range, y: int, width: int) -> Text:
-        line = Text()
-        for x in xs:
-            line += self._joint(x, y)
-            line += self._sign(self._between((x, y - 1), (x, y)), level=True, width=width)
-        return line + self._joint(xs.stop, y)
+    def run_above(self, xs: range, y: int) -> bool:
+        return any(self._between((x, y - 1), (x, y)) for x in xs)
 
-    def _joint(self, x: int, y: int) -> Text:
+    def left_of(self, x: int, y: int) -> Text:
+        return self._sign(self._between((x - 1, y), (x, y)), level=False)
+
+    def above(self, x: int, y: int, width: int) -> Text:
+        return self._sign(self._between((x, y - 1), (x, y)), level=True, width=width)
+
+    def joint(self, x: int, y: int) -> Text:
         a, b, c, d = (x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)
         arms = sum(bool(self._between(*pair)) << n for n, pair in enumerate(((a, b), (c, d), (a, c), (b, d))))
         return Text(_JOINTS[arms] if is_unicode() or not arms else "+", "bold")

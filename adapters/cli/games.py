@@ -1,12 +1,13 @@
 """Finding the game that a command names."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec import MsgspecError, Raw, Struct, json
 
-from ...core import BadInput, DamagedLog, Encounter, Rulebook, Scenario, Store, Viewpoint
+from ...core import BadInput, DamagedLog, Encounter, Rulebook, Scenario, Store, VersionTaken, Viewpoint
+from ...core.errors import no_such
 from ...core.log import Log, the_encounter
 from ...core.rulebooks.shelf import shelf
 from ...events import limits
@@ -15,17 +16,30 @@ from ..stores import open_store
 from .common import escaped
 
 
-class _Book(Struct):
+class Billing(Struct):
+    """The part of a game's setup that names it."""
+
     rulebook: str
+    title: str
+
+
+def billing(store: Store, id: str) -> Billing:
+    try:
+        return json.decode(Log(store, id).header().setup, type=Billing)
+    except MsgspecError as error:
+        raise DamagedLog(0, f"its scenario cannot be read ({error})") from None
 
 
 def _rulebooks(store: Store, id: str) -> tuple[type[Rulebook], ...]:
     """Plug-ins are slow to look up, so only a game that needs one pays for it."""
+    return () if billing(store, id).rulebook in shelf() else installed_rulebooks()
+
+
+def start(scenario: Scenario, store: Store, id: str) -> Encounter:
     try:
-        name = json.decode(Log(store, id).header().setup, type=_Book).rulebook
-    except MsgspecError as error:
-        raise DamagedLog(0, f"its scenario cannot be read ({error})") from None
-    return () if name in shelf() else installed_rulebooks()
+        return Encounter.start(scenario, store, id)
+    except VersionTaken as error:
+        raise VersionTaken(f"{error} It is left as it is: give another --log or --id.") from None
 
 
 def load(store: Store, id: str | None) -> Encounter:
@@ -43,6 +57,14 @@ def reading(location: str | Path, id: str | None, version: int | None = None) ->
 
 def seen_by(game: Encounter, seat: str | None) -> Viewpoint:
     return game if seat is None else game.seat(seat)
+
+
+def creature_named(name: str, ids: Collection[str]) -> str:
+    """The telling gives ids a capital, so any case will do where only one creature fits."""
+    alike = [name] if name in ids else [id for id in ids if id.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise BadInput(no_such("creature", name, ids))
+    return alike[0]
 
 
 def default_id(scenario: Path) -> str:

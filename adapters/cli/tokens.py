@@ -20,6 +20,11 @@ def tile_at(board: BoardState, painted: dict[Column, Tile], column: Column) -> T
     return painted.get(column) or board.legend[board.rows[column[1]][column[0]]]
 
 
+def _under(creature: CreatureState) -> Iterator[Column]:
+    x, y, _ = creature.at
+    return product(range(x, x + creature.size), range(y, y + creature.size))
+
+
 def _labels(ids: list[str]) -> dict[str, str]:
     """Two cells' worth of each id, all different."""
     labels: dict[str, str] = {}
@@ -43,22 +48,25 @@ class Tokens:
         self._labels = _labels([creature.id for creature in creatures])
         self._colours = dict(zip(dict.fromkeys(c.side for c in creatures), cycle(_COLOURS)))
         self._on = {
-            (creature.at[0] + dx, creature.at[1] + dy): creature
+            column: creature
             for creature in sorted(creatures, key=lambda creature: creature.at[2])
-            for dx, dy in product(range(creature.size), repeat=2)
+            for column in _under(creature)
         }
-        first = sorted(creatures, key=lambda creature: not state or creature.id != state.actor)
-        self.action = [creature.at[:2] for creature in first]
-        """Where the creatures are, beginning with the one that acts."""
+
+    def action(self, around: str | None) -> list[Column]:
+        """Where the creatures are, beginning with the one named, or else the one that acts."""
+        lead = around or (self._state and self._state.actor)
+        return [c.at[:2] for c in sorted(self._creatures, key=lambda creature: creature.id != lead)]
 
     def _altitude(self, creature: CreatureState) -> int:
-        return creature.at[2] - tile_at(self._board, self._painted, creature.at[:2]).floor
+        return creature.at[2] - max(tile_at(self._board, self._painted, at).floor for at in _under(creature))
 
     def _token(self, creature: CreatureState, width: int) -> Text:
         altitude = self._altitude(creature)
         arrow = ("↓↑" if is_unicode() else "v^")[altitude > 0] if altitude else ""
         style = f"bold reverse {self._colours[creature.side]}"
-        return Text(set_cell_size(self._labels[creature.id] + arrow, width), style)
+        label = self._labels[creature.id] + arrow
+        return Text(set_cell_size(label if cell_len(label) >= width else f" {label}", width), style)
 
     def cell(self, column: Column, width: int) -> Text | None:
         creature = self._on.get(column)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...core import Rules
 from ...core.situation import Situation
 from ...events.values import Event
-from . import changes, moves, reactions, steps, turns  # noqa: F401  Each registers its events with `describe`.
+from . import changes, journeys, moves, reactions, steps, turns  # noqa: F401  Each adds to `describe`.
 from .scene import Line, Scene, describe
 
 __all__ = ["Line", "tell"]

@@ -2,7 +2,7 @@
 
 from ...events import moves
 from .scene import Line, Scene, describe
-from .words import counted, figure, square
+from .words import counted, figure, listed, spaced, square
 
 _FORCED = {"push": "is pushed", "pull": "is pulled", "slide": "is slid"}
 
@@ -87,9 +87,10 @@ def _fell(event: moves.Fell, scene: Scene) -> Line:
 
 @describe.register
 def _displaced(event: moves.Displaced, scene: Scene) -> Line:
-    to = scene[event.who].at = event.path[-1]
+    scene[event.who].at = event.path[-1]
+    way = f"{counted(len(event.path), 'square')} to {square(event.path[-1])}"
     return Line(
-        f"{scene.name(event.who)} {_FORCED[event.force]} {counted(len(event.path), 'square')} to {square(to)}.",
+        f"{scene.name(event.who)} {_FORCED[event.force]} {way}.",
         "Forced movement provokes nothing and ignores terrain, but springs traps.",
     )
 
@@ -100,7 +101,7 @@ def _collided(event: moves.Collided, scene: Scene) -> Line:
     dice, unit = scene.rules.collision_damage, scene.rules.unit
     return Line(
         f"{scene.name(event.who)} meets an obstacle at {where}, with {remaining} still to go.",
-        f"A push or pull into an obstacle deals {dice}, plus 1 for each {unit} still to go."
+        f"A push or pull into an obstacle deals {dice}, plus 1 for every 1 {unit} still to go."
         if dice
         else None,
     )
@@ -108,9 +109,12 @@ def _collided(event: moves.Collided, scene: Scene) -> Line:
 
 @describe.register
 def _teleported(event: moves.Teleported, scene: Scene) -> Line:
-    origin, scene[event.who].at = scene[event.who].at, event.to
+    mover = scene[event.who]
+    origin = f" from {square(mover.at)}" if mover.at else ""
+    mover.at, mover.left = event.to, max(0, mover.left - event.cost)
+    price = f": {scene.length(event.cost)}, with {scene.length(mover.left)} left" if event.price else ""
     return Line(
-        f"{scene.name(event.who)} teleports {f'from {square(origin)} ' if origin else ''}to {square(event.to)}.",
+        f"{scene.name(event.who)} teleports{origin} to {square(event.to)}{price}.",
         "A teleport enters no square on the way, and provokes nothing.",
     )
 
@@ -122,3 +126,42 @@ def _trap_triggered(event: moves.TrapTriggered, scene: Scene) -> Line:
         f"{scene.name(event.who)} springs a {'hidden ' if trap.hidden else ''}trap at {square(trap.at)}.",
         "A trap fires when a creature enters its square at floor level, willingly or not.",
     )
+
+
+@describe.register
+def _jumped(event: moves.Jumped, scene: Scene) -> Line:
+    mover = scene[event.who]
+    mover.at, mover.left = event.path[-1], max(0, mover.left - event.cost)
+    return Line(
+        f"{scene.name(event.who)} jumps to {square(mover.at)}: {scene.length(event.cost)}, "
+        f"with {scene.length(mover.left)} left.",
+        "A jump enters no square on the way.",
+    )
+
+
+@describe.register
+def _slid(event: moves.Slid, scene: Scene) -> Line:
+    scene[event.who].at = event.path[-1]
+    return Line(
+        f"{scene.name(event.who)} slides on to {square(event.path[-1])}.",
+        "A slippery step carries the mover a square further, for nothing.",
+    )
+
+
+@describe.register
+def _tunnelled(event: moves.Tunnelled, scene: Scene) -> Line:
+    return Line(f"A tunnel is left through {listed(map(square, event.squares))}.")
+
+
+@describe.register
+def _searched(event: moves.Searched, scene: Scene) -> Line:
+    first, last = square(min(event.squares)), square(max(event.squares))
+    where = f"{len(event.squares)} squares, from {first} to {last}" if event.squares[1:] else first
+    return Line(f"{scene.name(event.who)} searches {where}.")
+
+
+@describe.register
+def _posture_changed(event: moves.PostureChanged, scene: Scene) -> Line:
+    posture, factor = spaced(event.posture), scene.rules.postures.get(event.posture, 1)
+    rule = f"Each step costs {factor} × its price while {posture}." if factor > 1 else None
+    return Line(f"{scene.name(event.who)} is now {posture}.", rule)

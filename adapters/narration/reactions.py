@@ -39,7 +39,8 @@ def _attempt(who: str, about: str, scene: Scene) -> str:
 
 @describe.register
 def _ruling_requested(event: reactions.RulingRequested, scene: Scene) -> Line:
-    return Line(f"The host is to rule on {_attempt(event.who, event.ruling.about, scene)}.")
+    dc = "" if event.ruling.dc is None else f", at DC {event.ruling.dc}"
+    return Line(f"The host is to rule on {_attempt(event.who, event.ruling.about, scene)}{dc}.")
 
 
 @describe.register

@@ -25,6 +25,14 @@ class Figure(Struct):
     left: Number = 0
 
 
+def name_of(who: str, state: Situation) -> str:
+    """An id gets a capital, unless that would make it another creature's."""
+    if who == UNSEEN:
+        return "Someone unseen"
+    name = who[:1].upper() + who[1:]
+    return who if name in state.order else name
+
+
 class Scene:
     def __init__(self, before: Situation, rules: Rules) -> None:
         self.before, self.rules = before, rules
@@ -38,11 +46,7 @@ class Scene:
         return self._figures[who]
 
     def name(self, who: str) -> str:
-        """An id gets a capital, unless that would make it another creature's."""
-        if who == UNSEEN:
-            return "Someone unseen"
-        name = who[:1].upper() + who[1:]
-        return who if name in self.before.order else name
+        return name_of(who, self.before)
 
     def length(self, distance: Number) -> str:
         return f"{figure(distance)} {self.rules.unit}"

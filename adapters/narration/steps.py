@@ -53,15 +53,16 @@ def _moved(event: Moved, scene: Scene) -> Line:
     mover = scene[event.who]
     squares = (mover.at or event.path[0], *event.path)
     mover.at, mover.left = event.path[-1], max(0, mover.left - event.cost)
-    causes = event.causes or ("",) * len(event.path)
+    causes = [cause if cause != "slippery" else "" for cause in event.causes] or [""] * len(event.path)
     kinds = Counter(
         _Kind(ticks, _is_diagonal(*step, ticks, cause, scene), cause)
         for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
     )
     verb = _VERBS.get(mover.mode, f"{mover.mode}s")
+    left = f"{scene.length(mover.left)} left" if mover.left else "nothing left"
     return Line(
         f"{scene.name(event.who)} {verb} {_way(squares, scene)}: {_price(event, kinds, scene)}. "
-        f"Now at {square(mover.at)}, with {scene.length(mover.left)} left.",
+        f"Now at {square(mover.at)}, with {left}.",
         _rule(kinds, scene),
     )
 
@@ -90,7 +91,10 @@ def _price(event: Moved, kinds: Counter[_Kind], scene: Scene) -> str:
         if first.ticks == scene.metric.straight:
             return cost
     terms = " + ".join(_term(kind, steps, tick) for kind, steps in kinds.items())
-    return f"{terms} = {cost}" if exact == figure(event.cost) else f"{terms} = {exact}, counted as {cost}"
+    if exact == figure(event.cost):
+        return f"{terms} = {cost}"
+    carried = " with the half carried over" if event.cost > sum(event.prices) * tick else ""
+    return f"{terms} = {exact}, counted as {cost}{carried if scene.metric.round_up == 0 else ''}"
 
 
 def _term(kind: _Kind, steps: int, tick: float) -> str:

@@ -19,9 +19,7 @@ _HARMS = {
 
 
 @describe.register
-def _bookkeeping(
-    event: turns.TurnEnded | turns.TurnResumed | turns.MoveResumed | turns.Refreshed, scene: Scene
-) -> None:
+def _bookkeeping(event: turns.TurnResumed | turns.MoveResumed | turns.Refreshed, scene: Scene) -> None:
     """The lines around these say all that they would."""
 
 
@@ -31,13 +29,21 @@ def _turn_started(event: turns.TurnStarted, scene: Scene) -> Line:
 
 
 @describe.register
+def _turn_ended(event: turns.TurnEnded, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} ends the turn.")
+
+
+@describe.register
 def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scene) -> Line:
     what = f'"{event.label}"' if event.label else f"the {spaced(event.action).title()} action"
     target = f" against {scene.name(event.target)}" if event.target else ""
     midway = " in mid-move" if isinstance(event, turns.ActionInterposed) else ""
     prices = [spent(price, pool) for pool, price in event.paid.items() if price]
     verb, price = "uses" if event.label else "takes", f", for {listed(prices)}" if prices else ""
-    return Line(f"{scene.name(event.who)} {verb} {what}{target}{midway}{price}.")
+    action = scene.rules.actions.get(event.action)
+    modifiers = [f"{spaced(name)} {by:+}" for name, by in action.modifiers.items()] if action else []
+    effects = f" Until the next turn: {', '.join(modifiers)}." if modifiers else ""
+    return Line(f"{scene.name(event.who)} {verb} {what}{target}{midway}{price}.{effects}")
 
 
 def _unspent(move: OpenMove, scene: Scene) -> float:
@@ -100,5 +106,6 @@ def _rolled(event: turns.Rolled, scene: Scene) -> Line:
 def _damaged(event: turns.Damaged, scene: Scene) -> Line:
     kind = "" if event.kind in ("damage", event.cause) else f"{spaced(event.kind)} "
     source = (_HARMS | {"reaction": f"the {scene.rules.reaction_name}"}).get(event.cause)
+    kind = f"unresisted {kind}" if event.unresisted else kind
     text = f"{scene.name(event.who)} takes {figure(event.amount)} {kind}damage"
     return Line(f"{text} from {source}." if source else f"{text}.")

@@ -31,3 +31,11 @@ def listed(parts: Iterable[str]) -> str:
 def square(at: Sequence[int]) -> str:
     """An altitude of 0 goes without saying."""
     return f"({', '.join(map(str, at if at[2:] and at[2] else at[:2]))})"
+
+
+def duration(seconds: Number) -> str:
+    """In the largest unit that there are two of, or exactly one."""
+    units = {"day": 86_400, "hour": 3_600, "minute": 60}
+    fitting = (unit for unit, length in units.items() if seconds == length or seconds >= 2 * length)
+    unit = next(fitting, "second")
+    return counted(seconds / units.get(unit, 1), unit)

@@ -1,0 +1,141 @@
+"""The answers to questions, for people."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import asdict
+
+from ...core import Move, Refused, Viewpoint, protocol
+from ...core.questions import forms
+from ...core.questions.preview import Preview
+from ...events.values import Column, Number
+from ..narration.scene import name_of
+from ..narration.steps import hindrance
+from ..narration.words import counted, figure, listed, spaced, square
+from .common import say, show, table
+from .drawing import Glyph, draw
+
+_WAY = Glyph("●", "*", "bold green", "the way")
+_THREAT = Glyph("!", "!", "bold red", "threatened")
+
+
+def print_answer(game: Viewpoint, question: forms.AnyQuestion) -> None:
+    match question:
+        case forms.AskState() | forms.AskBoard():
+            _draw(game, {})
+        case forms.AskReachable():
+            _reachable(game, question)
+        case forms.AskRoute():
+            _route(game, question)
+        case forms.AskPreview(command=command):
+            preview = game.preview(command)
+            say("That would be accepted.", "green")
+            _preview(game, preview)
+        case forms.AskRelation():
+            _relation(game, question)
+        case forms.AskThreatened(who=who):
+            _threatened(game, who)
+        case forms.AskRates(who=who):
+            show(table("", "", rows=((spaced(name), rate) for name, rate in game.rates(who).items())))
+        case forms.AskLegal(who=who):
+            for command in game.legal(who):
+                say(protocol.encode(command).decode())
+        case forms.AskUndo(to=to):
+            permission = game.can_undo(to)
+            say("Undo is allowed." if permission else f"Undo is not allowed: {permission.message}")
+        case _:
+            for name, value in protocol.answer(game, question).items():
+                for item in value if isinstance(value, list | tuple) else [value]:
+                    say(f"{spaced(name)}: {protocol.encode(item).decode()}")
+
+
+def _draw(game: Viewpoint, marks: Mapping[Column, Glyph], who: str | None = None) -> None:
+    say()
+    show(draw(game.board, game.state, marks, around=who))
+
+
+def _name(game: Viewpoint, who: str) -> str:
+    return name_of(who, game.state)
+
+
+def _length(game: Viewpoint, distance: Number) -> str:
+    return f"{figure(distance)} {game.board.unit}"
+
+
+def _reachable(game: Viewpoint, question: forms.AskReachable) -> None:
+    costs, name = game.reachable(**asdict(question)), _name(game, question.who)
+    if not costs:
+        hint = "" if question.action else " For a move not yet begun, add its action, as in action=NAME."
+        say(f"{name} can go nowhere just now.{hint}")
+        return
+    dearest_first = sorted(costs.items(), key=lambda item: -item[1])
+    most = _length(game, dearest_first[0][1])
+    say(f"{name} can end the move in {counted(len(costs), 'square')}, for up to {most}.")
+    meaning = f"least cost in {game.board.unit}, at any altitude"
+    labels = {at[:2]: f"{cost:.0f}" for at, cost in dearest_first}
+    _draw(
+        game, {at: Glyph(label, label, "bold green", meaning) for at, label in labels.items()}, question.who
+    )
+
+
+def _route(game: Viewpoint, question: forms.AskRoute) -> None:
+    route, who = game.route(**asdict(question)), question.who
+    name, mover = _name(game, who), game.state.creatures[who]
+    way = f"from {square(mover.at)} to {square(question.to)}"
+    text = f"{name}'s cheapest way {way} costs {_length(game, route.cost)}"
+    if route.affordable:
+        say(f"Yes: {text}, with {_length(game, mover.left)} in hand.", "green")
+    elif mover.left:
+        say(f"No: {text}, with only {_length(game, mover.left)} in hand.", "red")
+    else:
+        say(f"{text}. {name} has no move open at this version.")
+    try:
+        _preview(game, game.preview(Move(who, route.path)), who)
+    except Refused:
+        say(", ".join(step if isinstance(step, str) else square(step) for step in route.path))
+        _draw(game, {(step[0], step[1]): _WAY for step in route.path if not isinstance(step, str)}, who)
+
+
+def _preview(game: Viewpoint, preview: Preview, who: str | None = None) -> None:
+    rows = [
+        (
+            f"switch to {step.mode}" if step.mode else square(step.to),
+            _length(game, step.cost),
+            hindrance(step.cause).subject,
+        )
+        for step in preview.steps
+    ]
+    if rows:
+        show(table("step", "cost", "", rows=rows))
+        say(f"In all {_length(game, preview.cost)}, which leaves {_length(game, preview.left)}.")
+        provoked = [f"{_name(game, p.who)} on leaving {square(p.at)}" for p in preview.provokes]
+        say(f"It provokes {listed(provoked) if provoked else 'nobody'}.")
+    if preview.traps:
+        say(f"It springs {counted(len(preview.traps), 'trap')}, at {listed(map(square, preview.traps))}.")
+    if rows:
+        _draw(game, {step.to[:2]: _WAY for step in preview.steps}, who)
+
+
+def _relation(game: Viewpoint, question: forms.AskRelation) -> None:
+    relation, creatures = game.relation(question.who, question.target), game.state.creatures
+    one, other = creatures[question.who], creatures[question.target]
+    name, its = _name(game, one.id), _name(game, other.id)
+    hostility, line = (
+        "hostile" if relation.hostile else "not hostile",
+        "clear" if relation.clear else "blocked",
+    )
+    reach = f"{'within' if relation.in_reach else 'out of'} {name}'s reach of {counted(one.reach, 'square')}"
+    unable = "" if one.can_react else ", and is unable to react"
+    say(f"{name} at {square(one.at)} is {_length(game, relation.distance)} from {its} at {square(other.at)}.")
+    say(f"They are {hostility}, and the line between them is {line}.")
+    say(f"{its} is {reach}.")
+    say(f"{name} has {counted(one.pools['reactions'], 'reaction')} left{unable}.")
+    if relation.favour:
+        say(f"Attacks on {its} have favour.")
+
+
+def _threatened(game: Viewpoint, who: str) -> None:
+    squares, at, name = game.threatened(who), game.state.creatures[who].at, _name(game, who)
+    foes = [_name(game, foe) for foe in squares.get(at, ())]
+    say(f"{square(at)}, where {name} is, is threatened by {listed(foes) if foes else 'nobody'}.")
+    say("Only enemies with a reaction left count. The board shows the squares at that altitude.", "dim")
+    _draw(game, {(x, y): _THREAT for x, y, z in squares if z == at[2]}, who)

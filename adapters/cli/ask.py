@@ -1,0 +1,43 @@
+"""`footfall ask`: any question of the protocol, put to any version of a stored game."""
+
+import click
+
+from ...core import protocol
+from .answers import print_answer
+from .common import id_option, json_option, print_json, say, seat_option
+from .games import reading, seen_by
+from .shorthand import question_from
+from .telling import standing
+
+
+@click.command("ask")
+@click.argument("log")
+@click.argument("words", metavar="QUESTION...", nargs=-1, required=True)
+@id_option
+@click.option("--at", type=click.IntRange(0), metavar="N", help="Ask of version N: just after commit N.")
+@seat_option
+@json_option
+def command(
+    log: str, words: tuple[str, ...], id: str | None, at: int | None, seat: str | None, as_json: bool
+) -> None:
+    """Ask a question of a game, now or as it was.
+
+    A question is its name and its fields, in order or as NAME=VALUE; or the protocol's JSON.
+
+    \b
+      state
+      route ilsa 7,3 safe
+      reachable ilsa action=run
+      relation orc ilsa
+      threatened ilsa
+      preview move ilsa path=5,4/6,4
+      legal | can_undo | rates ilsa | board | commits since=40
+    """
+    with reading(log, id, at) as whole:
+        game = seen_by(whole, seat)
+        question = question_from(words, game.state.order)
+        if as_json:
+            print_json(**protocol.answer(game, question))
+        else:
+            say(standing(game.state, game.board.unit), "dim")
+            print_answer(game, question)

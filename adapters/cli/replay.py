@@ -1,0 +1,105 @@
+"""`footfall replay`: a stored game, told in words."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+import click
+
+from ...core import BadInput, Viewpoint
+from ...events.changes import CreatureAdded, Noted, Redone, Revealed, Undone
+from ...events.moves import UpkeepDue
+from ...events.turns import Refreshed, TurnStarted
+from .common import id_option, json_option, print_json, seat_option
+from .games import creature_named, reading, seen_by
+from .telling import Teller, boards_option, rules_option, show_game, show_title
+
+
+def _rounds(_: click.Context, __: click.Parameter, given: str | None) -> range | None:
+    if given is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", given.strip())):
+        raise click.BadParameter("Give a round, such as 12, or a range, such as 12-15.")
+    return range(int(found[1]), int(found[2] or found[1]) + 1)
+
+
+@click.command("replay")
+@click.argument("log")
+@id_option
+@click.option("--from", "first", type=click.IntRange(0), default=0, metavar="N", help="Begin with commit N.")
+@click.option("--to", "last", type=click.IntRange(0), metavar="N", help="Stop at version N.")
+@click.option("--round", "rounds", metavar="N[-M]", callback=_rounds, help="Tell only these rounds.")
+@click.option("--who", multiple=True, metavar="CREATURE", help="Tell only what involves it. May be repeated.")
+@seat_option
+@boards_option
+@rules_option
+@json_option
+def command(
+    log: str,
+    id: str | None,
+    first: int,
+    last: int | None,
+    rounds: range | None,
+    who: tuple[str, ...],
+    seat: str | None,
+    boards: bool,
+    rules: str,
+    as_json: bool,
+) -> None:
+    """Tell a stored game turn by turn, and draw where it ends."""
+    with reading(log, id, last) as whole:
+        game = seen_by(whole, seat)
+        if first > game.version:
+            raise BadInput(f"There is no commit {first}: the replay ends at {game.version}.")
+        undone, cast = _survey(game)
+        creatures = {creature_named(name, cast) for name in who}
+        teller = Teller(game, rules=rules, boards=boards, as_json=as_json)
+        if not as_json:
+            show_title(game)
+        since = max(0, first - 1)
+        before, end = game.at(since), None if rounds is not None else game
+        for commit, after in game.timeline(since):
+            if rounds is None or before.state.round in rounds:
+                end = after
+                if not creatures or _involves(commit, creatures):
+                    teller.tell(commit, before.state, after, undone=commit.version in undone)
+            before = after
+        if end is None:
+            raise BadInput(
+                f"Nothing was played in those rounds: the replay ends in round {game.state.round}."
+            )
+        if as_json:
+            print_json(**teller.record(end))
+        else:
+            show_game(end)
+
+
+def _survey(game: Viewpoint) -> tuple[Container[int], list[str]]:
+    """The commits that no longer stand at the end, and every creature that the game has had."""
+    cast, restored, passed_over = list(game.at(0).state.order), {}, set()
+    for commit in game.commits():
+        for event in commit.events:
+            if isinstance(event, Undone | Redone):
+                restored[commit.version] = event.to
+            elif isinstance(event, CreatureAdded | Revealed):
+                cast.append(event.who)
+            elif isinstance(event, Noted) and getattr(commit, "restores", 0) is not None:
+                passed_over.add(commit.version)
+    undone, version = set[int](), game.version
+    while version:
+        previous = restored.get(version, version - 1)
+        undone.update(range(previous + 1, version))
+        version = previous
+    return undone - restored.keys() - passed_over, list(dict.fromkeys(cast))
+
+
+def _involves(commit: Any, creatures: set[str]) -> bool:
+    """An undo involves everyone. Starting one's turn as another's ends does not count."""
+    return any(
+        isinstance(event, Undone | Redone)
+        or not creatures.isdisjoint(
+            (getattr(event, "who", None), getattr(event, "target", None), *getattr(event, "party", ()))
+        )
+        for event in commit.events
+        if not isinstance(event, TurnStarted | Refreshed | UpkeepDue)
+    )

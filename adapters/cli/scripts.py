@@ -1,0 +1,58 @@
+"""Commands from a file, and playing them one after another."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import MsgspecError, Raw, json
+
+from ...core import BadInput, Encounter, Refused, Scenario, protocol
+from ...core.questions.forms import Question
+from ..files import naming, read_text
+from .telling import Teller
+
+
+class Step(NamedTuple):
+    place: str
+    request: protocol.Request
+
+
+def own_script(scenario: Scenario, path: Path) -> list[Step]:
+    return [Step(f"{path}: script[{n}]", command) for n, command in enumerate(scenario.script)]
+
+
+def read_script(path: Path) -> list[Step]:
+    """JSON Lines, as `pipe` takes, or a JSON array. It is read whole, so a mistake stops it from starting."""
+    steps = []
+    with naming(path):
+        for place, raw in _entries(read_text(path)):
+            try:
+                steps.append(Step(f"{path}: {place}", protocol.parse(raw)))
+            except Refused as mistake:
+                raise BadInput(f"{place}: {mistake}") from None
+    return steps
+
+
+def _entries(text: str) -> Iterator[tuple[str, bytes | str]]:
+    if not text.lstrip().startswith("["):
+        # Not `splitlines`, which also breaks at characters that a JSON string may hold.
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return ((f"line {n}", line.strip()) for n, line in enumerate(lines, 1) if line.strip())
+    try:
+        return ((f"item {n}", bytes(raw)) for n, raw in enumerate(json.decode(text, type=list[Raw]), 1))
+    except MsgspecError as error:
+        raise BadInput(f"{error}.") from None
+
+
+def play(game: Encounter, steps: Iterable[Step], teller: Teller) -> None:
+    """Play until the first refusal, which is raised with its place in the script."""
+    for place, request in steps:
+        before = game.state
+        try:
+            if isinstance(request, Question):
+                teller.answer(game, request)
+            elif (commit := game.submit(request)).version > before.version:  # Not a repeated id.
+                teller.tell(commit, before, game)
+        except Refused as refusal:
+            refusal.message = f"{place}: {refusal.message}"
+            raise

@@ -1,0 +1,54 @@
+"""`footfall undo`: take commands back, or put them back."""
+
+from typing import Literal
+
+import click
+
+from ...core import Encounter, Redo, Refused, Undo
+from ...events import limits
+from ..stores import open_store
+from .common import id_option, json_option, print_json
+from .games import load
+from .telling import Teller, show_game
+
+
+@click.command("undo")
+@click.argument("log")
+@click.argument("count", type=click.IntRange(1, limits.COMMITS_AT_ONCE), default=1)
+@id_option
+@click.option("--to", type=click.Choice(["turn"], case_sensitive=False), help="Go to the start of the turn.")
+@click.option("--redo", is_flag=True, help="Take back undos instead.")
+@json_option
+def command(
+    log: str, count: int, id: str | None, to: Literal["turn"] | None, redo: bool, as_json: bool
+) -> None:
+    """Take back the last command, or the last COUNT.
+
+    Each undo is added to the log, so nothing is erased. If there are too few to take back, nothing changes.
+    """
+    if redo and to:
+        raise click.UsageError("--redo takes back whole undos, so it has no --to.")
+    with open_store(log, create=False) as store:
+        game = load(store, id)
+        steps = [
+            Redo(expect=game.version + n) if redo else Undo(to, expect=game.version + n) for n in range(count)
+        ]
+        _rehearse(game.fork(), steps)
+        teller = Teller(game, rules="never", as_json=as_json, headings=False)
+        for step in steps:
+            before = game.state
+            teller.tell(game.submit(step), before, game)
+        if as_json:
+            print_json(**teller.record(game))
+        else:
+            show_game(game)
+
+
+def _rehearse(fork: Encounter, steps: list[Undo | Redo]) -> None:
+    for done, step in enumerate(steps):
+        try:
+            fork.submit(step)
+        except Refused as refusal:
+            if done:
+                refusal.message = f"Only {done} of the {len(steps)} can be taken back, so none was."
+            raise

@@ -1,0 +1,84 @@
+"""What happens off the grid: travel, rests, voyages and checks."""
+
+from ...events import journeys
+from .scene import Line, Scene, describe
+from .words import duration, figure, listed, spaced
+
+
+@describe.register
+def _travelled(event: journeys.Travelled, scene: Scene) -> Line:
+    party = listed(map(scene.name, event.party or (event.who,)))
+    parts = [
+        f"{party} {'travel' if event.party[1:] else 'travels'} {figure(event.distance)} {event.unit}",
+        f"to {spaced(event.to).title()}" if event.to else "",
+        f"in {duration(event.seconds)}" if event.seconds else "",
+    ]
+    manner = [
+        f"{spaced(event.scale)} scale",
+        *(spaced(word) for word in (event.means, event.activity) if word),
+        *([f"{spaced(event.pace)} pace"] if event.pace else ()),
+    ]
+    effects = ", ".join(
+        f"{spaced(name)} {spaced(str(value)).lower()}" for name, value in event.effects.items()
+    )
+    text = f"{' '.join(filter(None, parts))} ({', '.join(manner)})"
+    return Line(f"{text}: {effects}." if effects else f"{text}.")
+
+
+@describe.register
+def _rested(event: journeys.Rested, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} rests.")
+
+
+@describe.register
+def _embarked(event: journeys.Embarked, scene: Scene) -> Line:
+    voyage = event.voyage
+    text = f"{scene.name(event.who)} prepares to leave for {spaced(voyage.to)} by {spaced(voyage.means)}"
+    time = f", which takes {duration(voyage.seconds)}" if voyage.seconds else ""
+    meanwhile = f" Until arrival: {listed(map(spaced, voyage.conditions))}." if voyage.conditions else ""
+    return Line(f"{text}{time}.{meanwhile}")
+
+
+@describe.register
+def _waited(event: journeys.Waited, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} waits{f' {duration(event.seconds)}' if event.seconds else ''}.")
+
+
+@describe.register
+def _arrived(event: journeys.Arrived, scene: Scene) -> Line:
+    place = f" at {spaced(event.place).title()}" if event.place else ""
+    era = f", in another time: {event.era}" if event.era else ""
+    return Line(f"{scene.name(event.who)} arrives{place}{era}.")
+
+
+@describe.register
+def _paradox(event: journeys.ParadoxCaused, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} causes a paradox.")
+
+
+@describe.register
+def _afflicted(event: journeys.Afflicted, scene: Scene) -> Line:
+    return Line(
+        f"{scene.name(event.who)} suffers a condition until the next rest: {spaced(event.condition)}."
+    )
+
+
+@describe.register
+def _checked(event: journeys.Checked, scene: Scene) -> Line:
+    outcome = f"{'passes' if event.success else 'fails'} the {spaced(event.skill)} check"
+    return Line(f"{scene.name(event.who)} {outcome}: {event.total} against DC {event.dc}.")
+
+
+@describe.register
+def _challenge_set(event: journeys.ChallengeSet, scene: Scene) -> Line:
+    challenge = event.challenge
+    return Line(
+        f'Challenge "{challenge.name}": {challenge.passed} of {challenge.successes} passed, '
+        f"{challenge.failed} of {challenge.failures} failed.",
+        "A challenge is won by passing enough checks before failing too many.",
+    )
+
+
+@describe.register
+def _challenge_ended(event: journeys.ChallengeEnded, scene: Scene) -> Line:
+    return Line(f'Challenge "{event.name}" is {"won" if event.success else "lost"}.')
