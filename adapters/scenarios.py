@@ -14,11 +14,14 @@ from ..core.rulebooks.shelf import DEFAULT, shelf
 from ..core.scenario import Scenario
 from ..events.values import Text, Value
 from .files import beside, naming, read_table
+from .maps.pictures import UVTT_SUFFIXES, read_picture
 from .maps.starts import Entrant, placed
-from .maps.table import MapTable, Survey
+from .maps.table import Chart, MapTable
 
 
-class _ScenarioFile(Value):
+class ScenarioTable(Value):
+    """A scenario as people write it."""
+
     map: MapTable
     creatures: tuple[Entrant, ...] = ()
     rules: Text = DEFAULT
@@ -27,33 +30,52 @@ class _ScenarioFile(Value):
     title: Text = ""
     seed: Text | int | None = None
 
+    def scenario(self, book: Rulebook, chart: Chart) -> Scenario:
+        return Scenario(
+            map=chart.map,
+            creatures=placed(self.creatures, chart),
+            rules=book,
+            options=self.options,
+            script=self.script,
+            title=self.title,
+            seed=None if self.seed is None else str(self.seed),
+        )
+
 
 def read_scenario(path: str | PathLike[str]) -> Scenario:
     """A mistake raises `BadInput`, which names the file, the place and the cause."""
     path = Path(path)
     with naming(path):
-        file = read_as(read_table(path), _ScenarioFile)
+        table = read_as(read_table(path), ScenarioTable)
         with naming("rules"):
-            book = read_rules(beside(path, file.rules) if _names_a_file(file.rules) else file.rules)
-        survey = file.map.survey(path)
-        for warning in survey.warnings:
+            book = read_rules(beside(path, table.rules) if _names_a_file(table.rules) else table.rules)
+        chart = table.map.chart(path)
+        for warning in chart.warnings:
             warn(f"{path}: {warning}", stacklevel=2)
-        return Scenario(
-            map=survey.map,
-            creatures=placed(file.creatures, survey),
-            rules=book,
-            options=file.options,
-            script=file.script,
-            title=file.title,
-            seed=None if file.seed is None else str(file.seed),
-        )
+        return table.scenario(book, chart)
 
 
-def survey_scenario(path: str | PathLike[str]) -> Survey:
+def scenario_from(data: object) -> Scenario:
+    """A scenario from plain data with a file's keys. It may come from anyone, so it may name no file."""
+    table = read_as(data, ScenarioTable)
+    with naming("rules"):
+        book = _book(table.rules)
+    return table.scenario(book, table.map.chart(None))
+
+
+def chart_scenario(path: str | PathLike[str]) -> Chart:
     """A scenario's map alone, which needs no creatures yet."""
     path = Path(path)
     with naming(path):
-        return read_as(read_table(path), _ScenarioFile).map.survey(path)
+        return read_as(read_table(path), ScenarioTable).map.chart(path)
+
+
+def scenario_picture(path: str | PathLike[str]) -> tuple[str, bytes] | None:
+    """The picture in a scenario's Universal VTT file, as `read_picture` gives it."""
+    path = Path(path)
+    with naming(path):
+        file = beside(path, read_as(read_table(path), ScenarioTable).map.file or "")
+        return read_picture(file) if file.suffix.casefold() in UVTT_SUFFIXES else None
 
 
 def read_rules(name_or_path: str | PathLike[str]) -> Rulebook:

@@ -31,7 +31,17 @@ def check_size(width: float, height: float) -> None:
 
 def check_work(squares: int) -> None:
     if squares > _SQUARES_PAINTED:
-        raise BadInput(f"The layers and paint cover more than {_SQUARES_PAINTED:,} squares in all.")
+        raise BadInput(
+            f"Its layers, paint and walls are more work than painting {_SQUARES_PAINTED:,} squares."
+        )
+
+
+def told(changes: Changes) -> str:
+    """Such as `stairs, floor 2`."""
+    return ", ".join(
+        key if value is True else f"no {key}" if value is False else f"{key} {value}"
+        for key, value in changes.items()
+    )
 
 
 class Canvas:

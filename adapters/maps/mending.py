@@ -18,6 +18,7 @@ from .lines import Segment, along, projection, snapped
 SLIT = 0.2
 """A gap this narrow, in squares, is a slip of the pen."""
 _WIDENING = 0.5
+_WIDEST_DOOR = 8
 _CELL = 2
 _WORK = 32
 """Looking at a segment costs about as much as painting this many squares."""
@@ -33,8 +34,7 @@ def mend(canvas: Canvas) -> None:
     stuck = [n for n, door in enumerate(canvas.doors) if _is_stuck(door, index)]
     if not stuck:
         return
-    for n in stuck:
-        _clear(canvas, n)
+    _clear(stuck, index)
     index = _Index(canvas)
     _weld(canvas, index)
     if ids := [canvas.doors[n].id for n in stuck if _is_stuck(canvas.doors[n], index)]:
@@ -88,25 +88,26 @@ def _weld(canvas: Canvas, index: _Index) -> None:
     lines = _lines(canvas)
     segments = {(a, b) if a < b else (b, a) for line in lines for a, b in pairwise(line)}
     meeting = Counter(point for segment in segments for point in segment)
-    welds: dict[frozenset[Point], Line] = {}
-    for line in (way for drawn in lines for way in (drawn, drawn[::-1]) if meeting[way[0]] == 1):
-        end, own = line[0], set()
-        for a, b in pairwise(line):
-            own |= {(a, b), (b, a)}
-            if dist(end, b) > SLIT:
-                break
-        for a, b in index.near(end, end, SLIT):
-            share, aside = projection(end, a, b)
-            nearest = a if share <= 0 else b if share >= 1 else along(a, b, share)
-            if (a, b) not in own and 1e-9 < dist(end, nearest) <= SLIT:
-                # A weld runs a little past a wall's side, so that rounding cannot leave it short.
-                weld = snapped(
-                    (end, along(end, nearest, 1 + 0.002 / abs(aside)) if 0 < share < 1 else nearest)
-                )
-                welds.setdefault(frozenset(weld), weld)
-    for weld in welds.values():
+    loose = [way for line in lines for way in (line, line[::-1]) if meeting[way[0]] == 1]
+    for weld in {frozenset(weld): weld for line in loose for weld in _welds(line, index)}.values():
         canvas.walls.append(weld)
         index.add(weld)
+
+
+def _welds(line: Line, index: _Index) -> Iterator[Line]:
+    """Short walls from a line's first point to each thing near it that it is not yet joined to."""
+    end, nearby = line[0], []
+    for a, b in index.near(end, end, SLIT):
+        share = projection(end, a, b)[0]
+        nearest = a if share <= 0 else b if share >= 1 else along(a, b, share)
+        if (gap := dist(end, nearest)) <= SLIT:
+            nearby.append((gap, nearest, a, b))
+    joined = {end}
+    for gap, nearest, a, b in sorted(nearby):
+        if gap > 1e-9 and not any(point in joined and dist(end, point) <= SLIT for point in (a, b)):
+            # A weld runs a little past a wall's side, so that rounding cannot leave it short.
+            yield snapped((end, nearest if nearest in (a, b) else along(end, nearest, 1 + 0.002 / gap)))
+        joined |= {a, b}
 
 
 def _steps(canvas: Canvas, a: Point, b: Point) -> Iterator[_Step]:
@@ -119,12 +120,11 @@ def _steps(canvas: Canvas, a: Point, b: Point) -> Iterator[_Step]:
 def _is_stuck(door: Door, index: _Index) -> bool:
     """Whether opening a door between two parts of the map would let no step through."""
     canvas, a, b = index.canvas, door.line[0], door.line[-1]
-    x, y = along(a, b, 0.5)
-    if (
-        door.window
-        or len(door.line) > 2
-        or not (0.5 < x < canvas.width - 0.5 and 0.5 < y < canvas.height - 0.5)
-    ):
+    if door.window or len(door.line) > 2 or dist(a, b) > _WIDEST_DOOR:
+        return False
+    (x, y), reach = along(a, b, 0.5), 0.6 / dist(a, b)
+    dx, dy = (a[1] - b[1]) * reach, (b[0] - a[0]) * reach
+    if not all(canvas.holds((floor(x + dx * side), floor(y + dy * side))) for side in (-1, 1)):
         return False
     walls = Barriers(Map(walls=tuple(filter(index.walls.__contains__, index.near(a, b, 1.5)))))
     leaf = Barriers(Map(walls=(door.line,)))
@@ -134,9 +134,25 @@ def _is_stuck(door: Door, index: _Index) -> bool:
     )
 
 
-def _clear(canvas: Canvas, n: int) -> None:
-    """Stretch a door as far as the nearest step, and take away the wall that lies along it."""
-    door = canvas.doors[n]
+def _clear(stuck: list[int], index: _Index) -> None:
+    """Stretch doors as far as the nearest step, and take away the wall that lies along them."""
+    canvas = index.canvas
+    doorways: dict[Segment, list[Line]] = defaultdict(list)
+    for n in stuck:
+        if line := _stretched(canvas, canvas.doors[n]):
+            canvas.doors[n] = replace(canvas.doors[n], line=line)
+            for segment in index.near(line[0], line[1], SLIT):
+                doorways[segment].append(line)
+    walls, canvas.walls = canvas.walls, []
+    for wall in walls:
+        parts = [wall]
+        for line in dict.fromkeys(line for segment in pairwise(wall) for line in doorways.get(segment, ())):
+            canvas.spend(_WORK * sum(map(len, parts)))
+            parts = [rest for part in parts for rest in _without(part, *line)]
+        canvas.walls += parts
+
+
+def _stretched(canvas: Canvas, door: Door) -> Line | None:
     a, b = door.line
     shares = []
     for here, there in _steps(canvas, a, b):
@@ -146,12 +162,9 @@ def _clear(canvas: Canvas, n: int) -> None:
     share = min(shares, key=lambda share: abs(share - 0.5), default=0.5)
     length = dist(a, b)
     if (abs(share - 0.5) - 0.5) * length > _WIDENING or (door.open and 0 < share < 1):
-        return  # An open door along a whole wall may be just the picture of its leaf.
+        return None  # An open door along a whole wall may be just the picture of its leaf.
     margin = 0.05 / length
-    line = snapped((along(a, b, min(0, share - margin)), along(a, b, max(1, share + margin))))
-    canvas.doors[n] = replace(door, line=line)
-    canvas.spend(_WORK * sum(map(len, canvas.walls)))
-    canvas.walls = [part for wall in canvas.walls for part in _without(wall, *line)]
+    return snapped((along(a, b, min(0, share - margin)), along(a, b, max(1, share + margin))))
 
 
 def _without(wall: Line, start: Point, end: Point) -> list[Line]:

@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from ...core.errors import BadInput, no_such
+from ...core.reading import keyword
 from ...core.space.board import Board
 from ...events import limits
 from ...events.terrain import Map, Trap
@@ -19,7 +20,7 @@ from .pictures import UVTT_SUFFIXES
 _TILED_SUFFIXES = ".tmx", ".tmj", ".xml", ".json"
 
 
-class Survey(NamedTuple):
+class Chart(NamedTuple):
     """A map, and what was learnt in reading it."""
 
     map: Map
@@ -38,11 +39,14 @@ class MapTable(Map):
     paint: Annotated[tuple[dict[str, Any], ...], Meta(max_length=limits.PAINT)] = ()
     starts: dict[Name, tuple[Column, ...]] = {}
 
-    def survey(self, scenario: Path) -> Survey:
+    def chart(self, scenario: Path | None) -> Chart:
+        """`file` is found beside the scenario, and is refused if there is none."""
         if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:
             raise BadInput("map: Give one of rows, size and file.")
         if self.file is None:
             canvas = self._typed()
+        elif scenario is None:
+            raise BadInput("map.file: Only a scenario that is itself a file can name one.")
         else:
             with naming("map.file"):
                 canvas = self.imported(beside(scenario, self.file))
@@ -73,7 +77,7 @@ class MapTable(Map):
                 raise BadInput("Tiled maps need an extra: pip install 'footfall[tiled]'") from None
             return read_tiled(path, self.legend, self.tiled)
 
-    def finish(self, canvas: Canvas) -> Survey:
+    def finish(self, canvas: Canvas) -> Chart:
         for n, stroke in enumerate(self.paint):
             paint(canvas, stroke, f"map.paint[{n}]")
         # The scenario's own doors and traps replace those with the same id or square.
@@ -89,7 +93,7 @@ class MapTable(Map):
         if self.size and not self.paint:
             map = replace(map, rows=(), size=self.size)
         starts = canvas.starts | {name: list(columns) for name, columns in self.starts.items()}
-        return Survey(map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings)
+        return Chart(map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings)
 
     def _typed(self) -> Canvas:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
@@ -106,7 +110,15 @@ class MapTable(Map):
         return canvas
 
 
-def read_map(path: str | Path) -> Survey:
+def is_map_file(path: Path) -> bool:
+    """Whether it is a map alone, and not a scenario."""
+    if path.suffix.casefold() != ".json":
+        return path.suffix.casefold() != ".toml"
+    with naming(path):
+        return "map" not in map(keyword, read_json(path))
+
+
+def read_map(path: str | Path) -> Chart:
     """A Universal VTT, Tiled or Moving AI file, read by the default conventions."""
     table = MapTable()
     return table.finish(table.imported(Path(path)))

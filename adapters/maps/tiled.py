@@ -9,6 +9,7 @@ from typing import Any
 
 from pytiled_parser import tiled_object as shapes
 
+from ...core.dice import parse_dice
 from ...core.reading import keyword, read_as
 from ...events import limits
 from ...events.terrain import Door, Line, Point, Tile, Trap
@@ -42,7 +43,7 @@ def read_tiled(path: Path, legend: Mapping[str, Tile], overrides: Overrides) -> 
     canvas.paint(drawing.doorways, {"wall": False})
     mend(canvas)
     convention.check_overrides()
-    canvas.readings = convention.readings
+    canvas.readings = convention.readings()
     fixtures = canvas.walls or canvas.doors or canvas.traps or canvas.starts
     if not (fixtures or overrides) and set().union(*canvas.rows) == {canvas.key(Tile())}:
         canvas.warnings.append(convention.unmatched())
@@ -147,7 +148,8 @@ class _Drawing:
         numbers = sorted(set().union(*(row for _, row in runs)) - {0})
         canvas.spend(len(numbers) * 256)
         tags = {number: (*layer.tags, *_tags(self.file.tilesets.kind(number))) for number in numbers}
-        meanings = {0: {}} | {number: self.convention.meaning(tags[number]) for number in numbers}
+        meanings = {number: self.convention.meaning(tags[number]) for number in numbers}
+        meanings[0] = {}
         if any(map(_terrain, meanings.values())):
             canvas.overlay(runs, lambda number: _terrain(meanings[number]))
         fixtures = {number for number in numbers if any(map(meanings[number].get, FIXTURES))}
@@ -198,6 +200,8 @@ class _Drawing:
                 canvas.doors.append(Door(id, line, truth_of(values, "open"), window))
         if meaning.get("trap"):
             told = {key: str(values[key]) for key in ("damage", "kind") if values.get(key)}
+            if "damage" in told:
+                parse_dice(told["damage"])
             flags = {key: truth_of(values, key) for key in ("halt", "repeat", "hidden")}
             for column in canvas.columns(spans):
                 canvas.add_trap(read_as({"at": column} | told | flags, Trap))

@@ -8,6 +8,7 @@ import json
 from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -121,7 +122,8 @@ class TiledFile:
                     parsed = json_layer.parse(bare, "utf-8")
                 offset = group.offset[0] + parsed.offset[0], group.offset[1] + parsed.offset[1]
                 layer = Layer((*group.tags, _tag(parsed, parsed.name)), offset, list(self._blocks(raw)))
-                layer.things += map(self._thing, _children(raw, "objects", "object"))
+                objects = _children(raw, "objects", "object")
+                layer.things += (self._thing(each) for each in objects if not _children(each, "text", "text"))
             yield layer
             yield from self._layers(raw, layer)
 
@@ -155,7 +157,8 @@ class TiledFile:
             )
             if type(shape) is shapes.Rectangle:
                 own, tilesets = shape, model_tilesets
-                shape = type(model)(**_fields(model) | {"coordinates": own.coordinates})
+                shape = copy(model)
+                shape.id, shape.coordinates = own.id, own.coordinates
                 shape.size = model.size if raw.get("width") is None else own.size
                 shape.rotation = model.rotation if raw.get("rotation") is None else own.rotation
         return Thing(shape, tag, tilesets.kind(shape.gid) if isinstance(shape, shapes.Tile) else None)
@@ -230,13 +233,7 @@ def _object(raw: _Raw) -> shapes.TiledObject:
         raise BadInput(f"Object {shape.id} is too large, or too far away.")
     if isinstance(shape, shapes.Tile):
         shape.gid = int(shape.gid)
-    if _children(raw, "text", "text"):  # A caption marks a place, and covers nothing.
-        return shapes.Point(**_fields(shape))
     return shape
-
-
-def _fields(shape: Any) -> dict[str, Any]:
-    return {each.name: getattr(shape, each.name) for each in shape.__attrs_attrs__}
 
 
 def _tileset(raw: _Raw) -> tuple[Any, dict[int, Kind]]:
@@ -256,7 +253,7 @@ def _tileset(raw: _Raw) -> tuple[Any, dict[int, Kind]]:
         collisions = tuple(
             _object(each) for group in groups for each in _children(group, "objects", "object")
         )
-        image = next(iter(tile.findall("image")), {}) if isinstance(tile, Element) else {}
+        image: _Raw = next(iter(tile.findall("image")), {}) if isinstance(tile, Element) else {}
         size = (
             float(image.get("width") or tile.get("imagewidth") or tileset.tile_width),
             float(image.get("height") or tile.get("imageheight") or tileset.tile_height),

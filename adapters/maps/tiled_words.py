@@ -1,14 +1,14 @@
 """What the names, classes and properties in a Tiled map mean. Tiled itself gives them no meaning."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...core.errors import BadInput, no_such
 from ...core.reading import keyword, read_as
 from ...events.terrain import LEGEND, Tile
-from ..files import naming
+from .canvas import told
 from .painting import given
 
 Meaning = dict[str, Any]
@@ -33,7 +33,7 @@ _MEANINGS: list[tuple[str, Meaning]] = [
     ("door doorway gate", {"door": True}),
     ("window", {"window": True}),
     ("trap", {"trap": True}),
-    ("start spawn spawnpoint player", {"start": True}),
+    ("start spawn spawnpoint", {"start": True}),
     ("nothing decor decoration deco shadow no non", {}),
 ]
 WORDS = {word: meaning for words, meaning in _MEANINGS for word in words.split()}
@@ -43,6 +43,7 @@ _FIELDS = {
     **dict.fromkeys(_HEIGHTS, "floor"),
     "depth": "water",
 }
+_CLASSES = "type", "class", "terrain"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _COMPASS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
@@ -68,34 +69,40 @@ class Convention:
     def __init__(self, overrides: Overrides) -> None:
         self._overrides = {keyword(label): _override(label, value) for label, value in overrides.items()}
         self._labels: dict[str, str] = {}
-        self.readings: dict[str, str] = {}
+        self._readings: dict[str, dict[str, None]] = {}
 
     def meaning(self, tags: Sequence[Tag], thing: Tag | None = None) -> Meaning:
-        """The innermost label that means something says what it is. Properties add to that, in order."""
-        labels = [label for tag in tags for label in self._labels_of(tag)]
-        if thing:
-            labels += [(thing.name, _by_last_word(thing.name)), *self._labels_of(thing._replace(name=""))]
-            # `Mud golem` is no mud, but `door north` is a door where nothing else says what it is.
-            if (hint := _by_any_word(thing.name)) and not hint.keys().isdisjoint(FIXTURES):
-                labels.insert(0, (thing.name, hint))
-        labels = [(label, meaning) for label, meaning in labels if label]
-        self._labels |= {keyword(label): label for label, _ in labels}
-        own = [
-            (label, self._overrides[keyword(label)])
-            for label, _ in labels
-            if keyword(label) in self._overrides
-        ]
-        known = own or [(label, meaning) for label, meaning in labels if meaning is not None]
-        label, found = known[-1] if known else ("", {})
-        meaning = self._noted(label, found)
+        """The innermost label that means something says what it is, and properties add to that."""
+        label = ""
+        meaning: Meaning = {}
+        for candidate, default in _labels(tags, thing):
+            self._labels[keyword(candidate)] = candidate
+            silenced = self._overrides.get(keyword(label)) == {}
+            if keyword(candidate) in self._overrides:
+                label, meaning = candidate, self._overrides[keyword(candidate)]
+            elif default is not None and not silenced and not (meaning and default == WORDS["floor"]):
+                label, meaning = candidate, default
         values = {name: value for tag in (*tags, thing or Tag()) for name, value in tag.values.items()}
+        self._labels |= {keyword(name): name for name in values}
+        self._note(label, meaning)
+        overridden = keyword(label) in self._overrides
+        if overridden and not meaning:
+            return {}
         added: Meaning = {}
-        for name, value in values.items():
-            self._labels[keyword(name)] = name
-            if not own or meaning:
-                with naming(f"property '{name}'"):
-                    added |= self._noted(name, self._of_property(keyword(name), value))
-        return added | meaning if own else meaning | added
+        # `depth` is also a common name for the order of drawing, so it comes last and needs water.
+        for name in sorted(values, key=lambda name: keyword(name) == "depth"):
+            if keyword(name) != "depth" or (meaning | added).get("water"):
+                try:
+                    changes = self._of_property(name, values[name])
+                except BadInput as mistake:
+                    advice = f'To ignore it, put {name} = "nothing" under [map.tiled].'
+                    raise BadInput(f"property '{name}': {mistake} {advice}") from None
+                self._note(name, changes)
+                added |= changes
+        return meaning | added | ({"wall": True} if overridden and meaning.get("wall") else {})
+
+    def readings(self) -> dict[str, str]:
+        return {label: "; ".join(list(meanings)[:10]) for label, meanings in self._readings.items()}
 
     def unmatched(self) -> str:
         names = [label for label in self._labels.values() if not re.fullmatch(r".*:\d+", label)]
@@ -111,19 +118,12 @@ class Convention:
                 kind = "layer, class, property or tile in use called"
                 raise BadInput(f"map.tiled: {no_such(kind, label, self._labels.values())}")
 
-    def _noted(self, label: str, meaning: Meaning) -> Meaning:
-        if meaning and (meaning != WORDS["floor"]):
-            self.readings.setdefault(label, ", ".join(_told(*item) for item in meaning.items()))
-        return meaning
+    def _note(self, label: str, meaning: Meaning) -> None:
+        if meaning and meaning != WORDS["floor"]:
+            self._readings.setdefault(label, {})[told(meaning)] = None
 
-    def _labels_of(self, tag: Tag) -> Iterator[tuple[str, Meaning | None]]:
-        named = [value for key, value in tag.values.items() if keyword(key) in ("type", "class", "terrain")]
-        for label in (tag.name, tag.kind, *map(str, named)):
-            yield label, _by_any_word(label)
-        yield tag.id, None
-
-    def _of_property(self, name: str, value: object) -> Meaning:
-        truth = _TRUTHS.get(str(value).strip().casefold())
+    def _of_property(self, label: str, value: object) -> Meaning:
+        name, truth = keyword(label), _TRUTHS.get(str(value).strip().casefold())
         if name in self._overrides:
             return self._overrides[name] if truth or (truth is None and value not in ("", "0", 0)) else {}
         if value == "":
@@ -137,10 +137,32 @@ class Convention:
             return {}
         if name in ("walkable", "passable"):
             return {"wall": not truth}
-        meaning = _word("_".join(words(name)).removeprefix("is_")) or {}
+        meaning = _word("_".join(words(label)).removeprefix("is_")) or {}
         if truth:
             return {name: True} if name in ("unstable", "eddies") else meaning
-        return {key: False for key, said in list(meaning.items())[-1:] if said}
+        return {key: getattr(Tile(), key, False) for key, said in list(meaning.items())[-1:] if said}
+
+
+def _labels(tags: Sequence[Tag], thing: Tag | None) -> list[tuple[str, Meaning | None]]:
+    """Every label and its default meaning, from the weakest to the strongest."""
+
+    def classes(tag: Tag) -> list[str]:
+        return [tag.kind, *(str(value) for key, value in tag.values.items() if keyword(key) in _CLASSES)]
+
+    labels = []
+    for tag in tags:
+        labels += [*((label, _by_any_word(label)) for label in (tag.name, *classes(tag))), (tag.id, None)]
+    if thing:
+        # An object's name is often just a name. `Wall torch` is no wall, but `door north` is a door.
+        hint, last = _by_any_word(thing.name), _by_last_word(thing.name)
+        labels.insert(0, (thing.name, hint if _is_fixture(hint) else last))
+        labels.append((thing.name, last if _is_fixture(last) else None))
+        labels += [(label, _by_any_word(label)) for label in classes(thing)]
+    return [(label, meaning) for label, meaning in labels if label]
+
+
+def _is_fixture(meaning: Meaning | None) -> bool:
+    return any(key in FIXTURES for key in meaning or ())
 
 
 def truth_of(values: Mapping[str, Any], name: str) -> bool:
@@ -151,11 +173,13 @@ def _word(word: str) -> Meaning | None:
     return WORDS.get(word, WORDS.get(word.removesuffix("s")))
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _by_any_word(label: str) -> Meaning | None:
     parts = words(label)
     if height := re.fullmatch(rf"(?:{'|'.join(_HEIGHTS)})[\s_:=]*(-?\d{{1,9}})", label.strip().casefold()):
         return given({"floor": int(height[1])}, Tile)
+    if parts[:1] in (["player"], ["players"]) and all(map(str.isdigit, parts[1:])):  # Not `Above player`.
+        return WORDS["start"]
     found = [meaning for meaning in map(_word, parts) if meaning is not None]
     if {} in found:
         return {}
@@ -179,7 +203,3 @@ def _override(label: str, value: str | dict[str, Any]) -> Meaning:
     if meaning is None:
         raise BadInput(f"{place}: {no_such('meaning', value, (words.split()[0] for words, _ in _MEANINGS))}")
     return meaning
-
-
-def _told(key: str, value: object) -> str:
-    return key if value is True else f"no {key}" if value is False else f"{key} {value}"

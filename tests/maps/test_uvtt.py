@@ -1,0 +1,169 @@
+import json
+import random
+from base64 import b64encode
+from itertools import product
+from math import cos, sin, tau
+
+import pytest
+from maps.charts import SAMPLES, region
+
+from footfall.adapters.maps import read_map, read_picture
+from footfall.adapters.scenarios import read_scenario, scenario_picture
+from footfall.core import BadInput, Encounter, MemoryStore, Refused, SetDoor, audit
+from footfall.events import limits
+
+PNG = b"\x89PNG\r\n\x1a\n and so on"
+
+
+def points(*line):
+    return [{"x": x, "y": y} for x, y in line]
+
+
+def uvtt(*walls, doors=(), closed=True, size=(8, 8), **more):
+    return {
+        "resolution": {"map_size": points(size)[0]},
+        "line_of_sight": [points(*wall) for wall in walls],
+        "portals": [{"bounds": points(*door), "closed": closed} for door in doors],
+        **more,
+    }
+
+
+def test_the_origin_is_subtracted_and_what_lies_off_the_crop_is_dropped():
+    map = read_map(SAMPLES / "hall.dd2vtt").map
+    assert map.walls[:2] == (((3, -1), (3, 1)), ((3, 2), (3, 3)))
+    assert [(door.id, door.line) for door in map.doors] == [
+        ("door1", ((3, 1), (3, 2))),
+        ("window1", ((3, 3), (3, 4))),
+    ]
+
+
+def test_a_game_waits_for_the_door_and_replays_without_the_file(tmp_path):
+    (file := tmp_path / "hall.uvtt").write_bytes((SAMPLES / "hall.dd2vtt").read_bytes())
+    (path := tmp_path / "game.toml").write_text(
+        'map.file = "hall.uvtt"\ncreatures = [{ id = "a", at = [2, 1], speeds.walk = 6 }]'
+    )
+    game = Encounter.start(read_scenario(path), store=(store := MemoryStore()))
+    with pytest.raises(Refused):
+        game.route("a", (3, 1))
+    game.submit(SetDoor("door1", True))
+    file.unlink()
+    assert Encounter.replay(store).route("a", (3, 1)).cost == 1
+    assert audit(store)
+
+
+def test_objects_block():
+    assert region(read_map(SAMPLES / "hall.dd2vtt"), (4, 2)) == {(4, 2)}
+
+
+@pytest.mark.parametrize(
+    ("software", "choice", "passes"),
+    [
+        (None, None, False),
+        (None, "Doors", True),
+        ("Arkenforge", None, True),
+        ("Arkenforge", "windows", False),
+    ],
+)
+def test_open_portals_are_windows_or_open_doors(chart, software, choice, passes):
+    file = uvtt([(4, 0), (4, 3)], [(4, 4), (4, 8)], doors=[[(4, 3), (4, 4)]], closed=False, software=software)
+    read = chart("a.uvtt", file, open_portals=choice)
+    assert ((7, 7) in region(read, (0, 0))) == passes
+    assert read.map.doors[0].window != passes
+
+
+def test_a_ring_of_four_portals_is_one_door_in_arkenforge(chart):
+    a, b, c, d = (3.9, 3), (4.1, 3), (4.1, 4), (3.9, 4)
+    walls = [points((4, 0), (4, 3)), points((4, 4), (4, 8))]
+    file = uvtt(doors=[(a, b), (c, b), (c, d), (d, a)], objects_line_of_sight=walls, software="Arkenforge")
+    read = chart("a.uvtt", file)
+    assert len(read.map.doors) == 1
+    assert (7, 7) not in region(read, (0, 0))
+    assert (7, 7) in region(read, (0, 0), ["door1"])
+
+
+@pytest.mark.parametrize("corners", [False, True])
+@pytest.mark.parametrize(
+    "wall",
+    [
+        [(2, 2.05), (2, 5), (5, 5), (5, 2), (2.05, 2)],
+        [(2, 3.55), (2, 5), (5, 5), (5, 2), (2, 2), (2, 2), (2, 3.45)],
+        [(2, 2.04), (2, 5), (5, 5), (5, 2), (1, 1.98)],
+    ],
+)
+def test_a_loop_that_nearly_closes_does_not_leak(chart, wall, corners):
+    assert region(chart("a.uvtt", uvtt(wall)), (3, 3), corners=corners) == set(product((2, 3, 4), repeat=2))
+
+
+def test_a_gap_wider_than_a_slit_stays_open(chart):
+    assert (7, 7) in region(chart("a.uvtt", uvtt([(4, 0), (4, 3.3)], [(4, 3.7), (4, 8)])), (0, 0))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_wall_at_any_angle_holds_until_its_door_opens(chart, seed):
+    dice = random.Random(seed)
+    angle = dice.choice([dice.random(), dice.randrange(8) / 8]) * tau
+    x, y = (dice.choice([4, 4.5, dice.uniform(3.5, 4.5)]) for _ in "xy")
+    half, slip = dice.uniform(0.15, 0.6), dice.choice([0, 0.05])
+
+    def at(distance, aside=0):
+        return x + distance * cos(angle) - aside * sin(angle), y + distance * sin(angle) + aside * cos(angle)
+
+    walls = [at(-20), at(-half - slip)], [at(half + slip), at(20)]
+    read = chart("a.uvtt", uvtt(*walls, doors=[[at(-half), at(half)]]))
+    here, there = (tuple(map(int, at(0, aside))) for aside in (-2, 2))
+    assert there not in region(read, here, corners=True)
+    assert there in region(read, here, ["door1"])
+
+
+def test_a_door_drawn_over_a_whole_wall_opens_it(chart):
+    read = chart("a.uvtt", uvtt([(4, 0), (4, 8)], doors=[[(4, 3), (4, 4)]]))
+    assert (7, 7) not in region(read, (0, 0))
+    assert (7, 7) in region(read, (0, 0), ["door1"])
+
+
+def test_an_open_door_along_a_whole_wall_makes_no_hole_and_is_named(chart):
+    read = chart(
+        "a.uvtt", uvtt([(4, 0), (4, 8)], doors=[[(4, 3), (4, 4)]], closed=False), open_portals="doors"
+    )
+    assert (7, 7) not in region(read, (0, 0))
+    assert "door1" in read.warnings[0]
+
+
+def test_the_scenario_replaces_a_door_by_its_id(chart):
+    door = {"id": "window1", "line": [[3, 3], [3, 4]], "open": True}
+    read = chart("a.uvtt", (SAMPLES / "hall.dd2vtt").read_text(), doors=[door])
+    assert (5, 0) in region(read, (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("{", "not a whole Universal VTT file"),
+        ({}, "resolution"),
+        (uvtt(size=(5000, 8)), "5000 × 8 squares"),
+        (uvtt([(0, 0), ("left", 1)]), r"line_of_sight\[0\]\[1\].x"),
+        (uvtt([(0, 0), (1e300, 1)]), "line_of_sight"),
+        ('{"lights":' + "[" * 100_000, "nested"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_named(chart, content, cause):
+    with pytest.raises(BadInput, match=f"a.uvtt: .*{cause}"):
+        chart("a.uvtt", content)
+
+
+def test_too_many_points_are_refused(chart, monkeypatch):
+    monkeypatch.setattr(limits, "WALL_POINTS", 3)
+    with pytest.raises(BadInput, match="more than 3 points"):
+        chart("a.uvtt", uvtt([(0, 0), (1, 1), (2, 0), (3, 1)]))
+
+
+def test_pictures_are_known_by_their_content(tmp_path):
+    (tmp_path / "a.uvtt").write_text(json.dumps(uvtt(image=b64encode(PNG).decode())))
+    (tmp_path / "a.toml").write_text('map.file = "a.uvtt"')
+    (tmp_path / "a.jpg").write_bytes(PNG)
+    (tmp_path / "a.png").write_text("<svg onload='alert(1)'/>")
+    assert scenario_picture(tmp_path / "a.toml") == read_picture(tmp_path / "a.jpg") == ("image/png", PNG)
+    assert read_picture(SAMPLES / "hall.dd2vtt") is scenario_picture(SAMPLES / "keep.toml") is None
+    with pytest.raises(BadInput, match="PNG, JPEG"):
+        read_picture(tmp_path / "a.png")
