@@ -79,7 +79,7 @@ class Log:
             decoded = decoder.decode_lines(records)
         except UNREADABLE:
             decoded = []
-        if len(decoded) != last - base or (decoded and decoded[-1].version != last):
+        if [record.version for record in decoded] != list(range(base + 1, last + 1)):
             decoded = list(one_by_one(decoder, base, records))
             raise DamagedLog(base + len(decoded) + 1, "it is missing")
         return decoded, chain

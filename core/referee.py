@@ -144,8 +144,9 @@ class Referee:
                 fresh = step and step[0].version == self._told + 1
                 for told in [step] if step and fresh else self.history.timeline(self._told, version):
                     self._told += 1
-                    for listener, since in self._listeners:
-                        if since < self._told:
+                    for listener, since in (held := self._listeners):
+                        stopped = self._listeners is not held and (listener, since) not in self._listeners
+                        if since < self._told and not stopped:
                             self._call(listener, told)
         finally:
             self._telling = False

@@ -5,6 +5,7 @@ from typing import Any
 
 from . import protocol
 from .commands import Command
+from .diagnostics import log
 from .errors import FootfallError, Refused
 from .questions.forms import Question
 from .viewpoint import Viewpoint
@@ -27,6 +28,8 @@ class Seat(Viewpoint):
                 return {"ok": True, **protocol.answer(self, request)}
             commit = self.submit(request)
         except FootfallError as error:
+            if not isinstance(error, Refused):
+                log().error("store_failed", exc_info=True, encounter=self.id, version=self.version)
             if self._seat is not None and not isinstance(error, Refused):  # It may name the host's files.
                 error = FootfallError("The game cannot be reached just now. Send the request again.")
             return protocol.failure(error)

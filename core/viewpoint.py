@@ -1,6 +1,6 @@
 """A game as someone sees it, and the questions that they may ask of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, Literal
 
@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from ..events.creatures import Mode
 from ..events.records import Commit
-from ..events.values import Number, Place, Plan, Square
+from ..events.values import Column, Event, Number, Place, Plan, Square
 from .commands import Act, AnyCommand, Command, Move, Redo, Undo
 from .draft import Draft
+from .drawing import svg
 from .errors import Refused
 from .history import Moment
 from .judging import judge
-from .questions import legal, preview, reach, relations
+from .questions import changes, legal, preview, reach, relations, spared
 from .referee import Referee, vetted
 from .rules.routing import route
 from .situation import BoardState, Situation, board_state, situation
@@ -42,10 +43,17 @@ class Permission(Struct, frozen=True):
 class Viewpoint:
     """The host's, or a seat's; of the present, or of a past version. Questions take no lock."""
 
-    __slots__ = ("__weakref__", "_moment", "_referee", "_seat")
+    __slots__ = ("__weakref__", "_cause", "_moment", "_referee", "_seat")
 
-    def __init__(self, referee: Referee, seat: str | None = None, moment: Moment | None = None) -> None:
-        self._referee, self._seat, self._moment = referee, seat, moment
+    def __init__(
+        self,
+        referee: Referee,
+        seat: str | None = None,
+        moment: Moment | None = None,
+        cause: tuple[Commit[AnyCommand], State] | None = None,
+    ) -> None:
+        """`cause` is the commit that led to the moment and the state before it, where they are in hand."""
+        self._referee, self._seat, self._moment, self._cause = referee, seat, moment, cause
 
     def _now(self) -> Moment:
         """The version, and as much of its state as may be seen from here."""
@@ -103,6 +111,7 @@ class Viewpoint:
         hold: bool = False,
         target: str | None = None,
         seconds: int | None = None,
+        area: Column | None = None,
         switching: bool = False,
         safe: bool = False,
     ) -> Mapping[Square, Number]:
@@ -110,10 +119,12 @@ class Viewpoint:
         draft = self._draft()
         if action is not None:
             checked = action in draft.book.rules.actions and draft.book.rules.actions[action].checked
-            supposed: Any = vetted(Act(who, action, mode, hold, target, seconds, success=checked or None))
+            supposed: Any = vetted(
+                Act(who, action, mode, hold, target, seconds, success=checked or None, area=area)
+            )
             draft = reach.supposing(draft, supposed)
-        elif mode or hold or target or seconds:
-            raise Refused("invalid", "`mode`, `hold`, `target` and `seconds` go with an `action`.")
+        elif mode or hold or target or seconds or area:
+            raise Refused("invalid", "`mode`, `hold`, `target`, `seconds` and `area` go with an `action`.")
         return reach.reachable(draft, who, switching, safe)
 
     def route(self, who: str, to: Place, *, switching: bool = False, safe: bool = False) -> Route:
@@ -141,6 +152,32 @@ class Viewpoint:
         draft = self._draft()
         profile = draft.profile(who)
         return draft.book.rates(profile.stats, profile.speeds)
+
+    def spared(self) -> list[spared.Spared]:
+        """The enemies in reach that got no reaction in the commit that led here, and why."""
+        history, version = self._referee.history, self.version
+        if not version:
+            return []
+        commit, before = self._cause or (history.log.commit(version), history.at(version - 1))
+        if commit.restores is not None:
+            return []
+        seen = before.creatures if self._seat is None else before.creatures.seen_by(self._seat)
+        found = spared.spared(Draft(before.copy(), self._referee.stage.book), commit.events)
+        return [one for one in found if one.who in seen and one.mover in seen]
+
+    def differences(self, earlier: "Viewpoint") -> changes.Differences:
+        """Which creatures, and whether the board, may have changed since an earlier view."""
+        return changes.differences(earlier._now()[1], self._now()[1])
+
+    def step_costs(self, events: Sequence[Event]) -> Iterator[list[Number]]:
+        """The cost of each step of each `moved` in the commit that follows this view."""
+        return changes.step_costs(self._now()[1], self._referee.stage.book.metric, events)
+
+    def svg(self) -> str:
+        """The board and its creatures, drawn."""
+        return svg(self.board, self.state)
+
+    _repr_svg_ = svg
 
     def legal(self, who: str | None = None) -> list[AnyCommand]:
         """The commands that would be accepted now, for one creature or all. Undo and redo come last."""
@@ -175,7 +212,7 @@ class Viewpoint:
         for commit, before, after in self._referee.history.timeline(self._known(since), last):
             yield (
                 self._shown(commit, before, after),
-                Viewpoint(self._referee, self._seat, (commit.version, after)),
+                Viewpoint(self._referee, self._seat, (commit.version, after), (commit, before)),
             )
 
     def commits(self, since: int = 0, until: int | None = None) -> Iterator[Any]:

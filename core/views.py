@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..events import changes
 from ..events.catalogue import AnyEvent
 from ..events.creatures import UNSEEN
+from ..events.journeys import Travelled
 from ..events.moves import Overlapped
 from ..events.turns import ActionTaken, TurnStarted
 from .evolve import evolve
@@ -16,7 +17,9 @@ from .state import State
 SPECTATOR = ""
 """The seat that controls nothing, since no controller has this name."""
 
-_NEED_A_LOOK = frozenset({changes.CreatureAdded, changes.Hidden, changes.TrapSet, changes.Noted, changes.Reordered, Overlapped})
+_NEED_A_LOOK = frozenset(
+    {changes.CreatureAdded, changes.Hidden, changes.TrapSet, changes.Noted, changes.Reordered, Overlapped}
+)
 
 
 class Report(Struct, frozen=True):
@@ -93,6 +96,8 @@ def _seen(event: AnyEvent, state: State, seat: str) -> AnyEvent | None:
             )
         case TurnStarted(who=who) if who not in seen:
             return TurnStarted(UNSEEN, event.round)
+        case Travelled(who=who, party=party) if who in seen:
+            return replace(event, party=tuple(member for member in party if member in seen))
         case ActionTaken(who=who, target=str(target)) if who in seen and target not in seen:
             return replace(event, target=UNSEEN)
     about = getattr(event, "who", None)

@@ -5,7 +5,7 @@ from typing import Literal, dataclass_transform
 from msgspec import Struct, field
 
 from ...events.creatures import Mode
-from ...events.values import Amount, Name, Place
+from ...events.values import Amount, Column, Name, Place
 from ..commands import AnyCommand
 
 
@@ -29,6 +29,7 @@ class AskReachable(Question, tag="reachable"):
     hold: bool = False
     target: Name | None = None
     seconds: Amount | None = None
+    area: Column | None = None
     switching: bool = False
     safe: bool = False
 

@@ -2,13 +2,14 @@
 
 from msgspec import Struct
 
-from ...events.moves import ModeSwitched, Moved, TrapTriggered
+from ...events.moves import ModeSwitched, Moved, Teleported, TrapTriggered
 from ...events.values import Column, Number, Square
 from ..commands import React
 from ..draft import Draft
 from ..rules.reactions import react
 from ..space.geometry import tidy
 from ..state import State
+from .changes import step_costs
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -54,16 +55,14 @@ def preview(before: State, draft: Draft, who: str | None) -> Preview:
 
 
 def _steps(before: State, draft: Draft) -> list[Step]:
-    distance, steps = draft.book.metric.distance, []
+    costs, steps = step_costs(before, draft.book.metric, draft.events), list[Step]()
     trial = Draft(before.copy(), draft.book)
     for event in draft.events:
         if isinstance(event, Moved):
-            spent = trial.state.moves[event.who].spent
-            for square, ticks, cause in zip(
-                event.path, event.prices, event.causes or [""] * len(event.path), strict=True
-            ):
-                steps.append(Step(square, tidy(distance(spent + ticks) - distance(spent)), cause))
-                spent += ticks
+            causes = event.causes or [""] * len(event.path)
+            steps += map(Step, event.path, next(costs), causes)
+        elif isinstance(event, Teleported) and event.price:
+            steps.append(Step(event.to, event.cost))
         elif isinstance(event, ModeSwitched):
             toll = event.move.tolls - trial.state.moves[event.who].tolls
             steps.append(Step(trial.state.at[event.who], toll, mode=event.mode))

@@ -10,11 +10,11 @@ from ..draft import Draft
 from ..space.geometry import offset, tidy
 from ..space.wavefront import MAX_FRONTS, Reach
 from .sweeping import box_around
-from .wayfinding import cheapest, explore, overlay
+from .wayfinding import cheapest, depends_on_path, explore, overlay
 
-
-def depends_on_path(draft: Draft, who: str, move: OpenMove) -> bool:
-    return bool(move.track)
+_TICKS = 50_000
+_WORK = 1_000_000_000
+"""The most bits × ticks of one flood, which bounds its time and its memory."""
 
 
 def reach(draft: Draft, who: str, move: OpenMove, *, switching: bool, safe: bool) -> Mapping[Square, Number]:
@@ -46,18 +46,20 @@ def cheapest_way(
     middle = (start[0] + goal[0]) // 2, (start[1] + goal[1]) // 2, start[2]
     most = move.limit - move.spent
     budget = metric.span(offset(start, goal)) * 5 // 4 * ground.gait.factor + 4 * metric.straight
-    while not (switching or safe or depends_on_path(draft, who, move)):
+    while budget < _TICKS and not (switching or safe or depends_on_path(draft, who, move)):
         # No way within the budget strays further from the middle than half of it.
         radius = budget // (2 * metric.straight) + 2
         box = box_around(ground, middle, radius, budget)
         if not box or not (first := box.bit(start) & box.sources):
             break
-        last = box.bit(goal)
-        fronts = box.flood(first, min(budget, most), box.mask(overlay(draft, who, 2 * radius)[1]), last)
+        last, ticks = box.bit(goal), min(budget, most, _WORK // box.bits)
+        fronts = box.flood(first, ticks, box.mask(overlay(draft, who, 2 * radius)[1]), last)
         if fronts[-1] & last:
             return box.way_back(fronts, last), move.spent + len(fronts) - 1
-        shut_in = len(fronts) + box.dearest < budget and not reduce(or_, fronts) & box.rim
-        if shut_in or budget >= most:
+        shut_in = len(fronts) + box.dearest < ticks and not reduce(or_, fronts) & box.rim
+        if shut_in or ticks == most:
             return None
+        if ticks < budget:
+            break
         budget *= 2
     return cheapest(draft, who, move, goal, switching=switching, safe=safe)

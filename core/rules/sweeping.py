@@ -11,9 +11,7 @@ from .stepping import Barred, Gait, Ground, ground_for, step
 
 _BITS_KEPT = 8_000_000
 """For one gait on one board. Each bit of a box stands for some twenty bits of masks."""
-_TICKS = 20_000
-_WORK = 600_000_000
-"""The most bits × ticks for one flood, which bounds its time and its memory."""
+_LARGEST = 1_200_000
 
 Sweep = dict[Square, dict[tuple[int, str], int]]
 """For each direction, the columns that a step leaves from, by its price and what makes it difficult."""
@@ -84,13 +82,13 @@ def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
     left, top = max(0, x - radius + 1) - margin, max(0, y - radius + 1) - margin
     right, bottom = min(board.width, x + block + radius - 1), min(board.height, y + block + radius - 1)
     frame = Frame(left, top, right + margin - left, bottom + margin - top)
-    if frame.width * frame.height * budget > _WORK or budget > _TICKS:
+    if frame.width * frame.height > _LARGEST:
         return None
     if board is not board.pristine and not any(frame.holds(*column) for column in board.edited):
         return _kept_box(ground_for(board.pristine, gait), key)
     sweeper = Sweeper(ground, frame)
     low, high = (_furthest(sweeper, z, dz, budget) for dz in (-1, 1))
-    if frame.width * frame.height * (high - low + 1) * budget > _WORK:
+    if frame.width * frame.height * (high - low + 1) > _LARGEST:
         return None
     edges, layer = Edges(), frame.width * frame.height
     for altitude in range(low, high + 1):

@@ -6,14 +6,15 @@ and a doorway that ends on a centre line stays usable.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise, product
 
 from ...events.terrain import Line, Map
 from ...events.values import Column
 
 _SQUARE = 1_000_000
-_BUCKET = 4
+_SLACK = 500
+PATCH = 8
 _Spot = tuple[int, int]
 _Segment = tuple[_Spot, _Spot, str | None]
 
@@ -27,68 +28,81 @@ def _centre(column: Column) -> _Spot:
     return column[0] * _SQUARE + _SQUARE // 2 + 3, column[1] * _SQUARE + _SQUARE // 2 + 7
 
 
-def _side(a: _Spot, b: _Spot, c: _Spot) -> int:
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+def _crosses(a: _Spot, b: _Spot, segments: list[_Segment]) -> bool:
+    (ax, ay), (bx, by) = a, b
+    dx, dy = bx - ax, by - ay
+    for (cx, cy), (ex, ey), _ in segments:
+        first, second = dx * (cy - ay) - dy * (cx - ax), dx * (ey - ay) - dy * (ex - ax)
+        if first * second <= 0 and first != second:
+            wx, wy = ex - cx, ey - cy
+            if (wx * (ay - cy) - wy * (ax - cx)) * (wx * (by - cy) - wy * (bx - cx)) <= 0:
+                return True
+    return False
 
 
-def _meet(a: _Spot, b: _Spot, c: _Spot, d: _Spot) -> bool:
-    first, second = _side(a, b, c), _side(a, b, d)
-    return first * second <= 0 and first != second and _side(c, d, a) * _side(c, d, b) <= 0
-
-
-def _buckets(a: _Spot, b: _Spot) -> set[Column]:
-    """Every bucket within a square of the segment."""
-    span = _BUCKET * _SQUARE
-    pieces = max(abs(b[0] - a[0]), abs(b[1] - a[1])) // span + 1
+def _columns_near(a: _Spot, b: _Spot) -> set[Column]:
+    """Every column whose centre is within a square of the segment, along both axes."""
+    pieces = max(abs(b[0] - a[0]), abs(b[1] - a[1])) // _SQUARE + 1 if a[0] != b[0] and a[1] != b[1] else 1
     marks = [
         (a[0] + (b[0] - a[0]) * n // pieces, a[1] + (b[1] - a[1]) * n // pieces) for n in range(pieces + 1)
     ]
     found: set[Column] = set()
-    for (x0, y0), (x1, y1) in pairwise(marks):
-        xs = range((min(x0, x1) - _SQUARE) // span, (max(x0, x1) + _SQUARE) // span + 1)
-        ys = range((min(y0, y1) - _SQUARE) // span, (max(y0, y1) + _SQUARE) // span + 1)
+    for piece in pairwise(marks):
+        xs, ys = (
+            range(
+                (min(ends) - _SQUARE // 2 - _SLACK) // _SQUARE,
+                (max(ends) + _SQUARE // 2 + _SLACK) // _SQUARE + 1,
+            )
+            for ends in zip(*piece, strict=True)
+        )
         found.update(product(xs, ys))
     return found
 
 
 def columns_near(line: Line) -> set[Column]:
     """Columns that include every one from which a step could cross the line."""
-    buckets = {bucket for a, b, _ in _segments(line, None) for bucket in _buckets(a, b)}
-    return {
-        (x * _BUCKET + dx, y * _BUCKET + dy)
-        for x, y in buckets
-        for dx, dy in product(range(_BUCKET), repeat=2)
-    }
+    return {column for a, b, _ in _segments(line, None) for column in _columns_near(a, b)}
 
 
 class Barriers:
+    """Lines are sorted into patches at once, and into a patch's columns when it is first walked."""
+
     def __init__(self, map: Map) -> None:
-        self._near: dict[Column, list[_Segment]] = defaultdict(list)
+        self._patches: dict[Column, list[_Segment]] = defaultdict(list)
+        self._columns: dict[Column, dict[Column, list[_Segment]]] = {}
         lines: list[tuple[Line, str | None]] = [(wall, None) for wall in map.walls]
         for line, door in lines + [(door.line, door.id) for door in map.doors]:
-            for segment in _segments(line, door):
-                for bucket in _buckets(*segment[:2]):
-                    self._near[bucket].append(segment)
+            for a, b, _ in _segments(line, door):
+                for patch in _columns_near(*((x // PATCH, y // PATCH) for x, y in (a, b))):
+                    self._patches[patch].append((a, b, door))
 
-    def near(self, x: int, y: int) -> bool:
-        """False only where no step from this column could cross anything."""
-        return (x // _BUCKET, y // _BUCKET) in self._near
+    def near(self, patch: Column) -> dict[Column, list[_Segment]]:
+        """The columns of a patch from which a step could cross something, and what."""
+        if (columns := self._columns.get(patch)) is None:
+            columns = {}
+            for segment in self._patches.get(patch, ()):
+                for x, y in _columns_near(*segment[:2]):
+                    if (x // PATCH, y // PATCH) == patch:
+                        columns.setdefault((x, y), []).append(segment)
+            self._columns[patch] = columns
+        return columns
 
     def between(self, here: Column, there: Column, open_doors: Container[str], graze: bool) -> bool:
         """Whether the line between two centres is cut. With `graze` it may brush past a wall's end."""
-        a, b = _centre(here), _centre(there)
         dx, dy = there[0] - here[0], there[1] - here[1]
-        buckets = _buckets(a, b) if max(abs(dx), abs(dy)) > 1 else [(here[0] // _BUCKET, here[1] // _BUCKET)]
-        shut = [
-            (c, d)
-            for bucket in buckets
-            for c, d, door in self._near.get(bucket, ())
-            if door is None or door not in open_doors
-        ]
+        a, b = _centre(here), _centre(there)
+        if -1 <= dx <= 1 and -1 <= dy <= 1:
+            near: Iterable[_Segment] = self.near((here[0] // PATCH, here[1] // PATCH)).get(here, ())
+        else:
+            patches = _columns_near(*((x // PATCH, y // PATCH) for x, y in (a, b)))
+            near = {segment for patch in patches for segment in self._patches.get(patch, ())}
+        shut = [segment for segment in near if segment[2] not in open_doors]
         if not shut or not (dx and dy):
-            return any(_meet(a, b, c, d) for c, d in shut)
+            return _crosses(a, b, shut)
         # A slanting line can run through a wall's very end, so try it bent a hair to each side.
         x, y, hair = (a[0] + b[0]) // 2, (a[1] + b[1]) // 2, 200 // max(abs(dx), abs(dy)) + 20
-        bends = (x - dy * hair, y + dx * hair), (x + dy * hair, y - dx * hair)
-        cut = (any(_meet(a, bend, c, d) or _meet(bend, b, c, d) for c, d in shut) for bend in bends)
-        return all(cut) if graze else any(cut)
+        left, right = (x - dy * hair, y + dx * hair), (x + dy * hair, y - dx * hair)
+        cut = _crosses(a, left, shut) or _crosses(left, b, shut)
+        if cut != graze:
+            return cut
+        return _crosses(a, right, shut) or _crosses(right, b, shut)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ...events.terrain import Tile
 from ...events.values import Column
+from .barriers import PATCH
 from .board import OUTSIDE, Board
 
 T = TypeVar("T")
@@ -21,7 +22,6 @@ _Node = tuple[_Probe | None, Any]
 """A probe and the node for each of its findings; or None and the answer."""
 
 _OFF_MAP = "\0"
-_PATCH = 8
 _ANSWERS_KEPT = 200_000
 
 
@@ -33,8 +33,14 @@ class Frame(NamedTuple):
     width: int
     height: int
 
-    def bit(self, x: int, y: int) -> int:
-        return 1 << (y - self.y) * self.width + x - self.x
+    def mask(self, columns: Iterable[Column]) -> int:
+        """The bits of those columns that are in the frame."""
+        left, top, width, height = self
+        digits = bytearray(b"0" * (width * height))
+        for x, y in columns:
+            if 0 <= x - left < width and 0 <= y - top < height:
+                digits[~((y - top) * width + x - left)] = ord("1")
+        return int(digits, 2)
 
     def holds(self, x: int, y: int) -> bool:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
@@ -55,6 +61,7 @@ class Lore:
         self.trees: dict[Hashable, _Node] = {}
         self.answers = 0
         self.cuts: dict[tuple[int, ...], list[Column]] = {}
+        self.frames: dict[tuple[int, ...], int] = {}
 
 
 class _Recorder(Board):
@@ -82,21 +89,25 @@ class Survey:
         self._recorder = _Recorder(board)
         self._kinds = self._tile_kinds()
         self._partitions: dict[_Probe, list[tuple[Hashable, int]]] = {}
-        if lore.answers > _ANSWERS_KEPT:
-            lore.trees, lore.answers = {}, 0
+        if lore.answers + len(lore.frames) > _ANSWERS_KEPT:
+            lore.trees, lore.frames, lore.answers = {}, {}, 0
 
     def tiles(self) -> list[Tile]:
         """Every tile that occurs in the frame."""
         legend = self.board.legend
         return [kind if isinstance(kind, Tile) else legend[kind] for kind in self._kinds if kind != _OFF_MAP]
 
-    def ask(self, name: Hashable, question: Callable[[Board, int, int], T], among: int) -> Iterator[tuple[T, int]]:
+    def ask(
+        self, name: Hashable, question: Callable[[Board, int, int], T], among: int
+    ) -> Iterator[tuple[T, int]]:
         """Answers, each with some of the columns that give it. The question may not look outside the frame."""
         stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._lore.trees, name, among, 0)]
         partitions = self._partitions
         while stack:
             branches, finding, columns, depth = stack.pop()
-            probe, below = branches.get(finding) or branches.setdefault(finding, self._learn(question, columns, depth))
+            probe, below = branches.get(finding) or branches.setdefault(
+                finding, self._learn(question, columns, depth)
+            )
             if probe is None:
                 yield below, columns
                 continue
@@ -130,30 +141,38 @@ class Survey:
     def _tile_kinds(self) -> dict[str | Tile, int]:
         board, frame = self.board, self.frame
         left, right = max(0, frame.x), frame.x + frame.width
-        rows = (board.rows[y][left:right] if 0 <= y < board.height else "" for y in range(frame.y, frame.y + frame.height))
+        rows = (
+            board.rows[y][left:right] if 0 <= y < board.height else ""
+            for y in range(frame.y, frame.y + frame.height)
+        )
         text = "".join((_OFF_MAP * (left - frame.x) + row).ljust(frame.width, _OFF_MAP) for row in rows)[::-1]
         zeros = dict.fromkeys(map(ord, set(text)), "0")
-        kinds: dict[str | Tile, int] = {chr(key): int(text.translate(zeros | {key: "1"}), 2) for key in sorted(zeros)}
-        repainted: dict[str | Tile, int] = {}
+        kinds: dict[str | Tile, int] = {
+            chr(key): int(text.translate(zeros | {key: "1"}), 2) for key in sorted(zeros)
+        }
+        painted: dict[Tile, list[Column]] = {}
         for column, tile in board.painted.items():
             if frame.holds(*column):
-                repainted[tile] = repainted.get(tile, 0) | frame.bit(*column)
+                painted.setdefault(tile, []).append(column)
+        repainted: dict[str | Tile, int] = {tile: frame.mask(columns) for tile, columns in painted.items()}
         untouched = ~sum(repainted.values())
         return {kind: bits & untouched for kind, bits in kinds.items()} | repainted
 
     def _cut_columns(self, dx: int, dy: int, graze: int) -> int:
         """Where a thin wall or door cuts one step. Only edited columns are worked out afresh."""
-        board, frame, cuts = self.board, self.frame, self._lore.cuts
+        board, frame, cuts, frames = self.board, self.frame, self._lore.cuts, self._lore.frames
+        assert board.barriers
 
         def cut(on: Board, columns: Iterable[Column]) -> list[Column]:
-            assert on.barriers
-            near = on.barriers.near
-            return [(x, y) for x, y in columns if near(x, y) and on.walled((x, y), (x + dx, y + dy), bool(graze))]
+            return [(x, y) for x, y in columns if on.walled((x, y), (x + dx, y + dy), bool(graze))]
 
-        found = cut(board, (column for column in board.edited if frame.holds(*column)))
-        xs = range(frame.x // _PATCH * _PATCH, frame.x + frame.width, _PATCH)
-        for x, y in product(xs, range(frame.y // _PATCH * _PATCH, frame.y + frame.height, _PATCH)):
-            if (key := (x, y, dx, dy, graze)) not in cuts:
-                cuts[key] = cut(board.pristine, product(range(x, x + _PATCH), range(y, y + _PATCH)))
-            found += (column for column in cuts[key] if column not in board.edited and frame.holds(*column))
-        return sum(frame.bit(*column) for column in found)
+        if (key := (*frame, dx, dy, graze)) not in frames:
+            xs = range(frame.x // PATCH, (frame.x + frame.width) // PATCH + 1)
+            found = []
+            for patch in product(xs, range(frame.y // PATCH, (frame.y + frame.height) // PATCH + 1)):
+                if (*patch, dx, dy, graze) not in cuts:
+                    cuts[*patch, dx, dy, graze] = cut(board.pristine, board.barriers.near(patch))
+                found += cuts[*patch, dx, dy, graze]
+            frames[key] = frame.mask(found)
+        edited = [column for column in board.edited if frame.holds(*column)]
+        return frames[key] & ~frame.mask(edited) | frame.mask(cut(board, edited))

@@ -29,7 +29,9 @@ class Box:
         self.bits = self._layer * (high - low + 1)
         self._all = (1 << self.bits) - 1
         self.rim = self._all ^ frame.inset(margin) * (self._all // ((1 << self._layer) - 1))
-        self._edges = [(self._offset(way), *priced) for way, prices in edges.items() for priced in prices.items()]
+        self._edges = [
+            (self._offset(way), *priced) for way, prices in edges.items() for priced in prices.items()
+        ]
         self.sources = reduce(or_, (bits for _, _, bits in self._edges), 0)
         prices = [price for _, price, _ in self._edges] or [1]
         self._cheapest, self.dearest = min(prices), max(prices)
@@ -52,7 +54,9 @@ class Box:
     def _unrolled(self, fan: _Fan) -> tuple[int, int, tuple[int, ...] | None]:
         """Any fan lies within two shifts and their opposites. Masks are left out where none is needed."""
         width = self.frame.width
-        a, b = next(pair for pair in ((0, 0), (1, width), (width - 1, width + 1)) if abs(next(iter(fan))) in pair)
+        a, b = next(
+            pair for pair in ((0, 0), (1, width), (width - 1, width + 1)) if abs(next(iter(fan))) in pair
+        )
         if all(by in fan and not fan[by][1] for by in (a, -a, b, -b)):
             return a, b, None
         return a, b, tuple(fan[by][0] if by in fan else 0 for by in (a, -a, b, -b))
@@ -122,7 +126,12 @@ class Box:
             for a, b, masks, arrivals in moves:
                 if masks:
                     east, west, south, north = masks
-                    spread = (front & east) << a | (front & west) >> a | (front & south) << b | (front & north) >> b
+                    spread = (
+                        (front & east) << a
+                        | (front & west) >> a
+                        | (front & south) << b
+                        | (front & north) >> b
+                    )
                 else:
                     spread = front & sources
                     spread = spread << a | spread >> a | spread << b | spread >> b if a else spread
@@ -138,7 +147,12 @@ class Box:
             y, x = divmod(column, self.frame.width)
             path.append((x + self.frame.x, y + self.frame.y, z + self.low))
             for by, price, sources in self._edges:
-                if price <= ticks and at >= by and fronts[ticks - price] >> at - by & 1 and sources >> at - by & 1:
+                if (
+                    price <= ticks
+                    and at >= by
+                    and fronts[ticks - price] >> at - by & 1
+                    and sources >> at - by & 1
+                ):
                     ticks, at = ticks - price, at - by
                     break
         return tuple(reversed(path))
@@ -151,7 +165,9 @@ def _agree(a: _Fan, b: _Fan) -> bool:
 class Reach(Mapping[Square, Number]):
     """Squares and their costs, read from the fronts only when asked for."""
 
-    def __init__(self, box: Box, fronts: list[int], taken: set[Square], cost: Callable[[int], Number]) -> None:
+    def __init__(
+        self, box: Box, fronts: list[int], taken: set[Square], cost: Callable[[int], Number]
+    ) -> None:
         self._box, self._fronts, self._taken, self._cost = box, fronts, taken, cost
 
     def __getitem__(self, square: Square) -> Number:
@@ -193,9 +209,13 @@ class Reach(Mapping[Square, Number]):
             spelt |= int.from_bytes(format(plane, "b").encode().translate(_BITS)) << place
         numbers = spelt.to_bytes((spelt.bit_length() + 7) // 8, "little")
         x, y, width, height = box.frame
-        squares = compress(product(range(box.low, box.high + 1), range(y, y + height), range(x, x + width)), numbers)
+        squares = compress(
+            product(range(box.low, box.high + 1), range(y, y + height), range(x, x + width)), numbers
+        )
         costs = [0, *map(self._cost, range(len(numbered)))]
-        return {(i, j, k): costs[n] for (k, j, i), n in zip(squares, numbers.replace(b"\0", b""), strict=True)}
+        return {
+            (i, j, k): costs[n] for (k, j, i), n in zip(squares, numbers.replace(b"\0", b""), strict=True)
+        }
 
 
 MAX_FRONTS = 255
