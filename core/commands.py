@@ -59,7 +59,7 @@ class Move(Command, tag="move"):
     safe: bool = False
     switching: bool = False
     success: bool | None = None
-    """The outcome of the first check that the path calls for."""
+    """The outcome of each check that the path calls for."""
 
 
 class Jump(Command, tag="jump"):

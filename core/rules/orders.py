@@ -36,7 +36,7 @@ def move(draft: Draft, command: Move) -> None:
     elif plan[-1] == DROP:
         raise Refused("invalid", "A drop is followed by one square, which ends the path.")
     follow(draft, who, plan)
-    if command.success is not None and draft.state.rulings:
+    while command.success is not None and draft.state.rulings:
         conclude(draft, draft.state.rulings[0], command.success)
 
 
@@ -50,9 +50,20 @@ def _way(draft: Draft, command: Move, to: Place) -> Plan:
         raise too_far(draft, who, state.moves[who], goal, cost)
     if draft.routes:
         recorded = draft.routes.pop(0)
-        if recorded[-1:] == (goal,) and rehearsed(draft, who, recorded) == rehearsed(draft, who, plan):
+        if recorded[-1:] == (goal,) and _as_good(draft, command, recorded, plan):
             return recorded
     return plan
+
+
+def _as_good(draft: Draft, command: Move, recorded: Plan, chosen: Plan) -> bool:
+    """Whether a recorded route is one that the referee might have chosen."""
+    if DROP in recorded or (str in map(type, recorded) and not command.switching):
+        return False
+    if command.safe:
+        follow(trial := draft.branch(), command.who, recorded)
+        if trial.state.window:
+            return False
+    return rehearsed(draft, command.who, recorded) == rehearsed(draft, command.who, chosen)
 
 
 def jump(draft: Draft, command: Jump) -> None:

@@ -16,6 +16,7 @@ def carried(draft: Draft, who: str, ground: Ground, here: Square, there: Square)
     beyond, move = shifted(there, offset(here, there)), draft.state.moves.get(who)
     blocked = (
         isinstance(step(ground.board, ground.gait, there, beyond), Barred)
+        or not ground.board.fits(beyond, ground.gait.size)
         or known_occupants(draft, who, there)
         or known_occupants(draft, who, beyond)
         or (move and not on_course(move, there, beyond))
