@@ -1,0 +1,67 @@
+"""What a commit's events leave on the board, and in the travel journal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from ...core.situation import Situation
+from ...core.viewpoint import Viewpoint
+from ...events import changes, moves, reactions, turns
+from ...events.journeys import Travelled
+from ...events.values import Number, Square
+
+
+class Mark(Struct, omit_defaults=True, gc=False):
+    kind: str
+    who: str
+    path: tuple[Square, ...]
+    """It starts where the creature stood."""
+    costs: list[Number] = []
+    causes: tuple[str, ...] = ()
+    amount: int = 0
+
+
+def marks(events: Sequence[Any], state: Situation, before: Viewpoint) -> list[Mark]:
+    """`state` is that of `before`. Any event that sends a creature `to` a square leaves a mark."""
+    found: list[Mark] = []
+    moved: dict[str, Square] = {}
+    costs = before.step_costs(events)
+
+    def at(who: str) -> tuple[Square, ...]:
+        """Nothing, for a creature that this viewer has not seen."""
+        if who in moved:
+            return (moved[who],)
+        return (state.creatures[who].at,) if who in state.order else ()
+
+    for event in events:
+        match event:
+            case moves.Moved(who=who, path=path):
+                found.append(
+                    Mark(event.__struct_config__.tag, who, at(who) + path, next(costs), event.causes)
+                )
+                moved[who] = path[-1]
+            case moves.Displaced(who=who, path=path):
+                found.append(Mark(event.force, who, at(who) + path))
+                moved[who] = path[-1]
+            case moves.Collided(who=who):
+                found.append(Mark("collided", who, (*at(who), event.square)))
+            case reactions.ReactionOffered(who=who):
+                found.append(Mark("provoked", who, at(who) + at(event.target)))
+            case turns.Damaged(who=who):
+                found.append(Mark("damaged", who, at(who), amount=event.amount))
+            case changes.Revealed(who=who) | changes.CreatureAdded(who=who):
+                moved[who] = event.at
+            case _ if isinstance(to := getattr(event, "to", None), tuple):
+                found.append(Mark(event.__struct_config__.tag, event.who, (*at(event.who), to)))
+                moved[event.who] = to
+    return [mark for mark in found if mark.path]
+
+
+def journey(events: Sequence[Any]) -> dict[str, Number]:
+    """The distance travelled overland, by unit."""
+    distances: dict[str, Number] = {}
+    for event in events:
+        if isinstance(event, Travelled):
+            distances[event.unit] = round(distances.get(event.unit, 0) + event.distance, 6)
+    return distances

@@ -1,0 +1,88 @@
+// The game's history, read a reel at a time from a file or a server.
+
+const REELS_KEPT = 8;
+
+const withMaps = (scene) => ({ ...scene, creatures: new Map(Object.entries(scene.creatures)) });
+
+function advanced(scene, { creatures = {}, ...changes }) {
+  const next = { ...scene, ...changes, version: scene.version + 1, creatures: new Map(scene.creatures) };
+  for (const [id, fields] of Object.entries(creatures)) next.creatures.set(id, { ...next.creatures.get(id), ...fields });
+  return next;
+}
+
+export class Film {
+  #fetchReel;
+  #reels = new Map();
+  #known = new Map();
+  #undone = [];
+  landmarks = [];
+  last = 0;
+
+  constructor(setting, fetchReel) {
+    this.setting = setting;
+    this.#fetchReel = fetchReel;
+  }
+
+  /** Take in the newest version, and landmarks: where turns start, history is rewound, or a party travels. */
+  learn(last, landmarks) {
+    this.last = Math.max(this.last, last);
+    for (const [version, round, turn, restores, journey] of landmarks) {
+      this.#known.set(version, { version, round, turn, restores, journey });
+    }
+    this.landmarks = [...this.#known.values()].sort((a, b) => a.version - b.version);
+    this.#undone = [];
+    let standing = Infinity;
+    for (const { version, restores } of this.landmarks.toReversed()) {
+      if (restores === null || version > standing) continue;
+      this.#undone.push([restores + 1, version - 1]);
+      standing = restores;
+    }
+  }
+
+  /** The stretches of versions, first and last, that the game as it now stands has taken back. */
+  get undone() {
+    return this.#undone;
+  }
+
+  isUndone(version) {
+    return this.#undone.some(([first, last]) => first <= version && version <= last);
+  }
+
+  /** Keep a reel, with the scene after each of its frames. */
+  keep({ since, scene, frames }) {
+    const shots = [{ version: since, scene: withMaps(scene), lines: [], marks: [] }];
+    for (const frame of frames) {
+      const before = shots.at(-1).scene;
+      shots.push({ marks: [], ...frame, version: before.version + 1, before, scene: advanced(before, frame.changes) });
+    }
+    const start = since - (since % this.setting.reel);
+    const earlier = this.#reels.get(start)?.slice(0, since - start + 1) ?? [];
+    if (since > start && earlier.length <= since - start) return;
+    this.#reels.delete(start);
+    this.#reels.set(start, since > start ? [...earlier, ...shots.slice(1)] : shots);
+    if (this.#reels.size > REELS_KEPT) this.#reels.delete(this.#reels.keys().next().value);
+  }
+
+  /** A commit's frame, with the `scene` that it left and the one `before` it. */
+  async shot(version) {
+    const start = Math.max(0, version - 1) - (Math.max(0, version - 1) % this.setting.reel);
+    while (!this.#reels.get(start)?.[version - start]) {
+      const held = Math.max(0, (this.#reels.get(start)?.length ?? 0) - 1);
+      this.keep(await this.#fetchReel(start + held));
+    }
+    return this.#reels.get(start)[version - start];
+  }
+
+  async shots(first, last) {
+    const shots = [];
+    for (let version = Math.max(0, first); version <= Math.min(last, this.last); version++) {
+      shots.push(await this.shot(version));
+    }
+    return shots;
+  }
+
+  /** The versions at which play passes to another creature, or to another round. */
+  get turns() {
+    return this.landmarks.filter(({ round, turn }, n, all) => round !== all[n - 1]?.round || turn !== all[n - 1].turn);
+  }
+}

@@ -1,0 +1,37 @@
+// Sets of squares shaded on the canvas: where a move can end, and where enemies threaten.
+
+export const REACH = { fill: "#2f7de140", edge: "#2563c9" };
+export const THREAT = { fill: "#d6453324", edge: "#c8372d99", dashes: [0.14, 0.1] };
+
+const key = (x, y) => `${x},${y}`;
+
+/** Columns as one shape, with a line round its outside. */
+export function shade(columns, style) {
+  const inside = new Set(columns.map(([x, y]) => key(x, y)));
+  const [area, edge] = [new Path2D(), new Path2D()];
+  for (const [x, y] of columns) {
+    area.rect(x, y, 1, 1);
+    for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+      if (inside.has(key(x + dx, y + dy))) continue;
+      edge.moveTo(x + (dx > 0), y + (dy > 0));
+      edge.lineTo(x + (dx >= 0), y + (dy >= 0));
+    }
+  }
+  return (context) => {
+    Object.assign(context, { fillStyle: style.fill, strokeStyle: style.edge, lineWidth: 0.035 });
+    context.setLineDash(style.dashes ?? []);
+    context.fill(area);
+    context.stroke(edge);
+    context.setLineDash([]);
+  };
+}
+
+/** The columns that the scene's threats cover, at the altitude that `levelAt` gives for each. */
+export function threatenedColumns({ threats, creatures }, levelAt) {
+  return Object.entries(threats).flatMap(([foe, zone]) => {
+    const [x, y, z] = creatures.get(foe).at;
+    return zone
+      .filter(([dx, dy, low, high]) => z + low <= levelAt(x + dx, y + dy) && levelAt(x + dx, y + dy) <= z + high)
+      .map(([dx, dy]) => [x + dx, y + dy]);
+  });
+}

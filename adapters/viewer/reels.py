@@ -1,0 +1,101 @@
+"""A game cut into reels: a whole scene, then a frame for each commit that says only what changed."""
+
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from ...core.drawing import tile_colour
+from ...core.viewpoint import Viewpoint
+from ...events.changes import Noted, Redone, Undone
+from ...events.values import Number
+from ..narration import tell
+from .marks import Mark, journey, marks
+from .scenes import Scenes
+
+REEL = 200
+"""The most commits in a reel. Seeking reads one reel, however long the game."""
+
+
+class Frame(Struct, omit_defaults=True, gc=False):
+    lines: list[tuple[str, str | None]]
+    """What happened, each line with its rule."""
+    changes: dict[str, Any]
+    marks: list[Mark] = []
+    by: str | None = None
+    aside: bool = False
+    """An undo passes over it."""
+
+
+class Landmark(NamedTuple):
+    """A commit that the page needs to know of even when its reel is not open."""
+
+    version: int
+    round: int
+    turn: str
+    restores: int | None = None
+    journey: dict[str, Number] | None = None
+
+
+class Reel(Struct):
+    since: int
+    scene: dict[str, Any]
+    frames: list[Frame]
+
+
+def cut(viewpoint: Viewpoint, since: int) -> tuple[Reel, list[Landmark]]:
+    """The reel that starts at a version."""
+    before, rules = viewpoint.at(since), viewpoint.rules
+    scenes = Scenes(before)
+    reel, state = Reel(since, scenes.opening, []), scenes.state
+    landmarks = [] if since else [Landmark(0, state.round, state.turn)]
+    for commit, after in viewpoint.timeline(since, since + REEL):
+        events, changes = commit.events, scenes.advance(after)
+        restores = events[0].to if events and isinstance(events[0], Undone | Redone) else None
+        command = getattr(commit, "command", None)  # A seat's report has none.
+        note = all(type(event) is Noted for event in events) and (not command or commit.restores is not None)
+        reel.frames.append(
+            Frame(
+                [(line.text, line.rule) for line in tell(events, state, rules)],
+                changes,
+                marks(events, state, before),
+                command and command.by,
+                note or restores is not None,
+            )
+        )
+        before, state, legs = after, scenes.state, journey(events)
+        if "turn" in changes or "round" in changes or restores is not None or legs:
+            landmarks.append(Landmark(commit.version, state.round, state.turn, restores, legs or None))
+    return reel, landmarks
+
+
+def setting(viewpoint: Viewpoint) -> dict[str, Any]:
+    """What no commit changes."""
+    board = viewpoint.board
+    return {
+        "title": board.title or viewpoint.id,
+        "reel": REEL,
+        "reaction": viewpoint.rules.reaction_name,
+        "colours": {key: tile_colour(tile) for key, tile in board.legend.items()},
+        **{
+            field: getattr(board, field)
+            for field in (
+                "rulebook",
+                "unit",
+                "square",
+                "width",
+                "height",
+                "ceiling",
+                "rows",
+                "legend",
+                "walls",
+            )
+        },
+    }
+
+
+def frames(viewpoint: Viewpoint, since: int = 0) -> dict[str, Any]:
+    """What the live page needs to draw and tell the commits after `since`. From 0, it gets the map too."""
+    present = viewpoint.at(viewpoint.version)  # Play goes on meanwhile.
+    reel, landmarks = cut(present, since)
+    answer = {"version": present.version, "reel": reel, "landmarks": landmarks}
+    return answer if since else {**answer, "setting": setting(present)}
