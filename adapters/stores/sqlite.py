@@ -122,9 +122,13 @@ class SqliteStore(Store):
             raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
 
     def _commit(self, runs: Sequence[list[Row]]) -> list[bool]:
+        # A lone commit is one statement, which is a transaction by itself.
+        _, version, _, _ = runs[0][0]
+        alone = version and len(runs) == len(runs[0]) == 1
         try:
             with self._writing, self._writer:
-                self._writer.execute("BEGIN IMMEDIATE")
+                if not alone:
+                    self._writer.execute("BEGIN IMMEDIATE")
                 return [self._insert(run) for run in runs]
         except _FAILURES as error:
             raise self._file.failure("write to", error) from error

@@ -155,7 +155,7 @@ def test_writes_that_wait_share_one_commit_and_its_fate(fails):
         groups.append(sorted(writes))
         if not busy.is_set():
             busy.set()
-            while len(appends._waiting) < 5:
+            while not appends._forming or len(appends._forming.writes) < 5:
                 pause.wait(0.001)
         elif fails:
             raise StoreError("The disk is full.")
