@@ -85,7 +85,10 @@ def decide(draft: Draft, command: c.Command) -> None:
     if command.by is not None:
         _authorise(draft, command, command.by)
     if rule := CHOICES.get(type(command)):
+        actor = draft.state.actor
         rule(draft, command)
+        if draft.state.actor != actor and type(command) is not c.EndTurn:
+            turns.hand_back(draft, actor)
     elif isinstance(command, c.Batch):
         for part in command.commands:
             if (part.id, part.expect, part.by) != (None, None, None):

@@ -89,8 +89,9 @@ def jump(draft: Draft, command: Jump) -> None:
 def teleport(draft: Draft, command: Teleport) -> None:
     """Without a `range`, the teleport of a creature that is moving by a Teleport speed is its own."""
     state, who = draft.state, command.who
-    moving = state.phase == "moving" and state.actor == who
+    moving = who in state.moves and state.phase in ("ready", "moving")
     if moving and command.range is None and state.status[who].mode == "teleport":
+        open_move(draft, who)
         follow(draft, who, (command.to,))
     else:
         displacement.teleport(draft, command)

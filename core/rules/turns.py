@@ -6,7 +6,7 @@ from ..commands import EndTurn
 from ..draft import Draft
 from ..errors import Refused
 from .altitude import demand_upkeep, sink
-from .crowd import occupants
+from .crowd import is_inside, occupants
 from .settling import close_move
 
 
@@ -23,6 +23,13 @@ def take_the_floor(draft: Draft, who: str) -> None:
     if state.actor in state.moves:
         require_free(draft, state.actor)
     resume(draft, who)
+
+
+def hand_back(draft: Draft, to: str) -> None:
+    """A hidden creature that has cut in leaves the floor as it found it, or everyone would notice."""
+    state, who = draft.state, draft.state.actor
+    if state.creatures[who].hidden and state.phase in ("ready", "moving") and not is_inside(draft, who):
+        resume(draft, to)
 
 
 def pending(draft: Draft) -> Refused:

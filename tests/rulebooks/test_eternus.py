@@ -1,8 +1,8 @@
 from itertools import product
 
 import pytest
-from books import covered, person, trip
 from games import grid, play, refused, start, the
+from travellers import covered, person, trip
 
 from footfall.core import Act, EndTurn, Move, Stop
 

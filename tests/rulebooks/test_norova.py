@@ -1,6 +1,6 @@
 import pytest
-from books import covered, east, person, pool, trip
 from games import every, grid, kinds, play, refused, start, the, where
+from travellers import covered, east, person, pool, trip
 
 from footfall.core import Act, BadInput, EndTurn, Jump, Move, Resolve, Rest, Travel, Wait
 

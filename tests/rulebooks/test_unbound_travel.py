@@ -1,6 +1,6 @@
 import pytest
-from books import covered, trip
 from games import creature, foe, moving, refused, start, the
+from travellers import covered, trip
 
 from footfall.core import Change, Travel, Undo
 
