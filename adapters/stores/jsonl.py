@@ -18,7 +18,7 @@ from ...events.chain import SEGMENT, Chain
 from ...events.records import Header, key_of
 from .lines import Lines
 
-_LOGLIKE = re.compile(rb'^\{"format":\d+,|"hash": ?"[0-9a-f]{64}" ?\}')
+_LOGLIKE = re.compile(rb'^\{"format":\d+,|"hash": ?"[0-9a-f]{64}"')
 _TORN_HEADER = re.compile(rb'\{"format":\d+,"setup":')
 _sync = getattr(os, "fdatasync", os.fsync)
 

@@ -61,9 +61,9 @@ def compare(what, folder, games, turns, suffix="db", peers=PEERS, rounds=7):
 def main():
     heading(*VERSUS)
     with tempfile.TemporaryDirectory() as folder:
-        compare("a synced command, SQLite", folder, games=1, turns=300)
-        compare("a synced command, JSON Lines", folder, games=1, turns=300, suffix="jsonl", rounds=5)
-        compare("a synced command, SQLite, 100 encounters at once", folder, games=100, turns=7, rounds=5)
+        compare("a synced command, SQLite", folder, games=1, turns=150)
+        compare("a synced command, JSON Lines", folder, games=1, turns=150, suffix="jsonl", rounds=5)
+        compare("a synced command, SQLite, 100 encounters at once", folder, games=100, turns=3, rounds=3)
 
 
 if __name__ == "__main__":
