@@ -7,9 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
-from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.padding import Padding
 from rich.text import Text
 
 from ...core.situation import BoardState, Situation
@@ -54,7 +52,8 @@ def _glyph(tile: Tile, width: int) -> Glyph:
         return _TERRAIN[feature]
     if not tile.floor:
         return _FLOOR
-    height = str(tile.floor) if len(str(tile.floor)) <= width else "-+"[tile.floor > 0]
+    fitting = (f"{tile.floor:+}", str(tile.floor), "-+"[tile.floor > 0])
+    height = next(label for label in fitting if len(label) <= width)
     return Glyph(height, height, "yellow", "floor height")
 
 
@@ -85,8 +84,8 @@ class Drawing:
         for y, line in self._lines(xs, ys, width, lanes):
             yield Text.assemble((("" if y is None else f"{y} ").rjust(margin), "dim"), line, no_wrap=True)
         if key := self._key | self._edges.key():
-            entries = [sign + text(f" {meaning}", "dim") for meaning, sign in key.items()]
-            yield Padding(Columns(entries, padding=(0, 2)), (1, 0, 0, margin), expand=False)
+            yield Text()
+            yield from _key_lines(key, margin, options.max_width)
         if (len(xs), len(ys)) != (board.width, board.height):
             part = f"Columns {xs[0]} to {xs[-1]} and rows {ys[0]} to {ys[-1]}"
             yield text(f"{' ' * margin}{part} of {board.width} × {board.height}", "dim")
@@ -139,6 +138,19 @@ def _weave(xs: range, lanes: set[int], cell: Callable[[int], Text], lane: Callab
         if x in xs:
             line.append_text(cell(x))
     return line
+
+
+def _key_lines(key: dict[str, Text], margin: int, width: int) -> Iterator[Text]:
+    line = Text(" " * margin)
+    for meaning, sign in key.items():
+        entry = Text.assemble(sign, text(f" {meaning}", "dim"))
+        if line.cell_len + entry.cell_len > width:
+            line.rstrip()
+            yield line
+            line = Text(" " * margin)
+        line.append_text(entry).append("  ")
+    line.rstrip()
+    yield line
 
 
 def _ruler(xs: range, width: int, lanes: set[int]) -> str:

@@ -13,7 +13,7 @@ from ...core.rulebooks.shelf import shelf
 from ...events import limits
 from ..scenarios import installed_rulebooks, read_scenario
 from ..stores import open_store
-from .common import escaped
+from .common import escaped, warn
 
 
 class Billing(Struct):
@@ -56,7 +56,12 @@ def reading(location: str | Path, id: str | None, version: int | None = None) ->
 
 
 def seen_by(game: Encounter, seat: str | None) -> Viewpoint:
-    return game if seat is None else game.seat(seat)
+    if seat is None:
+        return game
+    viewpoint = game.seat(seat)
+    if all(creature.controller != seat for creature in viewpoint.state.creatures.values()):
+        warn(f"Warning: The seat '{seat}' controls no creature at version {game.version}.")
+    return viewpoint
 
 
 def creature_named(name: str, ids: Collection[str]) -> str:

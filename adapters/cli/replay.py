@@ -61,7 +61,7 @@ def command(
         for commit, after in game.timeline(since):
             if rounds is None or before.state.round in rounds:
                 end = after
-                if not creatures or _involves(commit, creatures):
+                if not creatures or _involves(commit, after, creatures):
                     teller.tell(commit, before.state, after, undone=commit.version in undone)
             before = after
         if end is None:
@@ -93,13 +93,12 @@ def _survey(game: Viewpoint) -> tuple[Container[int], list[str]]:
     return undone - restored.keys() - passed_over, list(dict.fromkeys(cast))
 
 
-def _involves(commit: Any, creatures: set[str]) -> bool:
-    """An undo involves everyone. Starting one's turn as another's ends does not count."""
+def _involves(commit: Any, after: Viewpoint, creatures: set[str]) -> bool:
+    """Being refused a reaction counts. Starting one's turn as another's ends does not."""
     return any(
-        isinstance(event, Undone | Redone)
-        or not creatures.isdisjoint(
+        not creatures.isdisjoint(
             (getattr(event, "who", None), getattr(event, "target", None), *getattr(event, "party", ()))
         )
         for event in commit.events
         if not isinstance(event, TurnStarted | Refreshed | UpkeepDue)
-    )
+    ) or any(spared.who in creatures for spared in after.spared())

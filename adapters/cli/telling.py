@@ -50,7 +50,7 @@ class Teller:
     def tell(self, commit: Any, before: Situation, after: Viewpoint, *, undone: bool = False) -> None:
         """`commit` may be a seat's report of one."""
         events = [event for event in commit.events if not isinstance(event, TurnStarted)]
-        lines = tell(events, before, self._rules)
+        lines = tell(events, before, self._rules, after.spared())
         if self._as_json:
             self._commits.append(asdict(commit) | {"round": before.round, "undone": undone, "told": lines})
             return

@@ -33,7 +33,8 @@ def command(
         steps = [
             Redo(expect=game.version + n) if redo else Undo(to, expect=game.version + n) for n in range(count)
         ]
-        _rehearse(game.fork(), steps)
+        if count > 1:
+            _rehearse(game.fork(), steps)
         teller = Teller(game, rules="never", as_json=as_json, headings=False)
         for step in steps:
             before = game.state

@@ -3,15 +3,23 @@
 from collections.abc import Iterable
 
 from ...core import Rules
+from ...core.questions.spared import Spared
 from ...core.situation import Situation
 from ...events.values import Event
 from . import changes, journeys, moves, reactions, steps, turns  # noqa: F401  Each adds to `describe`.
 from .scene import Line, Scene, describe
+from .spared import describe_spared
 
 __all__ = ["Line", "tell"]
 
 
-def tell(events: Iterable[Event], before: Situation, rules: Rules) -> list[Line]:
-    """Tell one commit, or a seat's report of it. Events that only keep the books have no line."""
+def tell(
+    events: Iterable[Event], before: Situation, rules: Rules, spared: Iterable[Spared] = ()
+) -> list[Line]:
+    """Tell one commit, or a seat's report of it. Events that only keep the books have no line.
+
+    `spared` is what `Viewpoint.spared` says of the commit.
+    """
     scene = Scene(before, rules)
-    return [line for event in events if (line := describe(event, scene))]
+    lines = [line for event in events if (line := describe(event, scene))]
+    return lines + [describe_spared(one, scene) for one in spared]

@@ -1,0 +1,22 @@
+"""Why an enemy within reach was offered no reaction."""
+
+from ...core.questions.spared import Spared
+from .scene import Line, Scene
+from .words import spaced, square
+
+_REASONS = {
+    "no_reaction_left": "{foe} has no reaction left",
+    "safe_action": "{mover}'s movement there provokes nothing",
+    "shielded": "{mover} has taken an action that keeps the whole turn from provoking",
+    "charge_target": "{foe} is the target of the {action}",
+    "passage": "{mover} has won a way through {foe}'s square this turn",
+    "cannot_react": "{foe} is unable to react",
+    "hidden": "one of the two is hidden",
+    "still_in_reach": "{mover} stays within reach",
+}
+
+
+def describe_spared(spared: Spared, scene: Scene) -> Line:
+    foe, mover, action = scene.name(spared.who), scene.name(spared.mover), spaced(spared.action).title()
+    reason = _REASONS.get(spared.reason, spaced(spared.reason)).format(foe=foe, mover=mover, action=action)
+    return Line(f"{foe} gets no {scene.rules.reaction_name} as {mover} leaves {square(spared.at)}: {reason}.")

@@ -1,0 +1,135 @@
+from typing import get_args
+
+import pytest
+from games import creature, foe, grid, moving, start
+from msgspec import inspect
+
+from footfall.adapters.narration import tell
+from footfall.adapters.narration.scene import describe
+from footfall.core import Act, Change, Enter, Move, Push, React, Teleport
+from footfall.events.catalogue import AnyEvent
+
+EVENTS = get_args(AnyEvent)
+BOOKKEEPING = {
+    *(
+        "turn_resumed",
+        "move_resumed",
+        "refreshed",
+        "routed",
+        "upkeep_due",
+        "move_paused",
+        "reactions_resumed",
+    ),
+}
+
+
+def told(game, *commands):
+    """The lines of the last command."""
+    for command in commands:
+        before = game.state
+        events = game.submit(command).events
+    return [line.text for line in tell(events, before, game.rules, game.spared())]
+
+
+def sample(shape, full):
+    """A value of a type, with or without its optional fields."""
+    match shape:
+        case inspect.Metadata():
+            return sample(shape.type, full)
+        case inspect.StructType():
+            return shape.cls(**{f.name: sample(f.type, full) for f in shape.fields if full or f.required})
+        case inspect.UnionType():
+            return sample(shape.types[0], full)
+        case inspect.LiteralType():
+            return shape.values[0]
+        case inspect.TupleType():
+            return tuple(sample(item, full) for item in shape.item_types)
+        case inspect.VarTupleType():
+            return (sample(shape.item_type, full),) * 2
+        case inspect.DictType():
+            return {sample(shape.key_type, full): sample(shape.value_type, full)}
+    return {inspect.StrType: "ada", inspect.BoolType: full}.get(type(shape), 2)
+
+
+@pytest.mark.parametrize("kind", EVENTS, ids=lambda kind: kind.__struct_config__.tag)
+def test_every_event_has_a_telling_of_its_own(kind):
+    assert kind in describe.registry
+    for id in ("ada", "stranger"):
+        game = start(creature(id, 0, 0))
+        _, lines = (
+            tell([sample(inspect.type_info(kind), full)], game.state, game.rules) for full in (False, True)
+        )
+        assert len(lines) == (kind.__struct_config__.tag not in BOOKKEEPING)
+        assert all(line.text.endswith(".") and "None" not in line.text for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ([(1, 0), (2, 0)], "walks 2 squares: 2 m. Now at (2, 0), with 4 m left."),
+        ([(0, 1)], "walks 1 square: 2 m, rough ground is difficult. Now at (0, 1), with 4 m left."),
+        ([(1, 1)], "walks 1 square: 1 × 3 (diagonal in water) = 3 m. Now at (1, 1), with 3 m left."),
+        (
+            [(1, 0), (2, 1)],
+            "walks 2 squares: 1 × 1 + 1 × 1.5 (diagonal) = 2.5, counted as 2 m. Now at (2, 1), with 4 m left.",
+        ),
+    ],
+)
+def test_a_path_is_added_up(path, words):
+    game = moving(creature("ada", 0, 0), map=grid("...", ",~."))
+    assert told(game, Move("ada", path)) == [f"Ada {words}"]
+
+
+def test_a_switch_within_a_path():
+    game = moving(creature("ada", 0, 0, fly=12))
+    assert told(game, Move("ada", [(1, 0), "fly", (1, 0, 1), (1, 0, 2), (1, 0, 3)])) == [
+        "Ada walks 1 square: 1 m. Now at (1, 0), with 5 m left.",
+        "Ada switches to fly: 12 − 1 spent − 1 to switch = 10 m left.",
+        "Ada flies 3 m up: 6 m, gaining altitude is difficult. Now at (1, 0, 3), with 4 m left.",
+    ]
+
+
+def test_a_push_into_a_wall():
+    game = start(creature("ada", 1, 0), map=grid("...#"))
+    assert told(game, Push((0, 0), "ada", 3, rolls=(4,))) == [
+        "Ada is pushed 1 square to (2, 0).",
+        "Ada meets an obstacle at (3, 0), with 2 m still to go.",
+        "Ada rolls 1d10 (collision): 4 (the host's own dice).",
+        "Ada takes 6 vital damage from the collision.",
+    ]
+
+
+def test_a_teleport_into_the_air():
+    assert told(start(creature("ada", 0, 0)), Teleport("ada", (2, 2, 4))) == [
+        "Ada teleports from (0, 0) to (2, 2, 4).",
+        "Ada falls 4 m to (2, 2).",
+    ]
+
+
+def test_a_change_names_only_what_changed():
+    change = Change("ada", speeds={"fly": 9}, can_react=False)
+    assert told(start(creature("ada", 0, 0)), change) == [
+        "The host changes Ada: fly is now 9 and can react is now false."
+    ]
+
+
+WALK, AWAY = Act("ada", "walk"), Move("ada", [(0, 1)])
+
+
+@pytest.mark.parametrize(
+    ("commands", "reason"),
+    [
+        ([Act("ada", "step"), AWAY], "Ada's movement there provokes nothing"),
+        ([Change("orc", can_react=False), WALK, AWAY], "Orc is unable to react"),
+        ([WALK, Enter("ada", "orc", True), AWAY], "Ada has won a way through Orc's square this turn"),
+        ([WALK, Move("ada", [(0, 1), (0, 2)]), React("orc", True)], "Orc has no reaction left"),
+    ],
+)
+def test_a_missing_reaction_is_explained(commands, reason):
+    last = told(start(creature("ada", 0, 0), foe("orc", 1, 0)), *commands)[-1]
+    assert last.startswith("Orc gets no Counterattack as Ada leaves") and last.endswith(f": {reason}.")
+
+
+def test_ids_that_differ_only_in_case_stay_apart():
+    game = start(creature("orc", 0, 0), creature("Orc", 5, 5))
+    assert told(game, Act("orc", "walk"))[0].startswith("orc takes")
