@@ -3,10 +3,6 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from contextvars import copy_context
-from functools import partial
 from threading import Lock
 from typing import Any, Generic, Self, TypeVar
 
@@ -16,52 +12,13 @@ from ..core.scenario import Scenario
 from ..core.seat import Seat
 from ..core.store import Store
 from ..core.views import SPECTATOR
+from .workers import Lane, settle
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Seat)
 
 BACKLOG = 32
 """The commits kept for a seat's followers. One that falls further behind reads the log, as many at a time."""
-
-_WORKERS = ThreadPoolExecutor(64, "footfall")  # Many, so that games can share a store's syncs.
-
-
-def _settle(future: "asyncio.Future[Any]", result: object = None, error: BaseException | None = None) -> None:
-    """Finish a future from any thread."""
-
-    def finish() -> None:
-        if not future.done():
-            future.set_result(result) if error is None else future.set_exception(error)
-
-    with suppress(RuntimeError):  # Its loop has closed.
-        future.get_loop().call_soon_threadsafe(finish)
-
-
-class _Lane:
-    """Runs jobs in order, on one worker at a time, so that a busy seat cannot take all the workers."""
-
-    def __init__(self) -> None:
-        self._jobs: deque[tuple[asyncio.Future[Any], Callable[[], object]]] = deque()
-        self._lock = Lock()
-
-    def run(self, work: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        with self._lock:
-            self._jobs.append((future, partial(copy_context().run, work, *arguments)))
-            if len(self._jobs) == 1:
-                _WORKERS.submit(self._work)
-        return future
-
-    def _work(self) -> None:
-        future, job = self._jobs[0]
-        try:
-            _settle(future, None if future.cancelled() else job())
-        except BaseException as error:
-            _settle(future, error=error)
-        with self._lock:
-            self._jobs.popleft()
-            if self._jobs:
-                _WORKERS.submit(self._work)
 
 
 class _Feed:
@@ -85,7 +42,7 @@ class _Feed:
             self._recent.append(commit)
             self._version, waiting, self._waiting = commit.version, self._waiting, set()
         for future in waiting:
-            _settle(future)
+            settle(future, None)
 
     async def after(self, version: int) -> Any | None:
         """The next commit, once there is one; None if it is too old to be here."""
@@ -105,7 +62,7 @@ class _Feed:
 class AsyncSeat(Generic[S]):
     """A seat whose calls are awaited. They take effect in the order in which they were made."""
 
-    def __init__(self, sync: S, game: "AsyncEncounter | None", lane: _Lane, feed: _Feed) -> None:
+    def __init__(self, sync: S, game: "AsyncEncounter | None", lane: Lane, feed: _Feed) -> None:
         self.sync = sync
         """The seat itself. Its calls block."""
         self._game, self._lane, self._feed = game, lane, feed
@@ -140,8 +97,8 @@ class AsyncEncounter(AsyncSeat[Encounter]):
     """The host's side of a game. It belongs to no one event loop."""
 
     def __init__(self, encounter: Encounter) -> None:
-        super().__init__(encounter, None, _Lane(), _Feed())
-        self._seats: dict[str, tuple[_Lane, _Feed]] = {}
+        super().__init__(encounter, None, Lane(), _Feed())
+        self._seats: dict[str, tuple[Lane, _Feed]] = {}
 
     @classmethod
     async def open(cls, store: Store, id: str, scenario: Scenario) -> Self:
@@ -161,5 +118,5 @@ class AsyncEncounter(AsyncSeat[Encounter]):
         return await self.run(Encounter.refresh)
 
     def _awaited(self, seat: Seat, name: str) -> AsyncSeat[Seat]:
-        shared = self._seats.get(name) or self._seats.setdefault(name, (_Lane(), _Feed()))
+        shared = self._seats.get(name) or self._seats.setdefault(name, (Lane(), _Feed()))
         return AsyncSeat(seat, self, *shared)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -17,6 +18,8 @@ from ...core.diagnostics import LOGGER
 from ...events import limits
 from ..demos import demo_path
 from ..logging import start_logging
+from ..maps import read_picture
+from ..scenarios import scenario_picture
 from ..stores import open_store
 from .common import id_option, safe, warn
 from .games import carry_on, default_id
@@ -70,11 +73,12 @@ def command(
         ids = _announced(store, id, scenario)
         if picture and len(ids) != 1:
             raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
+        image = read_picture(picture) if picture else scenario_picture(scenario) if scenario else None
         with Server(store, secret=_secret(log), timeouts=timeouts) as server:
             address = _address(listener)
             click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
             for id in ids:
-                _print_links(server, address, server.open(id, picture=picture).sync)
+                _print_links(server, address, server.open(id, picture=image).sync)
             click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
             sys.stdout.flush()
             config = uvicorn.Config(
@@ -84,6 +88,7 @@ def command(
                 ws_per_message_deflate=False,
                 timeout_graceful_shutdown=5,
             )
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the store is closed then too.
             with suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])
 

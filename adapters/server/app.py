@@ -3,7 +3,6 @@
 from asyncio import to_thread
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from os import PathLike
 from typing import Self
 from urllib.parse import quote
 
@@ -15,12 +14,11 @@ from ...core.errors import BadInput
 from ...core.scenario import Scenario
 from ...core.store import MemoryStore, Store
 from ..aio import AsyncEncounter
-from ..maps import read_picture
 from .access import Hook, Who, access_of
 from .clocks import Timeouts
 from .gate import Gate
 from .lobby import Lobby
-from .routes import Routes
+from .routes import Picture, Routes
 
 
 class Server:
@@ -44,7 +42,7 @@ class Server:
         self._lobby = Lobby(
             MemoryStore() if store is None else store, timeouts or Timeouts(), idle, rulebooks
         )
-        self._pictures: dict[str, tuple[str, bytes]] = {}
+        self._pictures: dict[str, Picture] = {}
         routes = Routes(self._gate, self._lobby, self._pictures).all()
         self._router = Router(routes, redirect_slashes=False, lifespan=self._lifespan)
 
@@ -52,11 +50,11 @@ class Server:
         await self._router(scope, receive, send)
 
     def open(
-        self, id: str, scenario: Scenario | None = None, *, picture: str | PathLike[str] | None = None
+        self, id: str, scenario: Scenario | None = None, *, picture: Picture | None = None
     ) -> AsyncEncounter:
         """Load a game, or start it if the store does not hold it. It blocks, so it suits start-up."""
-        if picture is not None and (found := read_picture(picture)):
-            self._pictures[id] = found
+        if picture:
+            self._pictures[id] = picture
         return self._lobby.open(id, scenario)
 
     async def encounter(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:

@@ -37,7 +37,7 @@ class Chores:
                 attempt(chore)
                 pause = max(seconds, min(9 * (monotonic() - began), 10 * seconds))
 
-        self._threads.append(Thread(target=forever, name=f"footfall{chore.__name__}", daemon=True))
+        self._threads.append(Thread(target=forever, name="footfall-chore", daemon=True))
         self._threads[-1].start()
 
     def soon(self, chore: Callable[..., object], *arguments: object) -> None:

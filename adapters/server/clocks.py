@@ -65,8 +65,9 @@ class Clock:
         """Seconds, for each wait. The last one runs to the deadline, and the others are paused."""
 
     def follow(self, game: Encounter) -> None:
-        version = game.version
-        if not (0 <= self.version <= version and all(map(_is_chat, game.commits(self.version, version)))):
+        """Time a game once it is loaded. If it was played elsewhere meanwhile, its waits start anew."""
+        seen, version = self.version, game.version
+        if 0 <= seen < version and not all(map(_is_chat, game.commits(seen, version))):
             self._left = {}
         self._see(game.at(version).state, renew=False)
         game.subscribe(lambda c: self._see(game.at(c.version).state, renew=_timed_out(c)), since=version)
@@ -83,13 +84,16 @@ class Clock:
             self._left = {w: left.get(w, self._allowed.get(w[0], inf)) for w in _waits(state).items()}
             self.version, self.deadline = state.version, now + [*self._left.values()][-1]
 
+    def is_due(self) -> bool:
+        return self.deadline <= monotonic()
+
     def ring(self, game: Encounter) -> None:
         """If the time is up, submit the default. If processes race, `expect` lets one through."""
         game.refresh()
         with self._lock:
-            version, deadline = self.version, self.deadline
-        if monotonic() < deadline:
-            return
+            if not self.is_due():
+                return
+            version = self.version
         if not _abandoned(game):
             game.submit(replace(game.default_command(), id=f"{MARK}{version}", expect=version))
             return

@@ -2,6 +2,7 @@
 
 from asyncio import to_thread
 from collections.abc import Callable
+from math import inf
 from threading import Lock
 from time import monotonic
 from weakref import WeakValueDictionary
@@ -32,15 +33,13 @@ class Lobby:
         """A game stays for as long as a stream, a request or `_used` holds it."""
         self._used: dict[str, tuple[float, AsyncEncounter]] = {}
         self._clocks: dict[str, Clock] = {}
-        self._ringing: set[str] = set()
+        self._ringing: dict[str, float] = {}
+        """The clocks whose time is up and in hand, and when each may be tried again."""
         self._lock, self._switch = Lock(), Lock()
         self._chores: Chores | None = None
         self._unwatch: Callable[[], object] | None = None
         if self._allowed:
             self.start()
-
-    def __contains__(self, id: str) -> bool:
-        return id in self._games
 
     async def game(self, id: str) -> AsyncEncounter:
         game = self._games.get(id) if self._chores else None
@@ -126,16 +125,16 @@ class Lobby:
                 attempt(self._held, id)
 
     def _read_clocks(self) -> None:
-        now = monotonic()
         for id, clock in self._clocks.copy().items():
-            if clock.deadline <= now and id not in self._ringing:
-                self._ringing.add(id)
+            if clock.is_due() and self._ringing.get(id, 0) <= monotonic():
+                self._ringing[id] = inf
                 self._soon(self._ring, id)
 
     def _ring(self, id: str) -> None:
-        if not attempt(self._time_out, id) and self._chores:
-            self._chores.stopping.wait(RETRY)
-        self._ringing.discard(id)
+        if attempt(self._time_out, id):
+            del self._ringing[id]
+        else:
+            self._ringing[id] = monotonic() + RETRY
 
     def _time_out(self, id: str) -> None:
         game = self._held(id)

@@ -15,7 +15,8 @@ from ...core.encounter import Encounter
 from ...core.errors import BadInput, FootfallError, VersionTaken
 from ...core.reading import read_as
 from ...events import limits
-from .. import scenarios, viewer
+from .. import viewer
+from ..scenarios import scenario_from
 from . import schema
 from .access import HOST, SPECTATOR, access_of, seats_of
 from .answers import Rejected, answer, fresh, rejection, too_large, version_in
@@ -25,6 +26,8 @@ from .lobby import Lobby
 from .streams import stream
 
 Endpoint = Callable[[Request], Awaitable[Response]]
+Picture = tuple[str, bytes]
+"""A media type and an image, as `read_picture` gives them."""
 
 _PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
@@ -60,7 +63,7 @@ async def _body(request: Request) -> bytes:
 
 
 class Routes:
-    def __init__(self, gate: Gate, lobby: Lobby, pictures: dict[str, tuple[str, bytes]]) -> None:
+    def __init__(self, gate: Gate, lobby: Lobby, pictures: dict[str, Picture]) -> None:
         self._gate, self._lobby, self._pictures = gate, lobby, pictures
 
     def all(self) -> list[BaseRoute]:
@@ -140,7 +143,7 @@ class Routes:
         if new.id in (".", ".."):
             raise BadInput(f"id: A link cannot hold '{new.id}'.")
         try:
-            game = Encounter.start(scenarios.scenario_from(new.scenario), self._lobby.store, new.id)
+            game = Encounter.start(scenario_from(new.scenario), self._lobby.store, new.id)
         except VersionTaken:
             raise Rejected(409, "conflict", f"There is already an encounter '{new.id}'.") from None
         return self._invitations(self._lobby.open(game.id).sync)

@@ -15,7 +15,7 @@ from ...core.viewpoint import Permission, Route
 from ...core.views import Report
 from ...events.catalogue import AnyEvent
 from ...events.values import Name, Number
-from .. import scenarios
+from ..scenarios import ScenarioTable
 from .access import Access
 from .forms import Invitations, Listing, Login
 
@@ -68,7 +68,7 @@ def _definitions(home: str) -> dict[str, Any]:
     answers = [
         defstruct(answer_name(name), [("ok", Literal[True]), *of.items()]) for name, of in ANSWERS.items()
     ]
-    new = defstruct("NewEncounter", [("scenario", scenarios.ScenarioTable), ("id", Name | None, None)])
+    new = defstruct("NewEncounter", [("scenario", ScenarioTable), ("id", Name | None, None)])
     others = [Report, Access, Invitations, Listing, Login, new]
     (command, question, *rest), definitions = json.schema_components(
         [AnyCommand, AnyQuestion, Refusal, *answers, *others], ref_template=home + "{name}"

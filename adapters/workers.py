@@ -1,0 +1,91 @@
+"""Threads that do blocking work for event loops, and hand the results back."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context, copy_context
+from threading import Lock
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+THREADS = 64
+"""Many, so that games can share a store's syncs."""
+
+
+def settle(future: "asyncio.Future[T]", result: T, error: BaseException | None = None) -> None:
+    """Finish a future from any thread."""
+    try:
+        future.get_loop().call_soon_threadsafe(_finish, future, result, error)
+    except RuntimeError:
+        return  # Its loop has closed.
+
+
+def _finish(future: "asyncio.Future[T]", result: T, error: BaseException | None) -> None:
+    if future.done():
+        return
+    if error is None:
+        future.set_result(result)
+    else:
+        future.set_exception(error)
+
+
+class _Crew:
+    """Wakes one thread at a time, since a crowd of them would only fight for the interpreter.
+
+    Each calls for the next before it begins a job. That one gets to run when the job blocks or takes long.
+    """
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(THREADS, "footfall")
+        self._jobs: deque[Callable[[], None]] = deque()
+        self._called = Lock()
+
+    def post(self, job: Callable[[], None]) -> None:
+        self._jobs.append(job)
+        self._call()
+
+    def _call(self) -> None:
+        if self._jobs and self._called.acquire(blocking=False):
+            self._threads.submit(self._work)
+
+    def _work(self) -> None:
+        self._called.release()
+        while True:
+            try:
+                job = self._jobs.popleft()
+            except IndexError:
+                return
+            self._call()
+            job()
+
+
+_CREW = _Crew()
+
+
+class Lane:
+    """Runs jobs in order, on one thread at a time, so that a busy caller cannot take all the threads."""
+
+    def __init__(self) -> None:
+        self._jobs: list[tuple[asyncio.Future[Any], Context, Callable[..., object], tuple[object, ...]]] = []
+        self._lock = Lock()
+
+    def run(self, work: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        with self._lock:
+            self._jobs.append((future, copy_context(), work, arguments))
+            if len(self._jobs) == 1:
+                _CREW.post(self._next)
+        return future
+
+    def _next(self) -> None:
+        future, context, work, arguments = self._jobs[0]
+        try:
+            settle(future, None if future.cancelled() else context.run(work, *arguments))
+        except BaseException as error:
+            settle(future, None, error)
+        with self._lock:
+            del self._jobs[0]
+            if self._jobs:
+                _CREW.post(self._next)
