@@ -6,7 +6,11 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
+
+from msgspec import DecodeError, Raw
+from msgspec.json import decode
 
 from ..core.errors import BadInput
 from ..events import limits
@@ -26,6 +30,8 @@ def naming(place: object) -> Iterator[None]:
         raise BadInput(f"{place}: {mistake}") from None
     except RecursionError:
         raise BadInput(f"{place}: {_TOO_DEEP}") from None
+    except MemoryError:
+        raise BadInput(f"{place}: There is not enough memory to read this.") from None
     except UnicodeError:
         raise BadInput(f"{place}: This is not UTF-8 text. Save it with that encoding.") from None
 
@@ -36,19 +42,21 @@ def beside(file: Path, name: str) -> Path:
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        size = path.stat().st_size
-        if not path.is_file():
-            raise BadInput("This is not a file.")
-        if size > limits.FILE_BYTES:
-            raise BadInput(f"This file is larger than {limits.FILE_BYTES >> 20} MB.")
+    with _opening(path):
         return path.read_bytes()
-    except (OSError, ValueError) as error:
-        raise BadInput(f"{getattr(error, 'strerror', None) or error}.") from None
 
 
 def read_text(path: Path) -> str:
-    return read_bytes(path).decode("utf-8-sig")
+    with _opening(path):
+        return path.read_text("utf-8-sig")
+
+
+def json_outline(text: str) -> dict[str, Raw]:
+    """A JSON object's keys, at little cost however large its values. Anything else has none."""
+    try:
+        return decode(text, type=dict[str, Raw])
+    except DecodeError:
+        return {}
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -73,6 +81,20 @@ def read_table(path: Path) -> dict[str, Any]:
         return tomllib.loads(text, parse_float=_number)
     except ValueError as error:
         raise BadInput(f"This is not valid TOML: {error}.") from None
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        if "\0" in str(path) or not S_ISREG((status := path.stat()).st_mode):
+            raise BadInput("This is not a file.")
+        if status.st_size > limits.FILE_BYTES:
+            raise BadInput(f"This file is larger than {limits.FILE_BYTES >> 20} MB.")
+        if not status.st_size:
+            raise BadInput("This file is empty.")
+        yield
+    except OSError as error:
+        raise BadInput(f"{error.strerror}.") from None
 
 
 def _number(text: str) -> float:

@@ -26,19 +26,22 @@ _Step = tuple[Column, Column]
 
 
 def mend(canvas: Canvas) -> None:
-    if sum(map(len, _lines(canvas))) > limits.WALL_POINTS:
-        raise BadInput(f"The walls and doors have more than {limits.WALL_POINTS:,} points.")
+    _count_points(canvas)
     canvas.spend(_WORK * ceil(sum(dist(a, b) for line in _lines(canvas) for a, b in pairwise(line))))
     index = _Index(canvas)
     _weld(canvas, index)
-    stuck = [n for n, door in enumerate(canvas.doors) if _is_stuck(door, index)]
-    if not stuck:
-        return
-    _clear(stuck, index)
-    index = _Index(canvas)
-    _weld(canvas, index)
+    if stuck := [n for n, door in enumerate(canvas.doors) if _is_stuck(door, index)]:
+        _clear(stuck, index)
+        index = _Index(canvas)
+        _weld(canvas, index)
     if ids := [canvas.doors[n].id for n in stuck if _is_stuck(canvas.doors[n], index)]:
         canvas.warnings.append(f"Walls leave no step through these doors, even when open: {', '.join(ids)}.")
+    _count_points(canvas)
+
+
+def _count_points(canvas: Canvas) -> None:
+    if sum(map(len, _lines(canvas))) > limits.WALL_POINTS:
+        raise BadInput(f"The walls and doors have more than {limits.WALL_POINTS:,} points.")
 
 
 def _lines(canvas: Canvas) -> list[Line]:
@@ -71,7 +74,8 @@ class _Index:
     def near(self, a: Point, b: Point, margin: float) -> list[Segment]:
         cells = list(_cells(a, b, margin, _CELL))
         found = [segment for cell in cells for segment in self._cells.get(cell, ())]
-        self.canvas.spend(_WORK * (len(found) + len(cells)))
+        # In a tangle every segment will ask after every other, so the cost is counted early.
+        self.canvas.spend(_WORK * (len(found) + len(cells)) + len(found) ** 2 // 8)
         return list(dict.fromkeys(found))
 
 
@@ -111,7 +115,9 @@ def _welds(line: Line, index: _Index) -> Iterator[Line]:
 
 
 def _steps(canvas: Canvas, a: Point, b: Point) -> Iterator[_Step]:
-    for x, y in _cells(a, b, 1, 1):
+    """Those near a door, the likeliest to cross it first."""
+    corner = (a[0] + b[0]) / 2 - 0.5, (a[1] + b[1]) / 2 - 0.5
+    for x, y in sorted(_cells(a, b, 1, 1), key=lambda column: dist(column, corner)):
         for there in (x + 1, y), (x, y + 1), (x + 1, y + 1), (x - 1, y + 1):
             if canvas.holds((x, y)) and canvas.holds(there):
                 yield (x, y), there

@@ -25,7 +25,7 @@ from pytiled_parser.parsers.tmx import tileset as xml_tileset
 
 from ...core.errors import BadInput
 from ...events import limits
-from ..files import beside, naming, read_text
+from ..files import beside, json_outline, naming, read_text
 from .canvas import check_size, check_work
 from .tiled_cells import Block
 from .tiled_words import Tag
@@ -34,6 +34,7 @@ _Raw = Any
 """An XML element or a JSON object. Both have `get`."""
 _ID_BITS = (1 << 28) - 1
 """The four bits above these flip and turn a tile."""
+_SIZE = "width", "height", "infinite"
 _SHAPES = "ellipse", "point", "polygon", "polyline"
 _OBJECT = {"id": 0, "name": "", "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0, "visible": 1}
 _LAYER = {"id": 0, "name": "", "opacity": 1, "visible": 1, "offsetx": 0, "offsety": 0, "draworder": "index"}
@@ -99,7 +100,7 @@ class TiledFile:
             if not orientation:
                 raise BadInput("This is not a Tiled map: it has no orientation.")
             self.isometric = orientation == "isometric"
-            self.infinite = str(root.get("infinite")).casefold() in ("1", "true")
+            self.infinite = _is_infinite(root)
             self.size = _whole(root, "width"), _whole(root, "height")
             if not self.infinite:
                 check_size(*self.size)
@@ -189,7 +190,17 @@ def _load(path: Path) -> _Raw:
     text = read_text(path).lstrip()
     if "<!ENTITY" in text:
         raise BadInput("It defines XML entities, which Tiled never does.")
-    return fromstring(text) if text.startswith("<") else json.loads(text)
+    if text.startswith("<"):
+        return fromstring(text)
+    # A map that is too large is refused before its tiles become Python's numbers.
+    header = {key: json.loads(bytes(raw)) for key, raw in json_outline(text).items() if key in _SIZE}
+    if header.get("width") and not _is_infinite(header):
+        check_size(_whole(header, "width"), _whole(header, "height"))
+    return json.loads(text)
+
+
+def _is_infinite(root: _Raw) -> bool:
+    return str(root.get("infinite")).casefold() in ("1", "true")
 
 
 def _children(raw: _Raw, key: str, *tags: str) -> list[_Raw]:

@@ -252,6 +252,7 @@ BAD = {
     "is hexagonal": tmx(orientation="hexagonal"),
     "is staggered": tmx(orientation="staggered"),
     "9000 × 2 squares": tmx(size=(9000, 2)),
+    "3000 × 2 squares": '{"width": 3000, "height": 2}',
     "line 1, column": tmx("<layer>"),
     "not a Tiled map": "<tileset/>",
     "XML entities": '<!DOCTYPE map [<!ENTITY a "b">]>' + tmx(),

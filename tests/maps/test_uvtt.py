@@ -140,12 +140,13 @@ def test_the_scenario_replaces_a_door_by_its_id(chart):
     [
         ("{", "not a whole Universal VTT file"),
         ({}, "resolution"),
+        (uvtt(*([(0, n / 9000), (1, 0)] for n in range(9000))), "more work than"),
         (uvtt(size=(5000, 8)), "5000 × 8 squares"),
         (uvtt([(0, 0), ("left", 1)]), r"line_of_sight\[0\]\[1\].x"),
         (uvtt([(0, 0), (1e300, 1)]), "line_of_sight"),
         ('{"lights":' + "[" * 100_000, "nested"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_named(chart, content, cause):
     with pytest.raises(BadInput, match=f"a.uvtt: .*{cause}"):

@@ -39,6 +39,7 @@ def test_json_has_the_same_keys(read):
 SAVED = {
     "byte order mark": lambda text: "\ufeff" + text,
     "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
     "blank lines and indents": lambda text: text.replace("\n", " \n\n\t"),
     "keys in capitals": lambda text: re.sub(r"(?m)^(\w+ =|\[.*\]$)", lambda key: key[0].upper(), text),
     "keywords in capitals": lambda text: re.sub('"(act|one|example|unbound)"', lambda w: w[0].upper(), text),
@@ -96,11 +97,12 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(read, old, new, messag
     [
         ('{\n"map": }', "line 2 column 8"),
         ("[]", "JSON object"),
+        ("", "is empty"),
         ('{"title": "a", "title": "b"}', "'title' is given twice"),
         ("[" * 100_000, "nested"),
         ('{"title": "\\ud800", "map": {"size": [1, 1]}, "creatures": [{"id": "a", "at": [0, 0]}]}', "UTF-8"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_json_is_named(read, text, message):
     with pytest.raises(BadInput, match=f"a.json: .*{message}"):
