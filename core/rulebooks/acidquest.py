@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from ...events.creatures import Mode, Sheet
-from ...events.journeys import Checked, Rested
+from ...events.journeys import Checked
 from ...events.values import Amount, Name, Number, Scalar
 from ..commands import Figure, Travel
 from ..errors import Refused
@@ -160,15 +160,13 @@ class AcidQuest(Rulebook):
 
     def travel(self, party: Party, order: Travel) -> None:
         if self.named("scale", order.scale or "hour", ("hour", "day")) == "hour":
-            return self._march(party, order, order.periods)
-        if order.by is not None:
+            self._march(party, order, order.periods)
+        elif order.by is not None:
             raise Refused("forbidden", "A day of travel ends in a rest, which only the host declares.")
-        for _ in range(order.periods):
-            self._march(party, order, self.rules.day_hours)
-            for member in party.members:
-                party.emit(Rested(member.id))
-            party.restore(self.restored_by_rest)
-        return None
+        else:
+            for _ in range(order.periods):
+                self._march(party, order, self.rules.day_hours)
+                party.rest(self.restored_by_rest)
 
     def _march(self, party: Party, order: Travel, hours: int) -> None:
         rules = self.rules
@@ -176,18 +174,13 @@ class AcidQuest(Rulebook):
         means = rules.means[name]
         pace = self.named(f"pace by {name} called", order.pace or "normal", means.kph)
         aboard = ("passengers", "emergency", "factor") if means.berths else ()
-        takes_only(
-            order, f"travel by {name}", "periods", "means", "mode", "pace", "off_road", "load", *aboard
-        )
+        takes_only(order, f"'{name}'", "periods", "means", "mode", "pace", "off_road", "load", *aboard)
         fast_hours = hours if pace == "fast" else 0
         effects = (rules.paces.get(pace, {}) if means.overland else {}) | _burden(party, order, means)
         _vet_members(party, name, means, fast_hours)
 
-        kph = (
-            means.kph[pace]
-            * (order.factor or 1)
-            * (rules.off_road if order.off_road and means.overland else 1)
-        )
+        going = rules.off_road if order.off_road and means.overland else order.factor or 1
+        kph = means.kph[pace] * going
         party.go("hour", kph * hours, "km", hours * HOUR, means=name, pace=pace, effects=effects)
         if means.berths:
             return

@@ -8,12 +8,12 @@ from msgspec import to_builtins
 from ...events.creatures import Mode, Sheet
 from ...events.values import Name, Number
 from ..commands import Travel
-from ..dice import parse_dice
-from ..errors import BadInput, Refused, no_such
+from ..errors import Refused, no_such
 from ..reading import keyword, read_as
 from ..rules.stepping import Terms
 from ..space.geometry import Metric, tidy
 from ..state import Status
+from .amending import merged, vet
 from .data import Action, Data, Rules
 from .party import Member, Party, takes_only
 
@@ -61,11 +61,11 @@ class Rulebook:
             rules.slides,
         )
         self.shields = frozenset(name for name, action in rules.actions.items() if action.shields)
-        _check(rules, self.lasting)
+        vet(rules, self.lasting)
 
     def amended(self, changes: dict[str, Any], place: str = "options") -> Self:
-        """This book with some of its data changed. Tables merge, and `false` removes an entry from one."""
-        return type(self)(read_as(_merged(to_builtins(self.rules), changes), type(self.rules), place))
+        """This book with some of its data changed."""
+        return type(self)(read_as(merged(to_builtins(self.rules), changes), type(self.rules), place))
 
     def named(self, kind: str, word: str | None, names: Collection[str]) -> str:
         """The name that a word stands for: itself, its alias, or the only one that begins with it."""
@@ -81,12 +81,13 @@ class Rulebook:
     def read_stats(self, sheet: Sheet) -> Stats:
         own, aliases = self.stats.__struct_fields__, self.rules.aliases
         meant = {key: name for key in sheet.stats if (name := aliases.get(keyword(key))) in own}
-        return read_as(
-            {meant.get(key) or key: value for key, value in sheet.stats.items()}, self.stats, "stats"
-        )
+        stats = {meant.get(key) or key: value for key, value in sheet.stats.items()}
+        return read_as(stats, self.stats, "stats")
 
     def has_ability(self, stats: Stats, name: str) -> bool:
         return any(name in (key, self.rules.aliases.get(key)) for key in map(keyword, stats.abilities))
+
+    # The hooks
 
     def speeds(self, sheet: Sheet, stats: Any) -> dict[Mode, int]:
         """The speeds that a creature can use."""
@@ -149,39 +150,3 @@ class Rulebook:
 
     def paradox(self, party: Party, survives: bool | None) -> None:
         raise Refused("action_unavailable", f"{self.title} has no paradoxes.")
-
-
-def _merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(data)
-    for word, change in changes.items():
-        key = keyword(str(word))
-        old = merged.get(key)
-        if change is False and key in merged and not isinstance(old, bool):
-            del merged[key]
-        else:
-            merged[key] = (
-                _merged(old or {}, change) if isinstance(change, dict) and isinstance(old, dict) else change
-            )
-    return merged
-
-
-def _check(rules: Rules, lasting: tuple[str, ...]) -> None:
-    for notation in filter(None, (rules.collision_damage, rules.fall_damage, rules.check_die)):
-        parse_dice(notation)
-    if "standing" not in rules.postures:
-        raise BadInput("postures: 'standing' is missing.")
-    for pool in rules.round_costs:
-        if pool not in lasting:
-            raise BadInput(f"round_costs: {no_such('lasting pool', pool, lasting)}")
-    kinds = sorted({action.kind for action in rules.actions.values() if action.kind})
-    for name, action in rules.actions.items():
-        if name != keyword(name):
-            raise BadInput(f"actions.{name}: Write the name as '{keyword(name)}'.")
-        for kind in action.follows:
-            if kind not in kinds:
-                raise BadInput(f"actions.{name}.follows: {no_such('kind of action', kind, kinds)}")
-        for pool in (*action.costs, *(["seconds"] if action.timed else [])):
-            if pool not in (*rules.turn, *lasting, "reactions"):
-                raise BadInput(
-                    f"actions.{name}.costs: {no_such('pool under `turn` called', pool, rules.turn)}"
-                )

@@ -128,9 +128,9 @@ class Metanoia(Rulebook):
         return tidy(vehicle / self.rules.vehicle_divisors.get(scale, 1))
 
     def _left(self, action: Action, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]) -> int:
-        combat = (
-            self._driving(stats.vehicle, "combat") if action.kind == _VEHICLE else self._combat(stats, speeds)
-        )
+        """What this round's Combat Movement still allows, on foot or by vehicle."""
+        driving = action.kind == _VEHICLE
+        combat = self._driving(stats.vehicle, "combat") if driving else self._combat(stats, speeds)
         return max(0, int(combat - status.covered))
 
     def grant(
@@ -162,16 +162,12 @@ class Metanoia(Rulebook):
 
     def rates(self, stats: MetanoiaStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         rules, combat = self.rules, self._combat(stats, speeds)
-        scaled = {name: tidy(combat * scale.factor) for name, scale in rules.scales.items()}
-        driving = {
-            f"vehicle_{scale}": self._driving(stats.vehicle, scale) for scale in rules.vehicle_divisors
-        }
-        return {
-            **super().rates(stats, speeds),
-            "combat": combat,
-            **scaled,
-            **(driving if stats.vehicle else {}),
-        }
+        rates = super().rates(stats, speeds) | {"combat": combat}
+        for name, scale in rules.scales.items():
+            rates[name] = tidy(combat * scale.factor)
+        for name in rules.vehicle_divisors if stats.vehicle else ():
+            rates[f"vehicle_{name}"] = self._driving(stats.vehicle, name)
+        return rates
 
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode) if mode else self._combat(member.stats, member.speeds)
@@ -195,19 +191,15 @@ class Metanoia(Rulebook):
         elif means == _VEHICLE:
             takes_only(order, "a vehicle", "periods", "means", "speed")
             if not (speed := order.speed or max(own.vehicle for own in stats)):
-                raise Refused(
-                    "action_unavailable", "Nobody has a `vehicle`, and no `speed` is given for one."
-                )
-            party.go(
-                scale, self._driving(speed, scale) * order.periods, unit, seconds * order.periods, means=means
-            )
+                raise Refused("action_unavailable", "Nobody has a `vehicle`, and no `speed` is given.")
+            distance = self._driving(speed, scale) * order.periods
+            party.go(scale, distance, unit, seconds * order.periods, means=means)
         else:
             takes_only(order, "a warp", "means", "to", "distance")
             if not any(own.ship_in_orbit for own in stats):
-                raise Refused(
-                    "action_unavailable", "A warp goes by way of a `ship_in_orbit`, and nobody has one."
-                )
+                raise Refused("action_unavailable", "Nobody has a `ship_in_orbit` to warp by.")
             party.go(scale, order.distance or 0, unit, 0, means=means, to=_destination(order))
+            party.arrive(place=_destination(order))
 
     def _through_space(self, party: Party, order: Travel) -> None:
         takes_only(order, "space travel", "means", "to", "distance")
@@ -244,9 +236,7 @@ class Metanoia(Rulebook):
         for member in party.members:
             if not member.stats.time_training:
                 raise Refused("action_unavailable", f"{member.id} lacks the training to travel in time.")
-        charges = [
-            member.stats.time_charge for member in party.members if member.stats.time_charge is not None
-        ]
+        charges = {member.stats.time_charge for member in party.members} - {None}
         to, seconds = _destination(order), min(charges, default=None)
         party.embark(Voyage("time", "time_machine", to, seconds, conditions=("charging",), through_time=True))
 
@@ -255,18 +245,14 @@ class Metanoia(Rulebook):
         party.emit(ParadoxCaused(member.id))
         amount = rules.paradox_damage
         if rules.paradox != "flat":
-            amount = (
-                amount
-                * party.roll(member.id, "d%", "paradox").total
-                // (100 if rules.paradox == "percent" else 1)
-            )
-        party.emit(
-            Damaged(member.id, self.damage(amount, "void", party.status(member)), "void", "paradox", True)
-        )
+            amount *= party.roll(member.id, "d%", "paradox").total
+        if rules.paradox == "percent":
+            amount //= 100
+        amount = self.damage(amount, "void", party.status(member))
+        party.emit(Damaged(member.id, amount, "void", "paradox", unresisted=True))
         if survives is None:
-            survives = (
-                member.stats.hit_points is None or party.status(member).damage < member.stats.hit_points
-            )
+            hit_points = member.stats.hit_points
+            survives = hit_points is None or party.status(member).damage < hit_points
         if survives:
             party.arrive(era=_PRESENT)
 

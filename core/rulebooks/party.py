@@ -73,6 +73,11 @@ class Party:
             for member in self.members:
                 self.gain(member, pool, member.full[pool] - self.pool(member, pool), "restored")
 
+    def rest(self, restored: Iterable[str]) -> None:
+        for member in self.members:
+            self.emit(journeys.Rested(member.id))
+        self.restore(restored)
+
     def go(self, scale: str, distance: Number, unit: str, seconds: Number | None, **how: Any) -> None:
         """Record one leg. It is told as someone's who is in sight, if anyone is."""
         ids = tuple(member.id for member in self.members)

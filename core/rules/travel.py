@@ -1,7 +1,6 @@
 """Time off the grid: travel, rests and waiting. The figures are each book's own."""
 
 from ...events import limits
-from ...events.journeys import Rested
 from ..commands import Paradox, Rest, Travel, Wait
 from ..draft import Draft
 from ..errors import Refused
@@ -27,10 +26,7 @@ def travel(draft: Draft, command: Travel) -> None:
 
 
 def rest(draft: Draft, command: Rest) -> None:
-    party = _gathered(draft, command.party or draft.state.order)
-    for member in party.members:
-        draft.emit(Rested(member.id))
-    party.restore(draft.book.restored_by_rest)
+    _gathered(draft, command.party or draft.state.order).rest(draft.book.restored_by_rest)
 
 
 def wait(draft: Draft, command: Wait) -> None:
