@@ -1,5 +1,6 @@
 """Random games: any book, any options, rough maps, and commands both sensible and wild."""
 
+from functools import partial
 from typing import get_args
 
 import pytest
@@ -41,7 +42,7 @@ LEGEND = {
     "u": Tile(wall=True, unstable=True),
     "i": Tile(slippery=True),
 }
-TERRAINS = "." * 12 + "#,", "." * 14 + "##,,~^12sS", "." * 24 + "#,~^123" + "".join(LEGEND)
+TERRAINS = "." * 12 + "#,", "." * 14 + "##,,~^12sS", "." * 20 + "#,~^123ii" + "".join(LEGEND)
 
 OPTIONS = {
     "diagonal": DIAGONALS,
@@ -58,10 +59,42 @@ OPTIONS = {
     "fall_damage": ("1d6",),
 }
 
+STATS = {
+    "unbound": {"body": (2, 4), "min_body": (3,)},
+    "acidquest": {"strength": (8, 14, 18), "constitution": (6, 14), "small": (True,), "mount": (True,)},
+    "norova": {"speed": (5, 25), "world_dice": ("1d6", 4), "endurance": (12, 60), "armored": (True,)},
+    "eternus": {"speed_bonus": (-1, 1, 2)},
+    "metanoia": {
+        "combat_movement": (3, 9),
+        "speed_modifier": (-2, 1),
+        "tunnels": (True,),
+        "vehicle": (400,),
+        "time_charge": (12,),
+        "jump_drive": ({"charge": 6, "transit": 6},),
+        "coordinates": (("mars",),),
+    },
+}
+
+JOURNEYS = {
+    "acidquest": [{"periods": 9}, {"pace": "fast", "means": "mount", "periods": 5}, {"scale": "day"}],
+    "norova": [{"activity": "run"}, {"activity": "rapids", "check": True}, {"scale": "area"}, {"periods": 2}],
+    "metanoia": [
+        {"scale": "local"},
+        {"scale": "space", "to": "mars"},
+        {"scale": "space", "to": "mars", "means": "jump_drive"},
+        {"scale": "time", "to": "1850"},
+    ],
+}
+PLAIN_JOURNEYS = [{"scale": "minute"}, {"scale": "hour", "periods": 2}]
+
 
 def in_every_book(test):
     """Run `test(book, rng)` on random games of each rulebook."""
     return pytest.mark.parametrize("book", BOOKS)(given(rng=st.randoms(use_true_random=True))(test))
+
+
+def rules_of(book):
+    return BUILT_IN[BOOKS.index(book)].rules
 
 
 def chance(rng, odds):
@@ -110,28 +143,37 @@ def random_map(rng, side=7, traps=True, secrets=True):
 
 def random_speeds(rng, square):
     odds = {"walk": 0.95, "fly": 0.4, "swim": 0.25, "climb": 0.25}
-    return {mode: rng.randint(1, 5) * square for mode in MODES if chance(rng, odds.get(mode, 0.08))}
+    return {mode: rng.randint(2, 6) * square for mode in MODES if chance(rng, odds.get(mode, 0.12))}
 
 
-def random_creature(rng, id, width, height, square, secrets=True):
+def random_stats(rng, book):
+    return {name: rng.choice(values) for name, values in STATS[book].items() if chance(rng, 0.6)}
+
+
+def random_creature(rng, id, book, width, height, secrets=True):
     return Creature(
         id=id,
         at=random_place(rng, width, height),
-        side=rng.choice(["party", "party", "foes", "foes", "neutral"]),
-        speeds=random_speeds(rng, square),
+        side=rng.choice(["party", "foes"] * 4 + ["neutral"]),
+        speeds=random_speeds(rng, rules_of(book).square),
+        stats=random_stats(rng, book),
         size=2 if chance(rng, 0.2) else 1,
         reach=rng.choice([1, 1, 1, 2]),
         controller=rng.choice([None, *SEATS]),
-        hidden=secrets and chance(rng, 0.15),
+        hidden=secrets and chance(rng, 0.1),
     )
 
 
-def populated(rng, book, map, options, secrets=True, most=5):
+def populated(rng, book, map, options, secrets=True, most=6):
     """A scenario with those random creatures that have somewhere to stand, if any has."""
-    square = next(kind for kind in BUILT_IN if kind.name == book).rules.square
-    scenario, creatures, wanted = None, [], rng.randint(2, most)
-    for n in range(12):
-        new = random_creature(rng, f"c{n}", len(map.rows[0]), len(map.rows), square, secrets)
+    scenario, creatures, wanted = None, [], rng.randint(3, most)
+    for n in range(16):
+        new = random_creature(rng, f"c{n}", book, len(map.rows[0]), len(map.rows), secrets)
+        if creatures and chance(rng, 0.7):  # Most rules need a crowd.
+            x, y, *_ = rng.choice(creatures).at
+            new = replace(new, at=(x + rng.randint(-1, 1), y + rng.randint(-1, 1), *new.at[2:]))
+        if "fly" in new.speeds and chance(rng, 0.4):
+            new = replace(new, at=(*new.at[:2], rng.randint(1, 2)))
         try:
             scenario = Scenario(map=map, creatures=[*creatures, new], rules=book, options=options)
         except BadInput:
@@ -160,18 +202,30 @@ def random_game(rng, book, store=None, **more):
 # Commands
 
 
+def appetite(command, state, rules):
+    """The kind of a command and its weight, which favours what leads to reactions and shared squares."""
+    match command:
+        case Act(action=name) if rules.actions[name].speeds or rules.actions[name].distance:
+            return (name, command.hold), 3
+        case Move(path=[square]) if any(other.at == square for other in state.creatures.values()):
+            return "into a creature", 30
+        case Move() | core.Enter():
+            return type(command), 12
+        case core.Switch() | core.EndTurn() | core.React() | core.Resolve():
+            return type(command), 2
+    return type(command), 0.4
+
+
 def legal_command(rng, game):
-    """One of each kind is as likely as one of another, or the many single steps would drown the rest."""
-    by_kind = {}
+    state, rules, by_kind = game.state, rules_of(game.board.rulebook), {}
     for command in game.legal():
-        by_kind.setdefault(type(command), []).append(command)
-    weights = {Act: 8, Move: 6, core.Enter: 8, core.Switch: 2, core.Undo: 0.3, core.Stop: 0.4, core.Drop: 0.5}
+        by_kind.setdefault(appetite(command, state, rules), []).append(command)
     if not by_kind:
         return game.default_command()
-    (kind,) = rng.choices(list(by_kind), [weights.get(kind, 1) for kind in by_kind])
+    (kind,) = rng.choices(list(by_kind), [weight for _, weight in by_kind])
     command = rng.choice(by_kind[kind])
-    controller = (mine := game.state.creatures.get(getattr(command, "who", None))) and mine.controller
-    return replace(command, by=controller) if controller and chance(rng, 0.4) else command
+    controller = (mine := state.creatures.get(getattr(command, "who", None))) and mine.controller
+    return replace(command, by=controller) if controller and chance(rng, 0.5) else command
 
 
 def whole_path(rng, game):
@@ -204,7 +258,7 @@ def wild_command(rng, game):
     def maybe(*values):
         return rng.choice(values) if chance(rng, 0.25) else None
 
-    action = rng.choice(list(game.rules.actions))
+    action = rng.choice(list(rules_of(board.rulebook).actions))
     return rng.choice(
         [
             Act(who, action, maybe(*MODES), chance(rng, 0.2), maybe(other), maybe(0, 1, 2, 9)),
@@ -220,8 +274,24 @@ def wild_command(rng, game):
             ),
             core.Resolve(other, maybe(True, False), chance(rng, 0.3)),
             core.EndTurn(who),
+            core.Jump(who, place, chance(rng, 0.2), maybe(True, False)),
+            core.Posture(who, rng.choice(["standing", "crouched", "prone"])),
+            *rng.sample(off_the_grid(rng, board.rulebook, who, other), 3),
         ]
     )
+
+
+def off_the_grid(rng, book, who, other):
+    party = sorted({who, other})
+    return [
+        *(core.Travel(party, **how) for how in JOURNEYS.get(book, PLAIN_JOURNEYS)),
+        core.Rest(),
+        core.Wait(party, rng.choice([None, 6])),
+        core.Check(who, "athletics", 10),
+        core.Challenge("chase", 2, 2, 10),
+        core.Paradox(who),
+        core.Adjust(who, rng.choice([*rules_of(book).turn, "reactions"]), rng.randint(-2, 2)),
+    ]
 
 
 def intervention(rng, game, secrets=True):
@@ -233,6 +303,7 @@ def intervention(rng, game, secrets=True):
         [
             {"speeds": {rng.choice(MODES[:4]): rng.choice([0, 0, 2, 6]) * square}},
             {"speeds": random_speeds(rng, square)},
+            {"stats": random_stats(rng, board.rulebook)},
             {"side": rng.choice(["party", "foes"])},
             {"size": rng.randint(1, 2)},
             {"can_move": chance(rng, 0.6)},
@@ -248,7 +319,7 @@ def intervention(rng, game, secrets=True):
             core.Put(who, place),
             core.Halt(who),
             core.Damage(who, 2),
-            core.Add(random_creature(rng, f"new{game.version}", *size, square, secrets)),
+            core.Add(random_creature(rng, f"new{game.version}", board.rulebook, *size, secrets)),
             core.Remove(who),
             core.Change(who, **change),
             core.Change(who, **change),
@@ -269,13 +340,27 @@ def history_command(rng, game):
     return rng.choice([core.Undo(), core.Undo(), core.Undo("turn"), core.Redo(), core.Redo()])
 
 
+def jump(rng, game):
+    who = game.state.actor
+    x, y, _ = game.state.creatures[who].at
+    return core.Jump(who, (x + rng.randint(-2, 2), y + rng.randint(-1, 1)))
+
+
 def random_command(rng, game, secrets=True):
-    (make,) = rng.choices(
-        [legal_command, whole_path, wild_command, intervention, history_command, None], [8, 4, 4, 4, 1, 1]
-    )
-    if make is None:
-        return core.Batch((wild_command(rng, game), intervention(rng, game, secrets)))
-    return make(rng, game, secrets) if make is intervention else make(rng, game)
+    state = game.state
+    squares = [creature.at for creature in state.creatures.values()]
+    delicate = state.phase not in ("ready", "moving") or len(set(squares)) < len(squares)
+    makers = {
+        legal_command: 12,
+        whole_path: 3,
+        wild_command: 6,
+        jump: 3 * (state.phase == "moving"),
+        history_command: 0.7,
+        partial(intervention, secrets=secrets): 16 if delicate else 4,
+        lambda *at: core.Batch((wild_command(*at), intervention(*at, secrets))): 1,
+    }
+    (make,) = rng.choices(list(makers), makers.values())
+    return make(rng, game)
 
 
 def attempt(game, command):

@@ -14,6 +14,10 @@ def tile_at(board, x, y):
     return dict(board.painted).get((x, y)) or board.legend[board.rows[y][x]]
 
 
+def is_solid(tile, z):
+    return z not in tile.tunnels and (tile.wall or z < tile.floor - max(0, int(tile.water) - 1))
+
+
 def body(creature):
     return set(product(*(range(n, n + creature.size) for n in creature.at)))
 
@@ -41,14 +45,13 @@ def test_nobody_is_in_a_solid_or_held_up_by_nothing(book, rng):
     for _ in played(rng, game):
         board = game.board
         for creature in game.state.creatures.values():
-            if creature.mode == "dig":
-                continue
             z, tiles = creature.at[2], [tile_at(board, x, y) for x, y, _ in body(creature)]
             assert z + creature.size - 1 <= board.ceiling
-            assert not any(tile.wall or z < tile.floor - max(0, int(tile.water) - 1) for tile in tiles)
-            if z > max(tile.floor for tile in tiles):
+            if any(is_solid(tile_at(board, x, y), z) for x, y, z in body(creature)):
+                assert creature.mode == "dig"
+            elif z > max(tile.floor for tile in tiles) and not any(is_solid(tile, z - 1) for tile in tiles):
                 flies = creature.mode == "fly" and creature.speeds.get("fly")
-                assert flies or (creature.mode == "climb" and might_have_a_hold(board, creature))
+                assert flies or (creature.mode in ("climb", "dig") and might_have_a_hold(board, creature))
 
 
 @in_every_book
@@ -59,8 +62,11 @@ def test_no_budget_is_overspent(book, rng):
         state = game.state
         assert all(left >= 0 for creature in state.creatures.values() for left in creature.pools.values())
         if not any(every(kind, commit.events) for kind in ("move_opened", "mode_switched", "move_adjusted")):
-            for who in {moved.who for moved in every("moved", commit.events)}:
-                cost = sum(moved.cost for moved in every("moved", commit.events) if moved.who == who)
+            paid = [
+                event for kind in ("moved", "jumped", "teleported") for event in every(kind, commit.events)
+            ]
+            for who in {event.who for event in paid if event.cost}:
+                cost = sum(event.cost for event in paid if event.who == who)
                 assert cost <= before.creatures[who].left + 1e-5
                 if left := who in state.creatures and state.creatures[who].left:
                     assert abs(before.creatures[who].left - cost - left) < 1e-5

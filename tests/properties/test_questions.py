@@ -17,7 +17,7 @@ from properties.playing import (
     whole_path,
 )
 
-from footfall.core import Act, Encounter, Map, Move, Paint, React, Refused, SetDoor
+from footfall.core import Act, Encounter, Map, Move, Paint, React, Refused, Resolve, SetDoor
 
 FEW = settings(max_examples=max(1, settings().max_examples // 4))
 NEIGHBOURS = [way for way in product((-1, 0, 1), repeat=3) if any(way)]
@@ -46,10 +46,11 @@ def open_moves(rng, book, wanted, **options):
 
 
 def unopposed(game, command):
-    """The events of a command whose every reaction is declined."""
+    """The events of a command whose every reaction is declined, and every check passed."""
     events = list(game.submit(command).events)
-    while game.state.awaiting:
-        events += game.submit(React(game.state.awaiting[0], False)).events
+    while (state := game.state).awaiting or state.rulings:
+        answer = Resolve(state.rulings[0].who, True) if state.rulings else React(state.awaiting[0], False)
+        events += game.submit(answer).events
     return events
 
 
@@ -61,7 +62,7 @@ def squares_of(game):
 def check_reach_against_moves(game, **how):
     who, fork = game.state.actor, game.fork()
     reach, accepted = game.reachable(who, **how), {}
-    for square in squares_of(game):
+    for square in sorted({*squares_of(game), *reach}):
         move = Move(who, to=square, **how)
         try:
             events = unopposed(fork, move)
@@ -77,8 +78,8 @@ def check_reach_against_moves(game, **how):
         assert not (how.get("safe") and preview.provokes)
         assert preview.left == fork.state.creatures[who].left
         assert where(fork, who) == square
-        if not how.get("switching"):
-            assert sum(moved.cost for moved in every("moved", events)) == near(route.cost)
+        tolls = sum(step.cost for step in preview.steps if step.mode)
+        assert tolls + sum(getattr(event, "cost", 0) for event in events) == near(route.cost)
         accepted[square], fork = route.cost, game.fork()
     assert dict(reach) == near(accepted)
     assert len(reach) == len(accepted)
@@ -106,8 +107,7 @@ def by_single_steps(game):
             costs[at] = cost
         fork = here.fork()
         for way in NEIGHBOURS:
-            if (there := tuple(map(sum, zip(at, way, strict=True)))) in done:
-                continue
+            there = tuple(map(sum, zip(at, way, strict=True)))
             try:
                 steps = every("moved", unopposed(fork, Move(who, [there])))
             except Refused:
@@ -129,7 +129,9 @@ def test_a_square_is_reachable_exactly_when_a_move_to_it_is_accepted(book, rng):
 def test_reach_equals_a_search_by_single_steps(book, rng):
     # A move closes at its last metre, so a free descent after that needs a whole path.
     for game in open_moves(rng, book, 3, descent=rng.choice(["full", "level"])):
-        assert dict(game.reachable(game.state.actor)) == near(by_single_steps(game))
+        who = game.state.actor
+        if game.state.creatures[who].mode not in ("jump", "teleport"):  # These take no steps.
+            assert dict(game.reachable(who)) == near(by_single_steps(game))
 
 
 @in_every_book

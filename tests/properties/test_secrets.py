@@ -34,7 +34,7 @@ def haunted(rng, scenario, lurker, slot):
     for _ in range(50):
         creatures = list(scenario.creatures)
         if slot is not None:
-            new = playing.random_creature(rng, lurker, board.width, board.height, board.square)
+            new = playing.random_creature(rng, lurker, board.rulebook, board.width, board.height)
             creatures.insert(
                 slot, replace(new, hidden=True, side="lurkers", controller=rng.choice([None, "eve"]))
             )
@@ -83,7 +83,12 @@ def questions(rng, seat):
     yield from ({"ask": ask, "who": who} for ask in ("rates", "threatened", "reachable"))
     yield {"ask": "can_undo", "to": "turn"}
     yield {"ask": "commits", "since": max(0, state.version - 3)}
-    yield {"ask": "reachable", "who": who, "action": rng.choice(list(seat.rules.actions)), **how}
+    yield {
+        "ask": "reachable",
+        "who": who,
+        "action": rng.choice(list(playing.rules_of(board.rulebook).actions)),
+        **how,
+    }
     yield {"ask": "route", "who": who, "to": place, **how}
     yield {"ask": "relation", "who": who, "target": other}
     for command in (
