@@ -23,7 +23,7 @@ from .tiled_words import FIXTURES, Convention, Meaning, Overrides, Tag, truth_of
 
 _ELLIPSE_SIDES = 32
 _THIN = 0.5
-_COLLIDES = Tag(values={"collision": True})
+_COLLIDES = Tag(collides=True)
 _Run = tuple[Column, Sequence[int]]
 
 

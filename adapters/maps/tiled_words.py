@@ -43,6 +43,7 @@ _FIELDS = {
     **dict.fromkeys(_HEIGHTS, "floor"),
     "depth": "water",
 }
+_COLLISION = "collision shape"
 _CLASSES = "type", "class", "terrain"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _COMPASS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
@@ -56,6 +57,7 @@ class Tag(NamedTuple):
     values: dict[str, Any] = {}
     id: str = ""
     """A tile's `tileset:id`, which only a scenario can give a meaning."""
+    collides: bool = False
 
 
 def words(label: str) -> list[str]:
@@ -88,6 +90,17 @@ class Convention:
         overridden = keyword(label) in self._overrides
         if overridden and not meaning:
             return {}
+        unnamed = not label or meaning == WORDS["floor"]
+        insisted = WORDS["wall"] if overridden and meaning.get("wall") else {}
+        meaning = meaning | self._of_properties(values, meaning) | insisted
+        # Doors, traps and figures have collision shapes too, so a shape counts only where nothing else does.
+        if any(tag.collides for tag in tags) and unnamed and meaning.keys().isdisjoint(("wall", *FIXTURES)):
+            self._labels[keyword(_COLLISION)] = _COLLISION
+            self._note(_COLLISION, solid := self._overrides.get(keyword(_COLLISION), WORDS["wall"]))
+            meaning |= solid
+        return meaning
+
+    def _of_properties(self, values: dict[str, Any], meaning: Meaning) -> Meaning:
         added: Meaning = {}
         # `depth` is also a common name for the order of drawing, so it comes last and needs water.
         for name in sorted(values, key=lambda name: keyword(name) == "depth"):
@@ -99,7 +112,7 @@ class Convention:
                     raise BadInput(f"property '{name}': {mistake} {advice}") from None
                 self._note(name, changes)
                 added |= changes
-        return meaning | added | ({"wall": True} if overridden and meaning.get("wall") else {})
+        return added
 
     def readings(self) -> dict[str, str]:
         return {label: "; ".join(list(meanings)[:10]) for label, meanings in self._readings.items()}

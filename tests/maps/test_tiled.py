@@ -127,6 +127,14 @@ def test_a_collision_shape_over_a_tiles_centre_makes_a_wall(chart, height, expec
     assert tile(chart("a.tmx", tmx(shapes, layer("Tiles"))), 0, 0) == expected
 
 
+def test_a_collision_shape_yields_to_a_name_and_can_be_ignored(chart):
+    shapes = tileset(f'<tile id="0">{objects(thing(width=10, height=10))}</tile>')
+    assert tile(chart("a.tmx", tmx(shapes, layer("Traps"))), 0, 0) == Tile()
+    assert tile(chart("a.tmx", tmx(shapes, layer("Ground"))), 0, 0) == WALL
+    ignored = chart("a.tmx", tmx(shapes, layer("Ground")), tiled={"collision shape": "nothing"})
+    assert tile(ignored, 0, 0) == Tile()
+
+
 def test_ground_covers_water_but_not_a_wall(chart):
     assert tile(chart("a.tmx", tmx(layer("Sea"), layer("Ground"))), 0, 0) == Tile()
     assert tile(chart("a.tmx", tmx(layer("Walls"), layer("Ground"))), 0, 0) == WALL
