@@ -1,6 +1,7 @@
 """Auditing many games: in this process, on every core, or on a Dask cluster, all through one function."""
 
 import os
+import signal
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack, contextmanager
@@ -149,13 +150,17 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _leave_interrupts_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 @contextmanager
 def _pool(jobs: int) -> Iterator[Executor]:
     from concurrent.futures import ProcessPoolExecutor  # Slow to import, and small audits need none.
     from multiprocessing import get_context
 
     # A fork would copy the locks of the caller's other threads. Windows allows 61 workers.
-    with ProcessPoolExecutor(min(jobs, 61), get_context("spawn")) as pool:
+    with ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), _leave_interrupts_to_the_parent) as pool:
         try:
             yield pool
         except BrokenExecutor:

@@ -38,6 +38,8 @@ class _Commands(click.Group):
         except click.ClickException as error:  # It may quote an argument.
             error.message = safe(error.message)  # type: ignore[misc]
             raise
+        finally:
+            sys.stdout.flush()  # Here, where click deals with a closed pipe, and not at exit.
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

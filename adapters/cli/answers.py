@@ -10,7 +10,7 @@ from ...core.questions.preview import Preview
 from ...events.values import Column, Number
 from ..narration.scene import name_of
 from ..narration.steps import hindrance
-from ..narration.words import counted, figure, listed, spaced, square
+from ..narration.words import amount, counted, listed, spaced, square
 from .common import say, show, table
 from .drawing import Glyph, draw
 
@@ -58,7 +58,7 @@ def _name(game: Viewpoint, who: str) -> str:
 
 
 def _length(game: Viewpoint, distance: Number) -> str:
-    return f"{figure(distance)} {game.board.unit}"
+    return amount(distance, game.board.unit)
 
 
 def _reachable(game: Viewpoint, question: forms.AskReachable) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ...core import FootfallError
 from ..auditing import Finding, audit_games, find_games
 from ..narration.words import counted
-from .common import Failure, encodable, id_option, json_option, print_json, say
+from .common import Failure, console, encodable, id_option, json_option, print_json, say
 
 _STYLES = {"sound": "green", "unjudged": "yellow"}
 _UNSOUND, _WRONG_CALL, _UNJUDGED = 1, 2, 3
@@ -71,8 +71,6 @@ def _tracked(findings: Iterable[Finding], total: int) -> Iterable[Finding]:
     if total < 2 or not sys.stderr.isatty():
         return findings
     from rich.progress import track
-
-    from .common import console
 
     return track(findings, "Auditing", total, console=console(stderr=True), transient=True)
 

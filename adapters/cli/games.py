@@ -42,7 +42,7 @@ def start(scenario: Scenario, store: Store, id: str) -> Encounter:
         raise VersionTaken(f"{error} It is left as it is: give another --log or --id.") from None
 
 
-def load(store: Store, id: str | None) -> Encounter:
+def _load(store: Store, id: str | None) -> Encounter:
     id = the_encounter(store, id)
     return Encounter.load(store, id, rulebooks=_rulebooks(store, id))
 
@@ -76,11 +76,19 @@ def default_id(scenario: Path) -> str:
     return "".join(filter(str.isprintable, escaped(scenario.stem)))[: limits.NAME] or "game"
 
 
-def carry_on(store: Store, id: str | None, path: Path | None) -> Encounter:
+@contextmanager
+def playing(location: str | None, id: str | None, path: Path | None) -> Iterator[Encounter]:
+    """As `carry_on`, with the scenario read first, so that a bad one leaves no empty store behind."""
+    scenario = path and read_scenario(path)
+    with open_store(location, create=path is not None) as store:
+        yield carry_on(store, id, path, scenario)
+
+
+def carry_on(store: Store, id: str | None, path: Path | None, scenario: Scenario | None = None) -> Encounter:
     """The stored game, or a new one from the scenario at `path` if the store does not hold it."""
     if path is None:
-        return load(store, id)
-    scenario = read_scenario(path)
+        return _load(store, id)
+    scenario = scenario or read_scenario(path)
     if id is None:
         id = the_encounter(store, None) if store.encounters() else default_id(path)
     if store.head(id) >= 0 and (parts := _differences(scenario, Log(store, id))):

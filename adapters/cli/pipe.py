@@ -1,16 +1,18 @@
 """`footfall pipe`: the protocol on standard input and output."""
 
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
+from ...core import Encounter, FootfallError, protocol
+from ...core.questions.forms import Question
 from ...events import limits
-from ..stores import open_store
 from .common import id_option
-from .games import carry_on
+from .games import playing
 
 
 @click.command("pipe")
@@ -21,12 +23,21 @@ def command(scenario: Path | None, log: str | None, id: str | None) -> None:
     """Answer JSON commands and questions, one a line."""
     if scenario is None and log is None:
         raise click.UsageError("Give a SCENARIO to start, or a --log to carry on.")
-    with open_store(log, create=scenario is not None) as store:
-        game, answers = carry_on(store, id, scenario), sys.stdout.buffer
+    with playing(log, id, scenario) as game:
+        answers = sys.stdout.buffer
         for request in _requests(sys.stdin.buffer):
-            game.refresh()  # Other processes may write to the same database.
-            answers.write(game.handle(request) + b"\n")
+            answers.write(protocol.encode(_answer(game, request)) + b"\n")
             answers.flush()
+
+
+def _answer(game: Encounter, line: bytes) -> dict[str, Any]:
+    try:
+        request = protocol.parse(line)
+        if isinstance(request, Question):
+            game.refresh()  # Other processes may write to the same database. A command finds out by itself.
+    except FootfallError as error:
+        return protocol.failure(error)
+    return game.respond(request)
 
 
 def _requests(stream: BinaryIO) -> Iterator[bytes]:
@@ -38,5 +49,5 @@ def _requests(stream: BinaryIO) -> Iterator[bytes]:
             rest = stream.readline(most)
         if rest is not line:
             yield line
-        elif request := line.strip():
+        elif request := line.removeprefix(BOM_UTF8).strip():
             yield request

@@ -11,7 +11,7 @@ from ...core.situation import Situation
 from ...events.turns import TurnStarted
 from ..narration import Line, tell
 from ..narration.scene import name_of
-from ..narration.words import figure, listed
+from ..narration.words import amount, listed
 from .answers import print_answer
 from .common import say, show
 from .drawing import draw
@@ -111,6 +111,6 @@ def standing(state: Situation, unit: str) -> str:
     waiting = [*(name_of(who, state) for who in state.awaiting), *(["the host"] if state.rulings else [])]
     detail = {
         "upkeep": f" {actor} is aloft, and owes upkeep.",
-        "moving": f" {actor} has {figure(state.left)} {unit} left.",
+        "moving": f" {actor} has {amount(state.left, unit)} left.",
     }.get(state.phase, f" The game waits for {listed(waiting)}." if waiting else "")
     return f"Version {state.version}: round {state.round}, {name_of(state.turn, state)}'s turn.{detail}"

@@ -10,7 +10,7 @@ from rich.text import Text
 from ...core.situation import BoardState, CreatureState, Situation
 from ...events.terrain import Tile
 from ...events.values import Column
-from ..narration.words import counted, figure, square
+from ..narration.words import amount, counted, square
 from .common import is_unicode, table, text
 
 _COLOURS = "cyan", "red", "magenta", "green", "yellow", "blue"
@@ -83,14 +83,16 @@ class Tokens:
         unit, altitude = self._board.unit, self._altitude(creature) * self._board.square
         notes = [
             creature.mode != "walk" and creature.mode,
-            altitude and f"{abs(altitude)} {unit} {'up' if altitude > 0 else 'down'}",
+            altitude and f"{amount(abs(altitude), unit)} {'up' if altitude > 0 else 'down'}",
             creature.posture != "standing" and creature.posture,
             creature.size > 1 and f"{creature.size} × {creature.size}",
-            creature.left and f"{figure(creature.left)} {unit} left",
+            creature.left and f"{amount(creature.left, unit)} left",
             creature.damage and f"{creature.damage} damage",
             not creature.pools.get("reactions", 1) and "no reaction left",
             not creature.can_move and "cannot move",
             not creature.can_react and "cannot react",
             creature.hidden and "hidden",
+            creature.place and f"at {creature.place}",
+            *creature.conditions,
         ]
         return ", ".join(str(note) for note in notes if note)

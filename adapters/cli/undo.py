@@ -6,9 +6,8 @@ import click
 
 from ...core import Encounter, Redo, Refused, Undo
 from ...events import limits
-from ..stores import open_store
 from .common import id_option, json_option, print_json
-from .games import load
+from .games import playing
 from .telling import Teller, show_game
 
 
@@ -28,8 +27,7 @@ def command(
     """
     if redo and to:
         raise click.UsageError("--redo takes back whole undos, so it has no --to.")
-    with open_store(log, create=False) as store:
-        game = load(store, id)
+    with playing(log, id, None) as game:
         steps = [
             Redo(expect=game.version + n) if redo else Undo(to, expect=game.version + n) for n in range(count)
         ]

@@ -2,17 +2,24 @@
 
 from ...events import journeys
 from .scene import Line, Scene, describe
-from .words import duration, figure, listed, spaced
+from .words import amount, duration, listed, spaced
+
+
+def _place(name: str) -> str:
+    return spaced(name).title() if name.islower() else name
 
 
 @describe.register
 def _travelled(event: journeys.Travelled, scene: Scene) -> Line:
-    party = listed(map(scene.name, event.party or (event.who,)))
-    parts = [
-        f"{party} {'travel' if event.party[1:] else 'travels'} {figure(event.distance)} {event.unit}",
-        f"to {spaced(event.to).title()}" if event.to else "",
-        f"in {duration(event.seconds)}" if event.seconds else "",
-    ]
+    party, ending = listed(map(scene.name, event.party or (event.who,))), "" if event.party[1:] else "s"
+    time = duration(event.seconds) if event.seconds else ""
+    if event.distance or event.to:
+        distance = f" {amount(event.distance, event.unit)}" if event.distance else ""
+        deed = (
+            f"travel{ending}{distance}{f' to {_place(event.to)}' if event.to else ''}{time and f' in {time}'}"
+        )
+    else:
+        deed = f"spend{ending} {time or 'time'} in one place"
     manner = [
         f"{spaced(event.scale)} scale",
         *(spaced(word) for word in (event.means, event.activity) if word),
@@ -21,7 +28,7 @@ def _travelled(event: journeys.Travelled, scene: Scene) -> Line:
     effects = ", ".join(
         f"{spaced(name)} {spaced(str(value)).lower()}" for name, value in event.effects.items()
     )
-    text = f"{' '.join(filter(None, parts))} ({', '.join(manner)})"
+    text = f"{party} {deed} ({', '.join(manner)})"
     return Line(f"{text}: {effects}." if effects else f"{text}.")
 
 
@@ -33,7 +40,7 @@ def _rested(event: journeys.Rested, scene: Scene) -> Line:
 @describe.register
 def _embarked(event: journeys.Embarked, scene: Scene) -> Line:
     voyage = event.voyage
-    text = f"{scene.name(event.who)} prepares to leave for {spaced(voyage.to)} by {spaced(voyage.means)}"
+    text = f"{scene.name(event.who)} prepares to leave for {_place(voyage.to)} by {spaced(voyage.means)}"
     time = f", which takes {duration(voyage.seconds)}" if voyage.seconds else ""
     meanwhile = f" Until arrival: {listed(map(spaced, voyage.conditions))}." if voyage.conditions else ""
     return Line(f"{text}{time}.{meanwhile}")
@@ -46,7 +53,7 @@ def _waited(event: journeys.Waited, scene: Scene) -> Line:
 
 @describe.register
 def _arrived(event: journeys.Arrived, scene: Scene) -> Line:
-    place = f" at {spaced(event.place).title()}" if event.place else ""
+    place = f" at {_place(event.place)}" if event.place else ""
     era = f", in another time: {event.era}" if event.era else ""
     return Line(f"{scene.name(event.who)} arrives{place}{era}.")
 
@@ -66,7 +73,7 @@ def _afflicted(event: journeys.Afflicted, scene: Scene) -> Line:
 @describe.register
 def _checked(event: journeys.Checked, scene: Scene) -> Line:
     outcome = f"{'passes' if event.success else 'fails'} the {spaced(event.skill)} check"
-    return Line(f"{scene.name(event.who)} {outcome}: {event.total} against DC {event.dc}.")
+    return Line(f"{scene.name(event.who)} {outcome}: {event.total} in all, against DC {event.dc}.")
 
 
 @describe.register

@@ -9,7 +9,7 @@ from ...core.situation import Situation
 from ...core.space.geometry import Metric
 from ...events.creatures import UNSEEN
 from ...events.values import Event, Number, Square
-from .words import figure, spaced
+from .words import amount, spaced
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
@@ -49,7 +49,7 @@ class Scene:
         return name_of(who, self.before)
 
     def length(self, distance: Number) -> str:
-        return f"{figure(distance)} {self.rules.unit}"
+        return amount(distance, self.rules.unit)
 
 
 @singledispatch

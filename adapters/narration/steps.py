@@ -53,18 +53,17 @@ def _moved(event: Moved, scene: Scene) -> Line:
     mover = scene[event.who]
     squares = (mover.at or event.path[0], *event.path)
     mover.at, mover.left = event.path[-1], max(0, mover.left - event.cost)
-    causes = [cause if cause != "slippery" else "" for cause in event.causes] or [""] * len(event.path)
+    carrying = "slippery" if scene.rules.slides else None  # It is told by the slide that follows.
+    causes = [cause if cause != carrying else "" for cause in event.causes] or [""] * len(event.path)
     kinds = Counter(
         _Kind(ticks, _is_diagonal(*step, ticks, cause, scene), cause)
         for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
     )
     verb = _VERBS.get(mover.mode, f"{mover.mode}s")
     left = f"{scene.length(mover.left)} left" if mover.left else "nothing left"
-    return Line(
-        f"{scene.name(event.who)} {verb} {_way(squares, scene)}: {_price(event, kinds, scene)}. "
-        f"Now at {square(mover.at)}, with {left}.",
-        _rule(kinds, scene),
-    )
+    way, price = _way(squares, scene), _price(event, kinds, scene)
+    text = f"{scene.name(event.who)} {verb} {way}{'' if price == way else f': {price}'}"
+    return Line(f"{text}. Now at {square(mover.at)}, with {left}.", _rule(kinds, scene))
 
 
 def _is_diagonal(here: Square, there: Square, ticks: int, cause: str, scene: Scene) -> bool:

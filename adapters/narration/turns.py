@@ -3,7 +3,7 @@
 from ...events import turns
 from ...events.creatures import OpenMove
 from .scene import Line, Scene, describe
-from .words import figure, listed, spaced, spent
+from .words import amount, figure, listed, spaced
 
 _CLOSINGS = {
     "halted": "is halted",
@@ -11,6 +11,8 @@ _CLOSINGS = {
     "stuck": "has no way on, and is stopped",
     "fell": "loses the rest of the move",
 }
+_TALLIES = "hours", "block_left"
+"""How the names end of pools that only keep count."""
 _HARMS = {
     "collision": "the collision",
     "fall": "the fall",
@@ -38,7 +40,7 @@ def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scen
     what = f'"{event.label}"' if event.label else f"the {spaced(event.action).title()} action"
     target = f" against {scene.name(event.target)}" if event.target else ""
     midway = " in mid-move" if isinstance(event, turns.ActionInterposed) else ""
-    prices = [spent(price, pool) for pool, price in event.paid.items() if price]
+    prices = [amount(price, pool) for pool, price in event.paid.items() if price]
     verb, price = "uses" if event.label else "takes", f", for {listed(prices)}" if prices else ""
     action = scene.rules.actions.get(event.action)
     modifiers = [f"{spaced(name)} {by:+}" for name, by in action.modifiers.items()] if action else []
@@ -61,14 +63,18 @@ def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
     divisor = f" ÷ {action.divisor}" if action and action.divisor > 1 else ""
     grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
     grants += [scene.length(move.flat)] if move.flat else []
+    if action and action.bonus_every:
+        grants.append(f"{scene.length(scene.rules.square)} for every {action.bonus_every} of speed bonus")
     rule = f"{spaced(move.action).title()} grants {' + '.join(grants)}"
     safe = move.safe_until >= 0 and scene.rules.provoke != "never"
     return Line(f"{text}.", f"{rule}{', and provokes nothing' if safe else ''}." if grants else None)
 
 
 @describe.register
-def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line:
+def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
     left = scene[event.who].left = _unspent(event.move, scene)
+    if not event.by:
+        return None
     change = f"{'loses' if event.by < 0 else 'gains'} {scene.length(abs(event.by))}"
     return Line(
         f"{scene.name(event.who)} {change} ({spaced(event.cause)}); {scene.length(left)} left.",
@@ -88,8 +94,10 @@ def _move_closed(event: turns.MoveClosed | turns.MoveLapsed, scene: Scene) -> Li
 
 
 @describe.register
-def _pool_changed(event: turns.PoolChanged, scene: Scene) -> Line:
-    change = f"{'spends' if event.by < 0 else 'gains'} {spent(abs(event.by), event.pool)}"
+def _pool_changed(event: turns.PoolChanged, scene: Scene) -> Line | None:
+    if event.pool.endswith(_TALLIES) and event.cause != "host":
+        return None
+    change = f"{'spends' if event.by < 0 else 'gains'} {amount(abs(event.by), event.pool)}"
     return Line(f"{scene.name(event.who)} {change} ({spaced(event.cause)}).")
 
 

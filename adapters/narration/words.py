@@ -18,9 +18,9 @@ def counted(number: Number, noun: str) -> str:
     return f"{figure(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def spent(number: Number, pool: str) -> str:
-    """So much of a pool, whose name may be a plural: 1 second, 2 seconds."""
-    return f"{figure(number)} {spaced(pool.removesuffix('s') if number == 1 else pool)}"
+def amount(number: Number, unit: str) -> str:
+    """So much of a unit or a pool, whose name may be a plural: 1 second, 2 seconds, 1 m."""
+    return f"{figure(number)} {spaced(unit.removesuffix('s') if number == 1 and unit[2:] else unit)}"
 
 
 def listed(parts: Iterable[str]) -> str:

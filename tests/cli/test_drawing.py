@@ -59,6 +59,6 @@ def test_a_bare_map_shrinks_before_it_is_cropped():
 
 
 def test_tokens_differ_and_keep_the_columns_straight():
-    ids = "orc1", "orc2", "orc", "Orc", "龍", "龍王", "!", "?!", "ß"
+    ids = "orc1", "orc2", "orc", "Orc", "龍", "龍王", "!", "?!", "é"
     row = drawn(start(*(creature(id, x, 0) for x, id in enumerate(ids)), map=grid("." * 9 + "#")))[1]
     assert len(set(row.split()[1:])) == 10 and cell_len(row) == 2 + 3 * 10

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from postgres import postgres_url, sql  # noqa: F401
 
 from footfall.events import limits
 
@@ -103,3 +104,12 @@ def test_verbose_logs_to_stderr_alone(spawn, ford):
         ("committed", "unbound", 1, "act"),
         ("refused", "unbound", 1, "act"),
     ]
+
+
+def test_it_outlives_its_database_connection(spawn, ford, postgres_url):  # noqa: F811
+    game = spawn("pipe", ford, "--log", postgres_url)
+    send(game, WALK)
+    others = "datname = current_database() AND pid <> pg_backend_pid()"
+    sql(postgres_url, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
+    assert send(game, STATE).get("code") in (None, "unavailable")
+    assert send(game, STATE)["state"]["version"] == 1
