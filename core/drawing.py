@@ -38,7 +38,8 @@ def svg(board: BoardState, state: Situation) -> str:
     scale = min(SQUARE, WIDEST / max(board.width, board.height))
     sides = list(dict.fromkeys(creature.side for creature in state.creatures.values()))
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {board.width * SQUARE} {board.height * SQUARE}" '
+        '<svg xmlns="http://www.w3.org/2000/svg" '
+        f'viewBox="0 0 {board.width * SQUARE} {board.height * SQUARE}" '
         f'width="{board.width * scale:.0f}" height="{board.height * scale:.0f}" role="img" '
         'font-family="system-ui, sans-serif" text-anchor="middle">',
         f"<title>{_text(board.title or board.rulebook)}: round {state.round}, {state.phase}</title>",
@@ -85,8 +86,8 @@ def _fittings(board: BoardState) -> Iterator[str]:
         dashes = ' stroke-dasharray=".05 .2"' if door.open else ""
         yield _lines([door.line], "#3f9bc9" if door.window else "#a8621f", dashes)
     for trap in board.traps:
-        opacity = 0.4 if trap.hidden else 1
-        yield f'<path fill="#b3261e" opacity="{opacity}" d="M{trap.at[0]} {trap.at[1]}m.5 .25l.27 .47h-.54z"/>'
+        (x, y), opacity = trap.at, 0.4 if trap.hidden else 1
+        yield f'<path fill="#b3261e" opacity="{opacity}" d="M{x} {y}m.5 .25l.27 .47h-.54z"/>'
 
 
 def _lines(lines: Iterable[Line], colour: str, more: str = "") -> str:
@@ -96,15 +97,15 @@ def _lines(lines: Iterable[Line], colour: str, more: str = "") -> str:
 
 def _token(creature: CreatureState, colour: str, board: BoardState, *, active: bool) -> Iterator[str]:
     (x, y, z), half = creature.at, creature.size * SQUARE // 2
-    opacity = 0.55 if creature.hidden else 1
+    opacity, rim = 0.55 if creature.hidden else 1, "#f2b632" if active else "#fff"
     yield f'<g transform="translate({x * SQUARE + half} {y * SQUARE + half})" opacity="{opacity}">'
     yield f"<title>{_text(creature.id)} at {x}, {y}, {z}: {creature.mode}</title>"
-    yield f'<circle r="{half - 4}" fill="{colour}" stroke="{"#f2b632" if active else "#fff"}" stroke-width="3"/>'
-    yield f'<text y="5" font-size="14" font-weight="700" fill="#fff">{_text(creature.id[:2].title())}</text>'
+    yield f'<circle r="{half - 4}" fill="{colour}" stroke="{rim}" stroke-width="3"/>'
+    yield f'<text y="5" font-size="14" font-weight="700" fill="#fff">{_text(creature.id[:2].upper())}</text>'
     altitude = f"{z * board.square} {board.unit}" if z else ""
     if badge := f"{'' if creature.mode == 'walk' else creature.mode} {altitude}".strip():
         yield (
-            f'<text y="{half - 1}" font-size="10" font-weight="700" fill="{INK}" stroke="#fff" stroke-width="3" '
-            f'paint-order="stroke">{_text(badge)}</text>'
+            f'<text y="{half - 1}" font-size="10" font-weight="700" fill="{INK}" stroke="#fff" '
+            f'stroke-width="3" paint-order="stroke">{_text(badge)}</text>'
         )
     yield "</g>"

@@ -8,8 +8,10 @@ from msgspec import Struct
 from ...core.situation import Situation
 from ...core.viewpoint import Viewpoint
 from ...events import changes, moves, reactions, turns
-from ...events.journeys import Travelled
-from ...events.values import Number, Square
+from ...events.journeys import Arrived, Embarked, ParadoxCaused, Rested, Travelled, Waited
+from ...events.values import Event, Number, Square
+
+_JOURNAL = frozenset({Travelled, Rested, Embarked, Waited, Arrived, ParadoxCaused})
 
 
 class Mark(Struct, omit_defaults=True, gc=False):
@@ -35,11 +37,10 @@ def marks(events: Sequence[Any], state: Situation, before: Viewpoint) -> list[Ma
         return (state.creatures[who].at,) if who in state.order else ()
 
     for event in events:
+        kind = event.__struct_config__.tag
         match event:
             case moves.Moved(who=who, path=path):
-                found.append(
-                    Mark(event.__struct_config__.tag, who, at(who) + path, next(costs), event.causes)
-                )
+                found.append(Mark(kind, who, at(who) + path, next(costs), event.causes))
                 moved[who] = path[-1]
             case moves.Displaced(who=who, path=path):
                 found.append(Mark(event.force, who, at(who) + path))
@@ -53,15 +54,17 @@ def marks(events: Sequence[Any], state: Situation, before: Viewpoint) -> list[Ma
             case changes.Revealed(who=who) | changes.CreatureAdded(who=who):
                 moved[who] = event.at
             case _ if isinstance(to := getattr(event, "to", None), tuple):
-                found.append(Mark(event.__struct_config__.tag, event.who, (*at(event.who), to)))
+                found.append(Mark(kind, event.who, (*at(event.who), to)))
                 moved[event.who] = to
     return [mark for mark in found if mark.path]
 
 
-def journey(events: Sequence[Any]) -> dict[str, Number]:
-    """The distance travelled overland, by unit."""
+def journey(events: Sequence[Event]) -> dict[str, Number] | None:
+    """The distance travelled, by unit; or None if the events do not belong in the travel journal."""
+    if _JOURNAL.isdisjoint(map(type, events)):
+        return None
     distances: dict[str, Number] = {}
     for event in events:
         if isinstance(event, Travelled):
-            distances[event.unit] = round(distances.get(event.unit, 0) + event.distance, 6)
+            distances[event.unit] = distances.get(event.unit, 0) + event.distance
     return distances

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from ...core.drawing import tile_colour
+from ...core.rulebooks.shelf import shelf
 from ...core.viewpoint import Viewpoint
 from ...events.changes import Noted, Redone, Undone
 from ...events.values import Number
@@ -14,6 +15,8 @@ from .scenes import Scenes
 
 REEL = 200
 """The most commits in a reel. Seeking reads one reel, however long the game."""
+
+_FIXED = "unit", "square", "width", "height", "ceiling", "rows", "legend", "walls"
 
 
 class Frame(Struct, omit_defaults=True, gc=False):
@@ -63,33 +66,21 @@ def cut(viewpoint: Viewpoint, since: int) -> tuple[Reel, list[Landmark]]:
             )
         )
         before, state, legs = after, scenes.state, journey(events)
-        if "turn" in changes or "round" in changes or restores is not None or legs:
-            landmarks.append(Landmark(commit.version, state.round, state.turn, restores, legs or None))
+        if "turn" in changes or "round" in changes or restores is not None or legs is not None:
+            landmarks.append(Landmark(commit.version, state.round, state.turn, restores, legs))
     return reel, landmarks
 
 
 def setting(viewpoint: Viewpoint) -> dict[str, Any]:
     """What no commit changes."""
-    board = viewpoint.board
+    board, books = viewpoint.board, shelf()
     return {
         "title": board.title or viewpoint.id,
+        "rulebook": books[board.rulebook].title if board.rulebook in books else board.rulebook,
         "reel": REEL,
         "reaction": viewpoint.rules.reaction_name,
         "colours": {key: tile_colour(tile) for key, tile in board.legend.items()},
-        **{
-            field: getattr(board, field)
-            for field in (
-                "rulebook",
-                "unit",
-                "square",
-                "width",
-                "height",
-                "ceiling",
-                "rows",
-                "legend",
-                "walls",
-            )
-        },
+        **{field: getattr(board, field) for field in _FIXED},
     }
 
 

@@ -40,6 +40,10 @@ def replay_page(
             notices.append(
                 _notice("damaged", damage.version, f"The record is damaged: {damage.cause}.", seat)
             )
+        except (LookupError, TypeError, ValueError):  # Forged events may make no sense even to tell.
+            if verdict.verdict != "unsound" or not verdict.version or last == verdict.version - 1:
+                raise
+            last = verdict.version - 1
 
 
 def _notice(kind: str, version: int, problem: str | None, seat: str | None) -> dict[str, Any]:

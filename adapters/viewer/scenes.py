@@ -1,5 +1,6 @@
 """Everything on the table that a commit can change, and how it differs from one commit to the next."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
 from ...core.drawing import tile_colour
+from ...core.errors import BadInput, Refused
 from ...core.situation import Situation
 from ...core.viewpoint import Viewpoint
 from ...events.values import Column, Square
@@ -45,7 +47,7 @@ class Scenes:
     def _threats(self) -> dict[str, Zone]:
         """Where each enemy of the acting creature threatens it."""
         actor, squares = self.state.actor, dict[str, list[Square]]()
-        if actor in self.state.order:
+        with suppress(Refused, BadInput):  # The actor is unseen, or its rulebook is not installed.
             for square, foes in self._viewpoint.threatened(actor).items():
                 for foe in foes:
                     squares.setdefault(foe, []).append(square)

@@ -5,11 +5,15 @@ import { length, name, spoken } from "./words.js";
 
 const sameColumn = (a, b) => String(a?.column) === String(b?.column);
 
+const columnsUnder = ({ at: [x, y], size }) =>
+  Array.from({ length: size * size }, (_, n) => [x + (n % size), y + Math.floor(n / size)]);
+
 export class Aim {
   #table;
   #stage;
   #supposed = null;
   #spot = null;
+  #shaded = null;
   /** For each column in reach, the square that a click there means. */
   #ends = new Map();
 
@@ -28,7 +32,7 @@ export class Aim {
   async renew() {
     this.#supposed = null;
     if (this.#spot?.touch) this.#spot = null;
-    await this.#shade();
+    await (this.#shaded = this.#shade());
     this.#price();
   }
 
@@ -45,25 +49,26 @@ export class Aim {
 
   async #reach() {
     const { link, who } = this.#table;
-    if (this.#supposed) {
+    if (this.#supposed && who) {
       const { action, mode, hold, target, seconds } = this.#supposed;
       return (await link.send({ ask: "reachable", who, action, mode, hold, target, seconds, ...this.#safe })).squares ?? [];
     }
     if (this.#kind === "move") return (await link.send({ ask: "reachable", who, ...this.#safe })).squares ?? [];
-    return this.#kind ? this.#table.offered(this.#kind, who).flatMap(({ to }) => (to ? [to] : [])) : [];
+    return this.#kind === "drop" ? this.#table.offered("drop", who).flatMap(({ to }) => (to ? [to] : [])) : [];
   }
 
   /** Unless an altitude is picked, a column stands for its square nearest to the creature's own. */
   #shade = newestOnly(async () => {
-    const squares = await this.#reach();
     const { scene, who, picks } = this.#table;
+    const squares = await this.#reach();
     const rise = ([, , z]) => Math.abs(z - scene.creatures.get(who)?.at[2]);
     this.#ends = new Map();
     for (const square of squares.filter(([, , z]) => picks.level === undefined || z === picks.level)) {
       const column = String(square.slice(0, 2));
       if (!this.#ends.has(column) || rise(square) < rise(this.#ends.get(column))) this.#ends.set(column, square.slice(0, 3));
     }
-    this.#stage.showReach([...this.#ends.values()], picks.level);
+    const own = squares.length ? columnsUnder(scene.creatures.get(who)) : [];
+    this.#stage.showReach([...own, ...this.#ends.values()], picks.level);
     byId("board").dataset.reach = this.#ends.size;
   });
 
@@ -83,16 +88,17 @@ export class Aim {
     const { picks, playing } = this.#table;
     if (playing && picks.tool?.click) return picks.tool.click(spot, this.#table);
     if (spot.touch && !sameColumn(spot, this.#spot)) return this.#point(spot);
+    await this.#shaded;
     if (this.#kind) this.#table.submit(this.#command(spot));
   }
 
   #price = newestOnly(async () => {
-    const { scene, who, picks, playing } = this.#table;
+    const { scene, who, picks, playing, setting } = this.#table;
+    const idle = this.#kind && [html("b", {}, `${length(scene.creatures.get(who).left, setting.unit)} left`), "Pick a square."];
     const command = this.#spot && this.#kind && this.#command(this.#spot);
     const here = scene.creatures.get(who)?.at;
     const staying = command && command.to.every((n, axis) => n === here[axis]);
     const { marks = [], hint } = command && !staying ? await this.#preview(command, here) : {};
-    const idle = this.#kind && [html("b", {}, `${length(scene.creatures.get(who).left, this.#table.setting.unit)} left`), "Pick a shaded square."];
     this.#stage.showAim(marks);
     reveal(byId("hint"), playing && (picks.tool?.hint ?? hint ?? idle));
   });
@@ -111,7 +117,7 @@ export class Aim {
     const foeAt = (foe) => scene.creatures.get(foe).at;
     return {
       marks: [
-        { kind: "moved", who, path, costs: steps.map((step) => step.cost), causes: steps.map((step) => step.cause), open: true },
+        { kind: command.do === "jump" ? "jumped" : "moved", who, path, costs: steps.map((step) => step.cost), causes: steps.map((step) => step.cause), open: true },
         ...provokes.map(({ who: foe, at }) => ({ kind: "provoked", who: foe, path: [foeAt(foe), at] })),
       ],
       hint: [

@@ -4,7 +4,7 @@ import { button, html } from "./dom.js";
 import { capital, length, name, spoken } from "./words.js";
 
 /** These have controls of their own. */
-const ELSEWHERE = ["act", "move", "switch", "end_turn", "react", "resolve"];
+const ELSEWHERE = ["act", "move", "switch", "posture", "end_turn", "react", "resolve"];
 
 const distinct = (values) => [...new Set(values)];
 const title = (keyword) => capital(spoken(keyword));
@@ -53,7 +53,7 @@ function modes(table, { id, mode: present }) {
   if (!switches.length && !starts.length) return null;
   const { mode: picked } = table.picks;
   return row(
-    "Mode",
+    starts.length ? "Start in" : "Mode",
     toggle(title(present), !picked, () => table.pick({ mode: undefined })),
     starts.map((mode) => toggle(title(mode), mode === picked, () => table.pick({ mode }))),
     switches.map((command) => toggle(title(command.mode), false, () => table.submit(command))),
@@ -78,7 +78,7 @@ function others(table, who) {
   const commands = table.offered(null, who).filter((command) => !ELSEWHERE.includes(command.do));
   const aimed = distinct(commands.filter(({ to }) => to).map((command) => command.do));
   const { tool } = table.picks;
-  const label = ({ do: kind, who: _, target, ...rest }) => [title(kind), target && name(target), ...Object.values(rest).map(spoken)].filter(Boolean).join(" ");
+  const label = ({ do: kind, target }) => (target ? `${title(kind)} ${name(target)}` : title(kind));
   return [
     commands.filter(({ to }) => !to).map((command) => button(label(command), () => table.submit(command))),
     aimed.map((kind) => toggle(`${title(kind)} to…`, tool?.kind === kind, () => table.pick({ tool: tool?.kind === kind ? null : { kind } }))),
@@ -105,7 +105,8 @@ export function choices(table) {
     upkeep && html("div", { class: "prompt", "data-who": who }, upkeep),
     modes(table, creature),
     row("Action", actions(table, acts.filter(({ hold }) => !hold))),
-    moving && row("Altitude", altitude(table, creature.at[2]), toggle("Avoid provoking", preferences.safe, prefer({ safe: !preferences.safe }))),
-    row(moving ? "Move" : "Also", others(table, who)),
+    moving && (creature.mode !== "walk" || picks.tool?.kind === "jump") && row("Altitude", altitude(table, creature.at[2])),
+    row("Posture", table.offered("posture", who).map((command) => button(title(command.posture), () => table.submit(command)))),
+    row(moving ? "Move" : "Also", others(table, who), moving && toggle("Avoid provoking", preferences.safe, prefer({ safe: !preferences.safe }))),
   ];
 }

@@ -68,7 +68,9 @@ export class Film {
     const start = Math.max(0, version - 1) - (Math.max(0, version - 1) % this.setting.reel);
     while (!this.#reels.get(start)?.[version - start]) {
       const held = Math.max(0, (this.#reels.get(start)?.length ?? 0) - 1);
-      this.keep(await this.#fetchReel(start + held));
+      const reel = await this.#fetchReel(start + held);
+      if (version && !reel.frames.length) throw new Error(`The game no longer has a version ${version}.`);
+      this.keep(reel);
     }
     return this.#reels.get(start)[version - start];
   }

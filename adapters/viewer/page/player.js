@@ -1,7 +1,7 @@
 // Keeps every part of the page on one version of the game.
 
 import { newestOnly } from "./dom.js";
-import { setUpJournal, showJournal } from "./journal.js";
+import { Journal } from "./journal.js";
 import { showNotice } from "./notices.js";
 import { Stage } from "./stage.js";
 import { showStatus } from "./status.js";
@@ -23,6 +23,7 @@ export class Player extends EventTarget {
   version = 0;
   scene = null;
   #timeline;
+  #journal = new Journal(this);
 
   /** A player that is `following` keeps to the newest version, until it is sent elsewhere. */
   constructor(film, { notices = [], following = false }) {
@@ -30,7 +31,6 @@ export class Player extends EventTarget {
     Object.assign(this, { film, notices, following, stage: new Stage(film.setting) });
     this.#timeline = new Timeline(this);
     for (const notice of notices) showNotice(notice, this.goTo);
-    setUpJournal();
   }
 
   goTo = (version) => {
@@ -51,7 +51,7 @@ export class Player extends EventTarget {
   #show = newestOnly(async (version) => {
     const shots = await this.film.shots(version - WINDOW, version + WINDOW);
     const shot = shots.find((shot) => shot.version === version);
-    await showJournal(shot, this);
+    await this.#journal.show(version);
     this.scene = shot.scene;
     showStatus(shot.scene, this.film.setting);
     this.stage.show(shot, earlierMarks(shots, shot));

@@ -14,7 +14,7 @@ function reaction(table, who) {
   return prompt(who, question, table.offered("react", who).map(answer));
 }
 
-function ruling(table, { who, about, target }) {
+function ruling(table, { who, about, target, dc }) {
   const damage = html("input", { type: "number", min: 0, value: 0 });
   const halt = html("input", { type: "checkbox" });
   const answer = (command) =>
@@ -25,7 +25,7 @@ function ruling(table, { who, about, target }) {
     );
   const commands = table.offered("resolve", who);
   const outcome = commands[0].success === undefined && [html("label", {}, "Damage", damage), html("label", {}, halt, "Halts")];
-  const question = `${name(who)}'s ${spoken(about)}${target ? ` on ${name(target)}` : ""}: how does it go?`;
+  const question = `${name(who)}'s ${spoken(about)}${target ? ` on ${name(target)}` : ""}${dc ? `, DC ${dc}` : ""}: how does it go?`;
   return prompt(who, question, outcome, commands.map(answer));
 }
 

@@ -1,15 +1,15 @@
 // Sets of squares shaded on the canvas: where a move can end, and where enemies threaten.
 
-export const REACH = { fill: "#2f7de140", edge: "#2563c9" };
-export const THREAT = { fill: "#d6453324", edge: "#c8372d99", dashes: [0.14, 0.1] };
+export const REACH = { fill: "#ffffff38", edge: "#2f7de1", width: 0.06, outside: "#101a3059" };
+export const THREAT = { fill: "#e0452f2b", edge: "#c8372d99", width: 0.035, dashes: [0.14, 0.1] };
 
 const key = (x, y) => `${x},${y}`;
 
 /** Columns as one shape, with a line round its outside. */
 export function shade(columns, style) {
-  const inside = new Set(columns.map(([x, y]) => key(x, y)));
+  const inside = new Map(columns.map(([x, y]) => [key(x, y), [x, y]]));
   const [area, edge] = [new Path2D(), new Path2D()];
-  for (const [x, y] of columns) {
+  for (const [x, y] of inside.values()) {
     area.rect(x, y, 1, 1);
     for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
       if (inside.has(key(x + dx, y + dy))) continue;
@@ -17,8 +17,14 @@ export function shade(columns, style) {
       edge.lineTo(x + (dx >= 0), y + (dy >= 0));
     }
   }
-  return (context) => {
-    Object.assign(context, { fillStyle: style.fill, strokeStyle: style.edge, lineWidth: 0.035 });
+  return (context, { left, top, right, bottom }) => {
+    if (style.outside && columns.length) {
+      const rest = new Path2D(area);
+      rest.rect(left, top, right - left, bottom - top);
+      context.fillStyle = style.outside;
+      context.fill(rest, "evenodd");
+    }
+    Object.assign(context, { fillStyle: style.fill, strokeStyle: style.edge, lineWidth: style.width });
     context.setLineDash(style.dashes ?? []);
     context.fill(area);
     context.stroke(edge);

@@ -8,6 +8,9 @@ import { Terrain } from "./terrain.js";
 import { Tokens } from "./tokens.js";
 import { carries, drawMark } from "./trails.js";
 
+/** Below this many pixels to a square, labels are drawn larger than life. */
+const READABLE = 46;
+
 export class Stage {
   #setting;
   #terrain;
@@ -94,9 +97,10 @@ export class Stage {
     const context = sharpContext(byId("ground"));
     context.transform(scale, 0, 0, scale, x, y);
     this.#terrain.drawGround(context, seen, scale);
-    this.#reach?.(context);
-    this.#threats(context);
+    this.#reach?.(context, seen);
+    this.#threats(context, seen);
     this.#terrain.drawFittings(context, scale);
+    byId("world").style.setProperty("--enlarged", Math.min(1.5, Math.max(1, READABLE / scale)).toFixed(1));
     byId("world").setAttribute("transform", `translate(${x} ${y}) scale(${scale / SQUARE})`);
   }
 }

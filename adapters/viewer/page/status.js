@@ -2,7 +2,7 @@
 
 import { byId, constants, fill, html } from "./dom.js";
 import { colourOf } from "./palette.js";
-import { bearing, capital, initials, length, name, number, spoken } from "./words.js";
+import { bearing, initials, length, name, number, spoken } from "./words.js";
 
 export const chip = (id, creature) =>
   html("span", { class: "chip", style: `background:${colourOf(creature)}`, "aria-hidden": true }, initials(id));
@@ -10,13 +10,13 @@ export const chip = (id, creature) =>
 export function showHeading({ title, rulebook }, viewer) {
   document.title = `${title} · Footfall`;
   fill(byId("title"), title);
-  fill(byId("book"), capital(spoken(rulebook)));
+  fill(byId("book"), rulebook);
   fill(byId("seat"), viewer);
 }
 
 function entry(creature, scene, setting) {
-  const { id, left, damage, pools, hidden, conditions = [], place } = creature;
-  const tags = [bearing(creature, setting), hidden && "hidden", ...conditions, place].filter(Boolean);
+  const { id, left, damage, pools, hidden, conditions, place, era } = creature;
+  const tags = [bearing(creature, setting), hidden && "hidden", ...conditions, place, era].filter(Boolean);
   const spendable = Object.entries(pools).filter(([, amount]) => amount);
   return html(
     "li",

@@ -53,8 +53,15 @@ export function showStory(shots, shown, player) {
     lost.map((notice) => html("p", { class: "fault" }, explain(notice))),
     last.version < film.last && button("Later", () => goTo(last.version + 1), { class: "more" }),
   );
-  // An entry that was in sight stays where it is, so that a click does not move the list.
-  const { offsetTop, offsetHeight } = list.querySelector("[aria-current]");
+  keepInSight(wasAt);
+}
+
+/** An entry that was in sight stays where it is, so that a click does not move the list. */
+function keepInSight(wasAt) {
+  const list = byId("story");
+  const { offsetTop, offsetHeight } = list.querySelector("[aria-current]") ?? {};
   const room = Math.max(0, list.clientHeight - offsetHeight);
   list.scrollTop = offsetTop - (wasAt > 0 && wasAt < room * 0.85 ? wasAt : room * 0.6);
 }
+
+new ResizeObserver(() => keepInSight()).observe(byId("story"));

@@ -31,13 +31,13 @@ export class Table {
   }
 
   get playing() {
-    return this.link.state === "live" && this.scene.version === this.player.film.last;
+    return this.link.state === "live" && this.player.following;
   }
 
   /** The creatures that have something to do, apart from answering. */
   get movers() {
     const own = this.#offer.commands.filter((command) => command.who && !["react", "resolve"].includes(command.do));
-    return [...new Set(own.map(({ who }) => who))];
+    return this.scene.order.filter((id) => own.some(({ who }) => who === id));
   }
 
   get who() {
@@ -70,11 +70,22 @@ export class Table {
   #consult = newestOnly(async () => {
     const { scene, playing } = this;
     const [legal, undo] = playing ? await Promise.all(["legal", "can_undo"].map((ask) => this.link.send({ ask }))) : [];
-    this.#offer = legal?.ok ? { commands: legal.commands, undo } : NOTHING;
+    this.#offer = legal?.ok ? { commands: [...legal.commands, ...(await this.#jumps(legal.commands))], undo } : NOTHING;
     if (this.#offeredAt !== scene.version) this.picks = {};
     this.#offeredAt = scene.version;
     this.#lay();
   });
+
+  /** Jumps are too many for `legal` to list, so a trial hop shows whether a mover has any. */
+  async #jumps(commands) {
+    const steps = new Map(commands.filter((command) => command.do === "move").map(({ who, path }) => [who, path[0]]));
+    const trials = [...steps].map(async ([who, to]) => {
+      const command = { do: "jump", who, to };
+      const { code } = await this.link.send({ ask: "preview", command });
+      return code?.endsWith("_unavailable") ? [] : [command];
+    });
+    return (await Promise.all(trials)).flat();
+  }
 
   #lay() {
     const panel = byId("controls");

@@ -19,7 +19,7 @@ function face(creature, scene, setting) {
     creature.id === scene.turn && svg("circle", { class: "halo", r: radius + 8 }),
     scene.awaiting.includes(creature.id) && svg("circle", { class: "awaited", r: radius + 9 }),
     svg("circle", { class: "body", r: radius, fill: colourOf(creature) }),
-    svg("text", { class: "initials", y: 11 * creature.size ** 0.7, "font-size": 32 * creature.size ** 0.7 }, initials(creature.id)),
+    svg("text", { class: "initials", y: 10.5 * creature.size ** 0.7, "font-size": 29 * creature.size ** 0.7 }, initials(creature.id)),
     badge && pill(badge, [0, radius + 6], "bearing"),
   ];
 }

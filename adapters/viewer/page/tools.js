@@ -85,7 +85,7 @@ export function hostTools(table) {
   const take = (tool) => () => table.pick({ tool: tool.kind === held ? null : tool, level: undefined });
   const oninput = ({ target }) => (preferences.distance = target.valueAsNumber || 0);
   const distance = html("input", { type: "number", min: 0, value: preferences.distance, oninput });
-  const tools = [...TOOLS.filter((tool) => tool !== door || scene.doors.length), { kind: "type" }];
+  const tools = [...TOOLS.filter((tool) => tool !== door || scene.doors.length), { kind: "type", label: "JSON…", click() {} }];
   const options = [
     ["push", "pull", "slide"].includes(held) && html("label", {}, "Distance", distance, setting.unit),
     picks.tool?.creature && altitude(table, picks.tool.creature.at[2]),
@@ -95,7 +95,7 @@ export function hostTools(table) {
     { class: "host" },
     row(
       "Host",
-      tools.map((tool) => toggle(capital(tool.kind), tool.kind === held, take(tool))),
+      tools.map((tool) => toggle(tool.label ?? capital(tool.kind), tool.kind === held, take(tool))),
       options.some(Boolean) && html("div", { class: "row form" }, options),
       held === "type" && typed(table),
     ),

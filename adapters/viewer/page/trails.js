@@ -77,7 +77,8 @@ export function drawMark(mark, scene) {
   }
   const under = line(points, mark.kind, colourOf(creature));
   if (mark.costs) return { under, over: prices(mark, points) };
-  const middle = apex(start, end, LEAPS.has(mark.kind) ? 0.15 : 0);
-  const spot = apart(start, end) > 2.5 * SQUARE ? middle : [middle[0], Math.min(start[1], end[1]) - 72];
-  return { under, over: pill(spoken(mark.kind), spot, "deed") };
+  const [x, y] = apex(start, end, LEAPS.has(mark.kind) ? 0.15 : 0);
+  const upright = Math.abs(start[0] - end[0]) < Math.abs(start[1] - end[1]);
+  const beside = upright ? [x + 0.7 * SQUARE, y] : [x, y - 0.62 * SQUARE];
+  return { under, over: pill(spoken(mark.kind), apart(start, end) > 2.5 * SQUARE ? [x, y] : beside, "deed") };
 }

@@ -14,7 +14,7 @@ export const length = (value, unit) => `${number(value)} ${spoken(unit)}`;
 
 export function initials(id) {
   const [first, ...rest] = [...id.replace(/[^\p{L}\p{N}]/gu, "") || id];
-  return first.toUpperCase() + (id.match(/.(\d{1,2})$/)?.[1] ?? rest[0] ?? "");
+  return (first + (id.match(/^.+?(\d{1,2})$/)?.[1] ?? rest[0] ?? "")).toUpperCase();
 }
 
 /** How a creature is placed, unless it simply stands on level ground. */
