@@ -1,9 +1,10 @@
 """What a rulebook is: data, and a few hooks whose defaults say nothing special."""
 
 from collections.abc import Collection
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from ...events.creatures import Mode, Sheet
 from ...events.values import Name, Number
@@ -136,6 +137,8 @@ class Rulebook:
         return {**{str(mode): speed for mode, speed in speeds.items()}, **scaled}
 
     def travel(self, party: Party, order: Travel) -> None:
+        if order.means and not order.mode:  # On these scales, the means is a mode of movement.
+            order = replace(order, mode=self.named("mode", order.means, get_args(Mode)), means=None)
         self.plain_travel(party, order, self.named("scale", order.scale, self.rules.scales))
 
     def plain_travel(self, party: Party, order: Travel, name: str, *also: str) -> None:

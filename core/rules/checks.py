@@ -15,7 +15,7 @@ from .crowd import occupants
 from .moving import take_up
 from .passing import leave_no_one_stuck
 from .settling import close_if_spent, close_move
-from .stepping import Edge, holds
+from .stepping import Edge, has_room, holds
 from .threats import pause
 from .turns import open_move, resume
 
@@ -38,9 +38,10 @@ def conclude(draft: Draft, ruling: Ruling, success: bool) -> None:
         _go_on(draft, ruling, success)
     elif ruling.opens:
         mode, move = ruling.opens
-        sheet = state.creatures[who]
+        sheet, at = state.creatures[who], state.at[who]
         # The host may have moved the creature while it waited.
-        if success and sheet.can_move and holds(state.board, mode, state.at[who], sheet.size):
+        able = has_room(state.board, mode, at, sheet.size) and holds(state.board, mode, at, sheet.size)
+        if success and sheet.can_move and able:
             draft.emit(MoveOpened(who, mode, move))
     elif ruling.target and success:
         draft.emit(PassageOpened(who, ruling.target))

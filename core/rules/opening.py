@@ -15,6 +15,7 @@ from ..profile import hostile
 from ..rulebooks.data import Action
 from ..space.geometry import centre, gap, offset, ray
 from .budget import granted, lacks, regranted
+from .stepping import has_room
 
 
 def first_mode(draft: Draft, command: Act, action: Action, hold: bool) -> Mode:
@@ -29,6 +30,8 @@ def first_mode(draft: Draft, command: Act, action: Action, hold: bool) -> Mode:
             raise Refused(
                 "action_unavailable", f"{who} has a speed to {action.mode}, and needs no such action."
             )
+        if not has_room(state.board, action.mode, at, profile.size):
+            raise Refused("blocked", f"{who} is in the ground at {at}, with no room to {action.mode}.", at)
         if action.mode == "climb" and not _can_climb(draft, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)
         return action.mode

@@ -123,3 +123,9 @@ def test_a_books_page_lists_its_actions_stats_and_options(book):
     options = set(book.rules.__struct_fields__) - set(Rules.__struct_fields__)
     words = {*book.rules.actions, *book.stats.__struct_fields__, *options} - {"abilities"}
     assert [word for word in words if f"`{word}`" not in page] == []
+
+
+def test_an_action_cannot_lend_its_mode_to_a_buried_digger():
+    game = start(creature("a", 0, 0, speeds={"walk": 6, "dig": 6}))
+    play(game, Act("a", "walk", "dig"), Move("a", [(0, 0, -1)]), Stop("a"))
+    refused(game, Act("a", "climb", success=True), "blocked")

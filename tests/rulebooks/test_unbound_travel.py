@@ -24,6 +24,10 @@ def test_a_party_moves_at_its_slowest_members_speed(scale, mode, distance, secon
     assert the("travelled", events).seconds == seconds
 
 
+def test_the_means_may_name_the_mode():
+    assert covered(trip(party(), scale="hour", means="fly")) == (12, "km")
+
+
 def test_rates_give_both_scales():
     assert party().rates("b") == {"walk": 5, "fly": 9, "minute": 50, "hour": 5}
 
