@@ -29,6 +29,8 @@ _IDENTITY = """
     SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
     FROM pragma_application_id, pragma_user_version"""
 _SMALLEST_PAGE = 512
+_WAL_PAGES = 250
+"""A short WAL is reused sooner, and overwriting a file syncs faster than growing it."""
 _creating = Lock()
 """Closing a file drops the process's POSIX locks on it, so no thread connects while another creates."""
 
@@ -49,6 +51,7 @@ class SqliteFile:
         connection = sqlite3.connect(uri, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
         try:
             connection.execute(f"PRAGMA synchronous = {synchronous}")
+            connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
             if self._readonly:
                 connection.execute("PRAGMA query_only = ON")
         except BaseException:

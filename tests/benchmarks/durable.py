@@ -34,11 +34,11 @@ def peer_games(config, path, games):
     return runs
 
 
-def compare(what, folder, games, turns, suffix="db", peers=PEERS, rounds=7):
-    """Each encounter has a thread of its own."""
+def compare(what, games, turns, suffix="db", rounds=7, peer_threads=True):
+    """Each encounter has its own thread; without `peer_threads`, the peer plays them in turn on one."""
     (work, final), scenario = workload.steps(turns), workload.scenario()
-    paths, ours, theirs = (f"{folder}/{games}-{suffix}-{n}" for n in count()), [], []
-    with ExitStack() as opened, ThreadPoolExecutor(games) as threads:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as opened, ThreadPoolExecutor(games) as threads:
+        paths, ours, theirs = (f"{folder}/{n}" for n in count()), [], []
 
         def footfall():
             store = opened.enter_context(open_store(f"{next(paths)}.{suffix}"))
@@ -48,22 +48,24 @@ def compare(what, folder, games, turns, suffix="db", peers=PEERS, rounds=7):
         def peer(config):
             theirs.extend(runs := peer_games(config, f"{next(paths)}.db", games))
             opened.callback(runs[0].app.close)
-            return lambda: list(threads.map(lambda run: run.play(work), runs))
+            each = threads.map if peer_threads else map
+            return lambda: list(each(lambda run: run.play(work), runs))
 
-        mine, *others = race(footfall, *(lambda c=c: peer(c) for c in peers), rounds=rounds)
+        mine, *others = race(footfall, *(lambda c=c: peer(c) for c in PEERS), rounds=rounds)
     assert all(workload.positions(game) == final for game in ours)
     assert all(run.state.pos == final for run in theirs)
     # A turn takes Footfall one more command, and so one more sync, than it takes the peer.
-    for name, took in zip(peers.values(), others, strict=True):
+    for name, took in zip(PEERS.values(), others, strict=True):
         versus(what, name, mine / (games * (len(work) + turns)), took / (games * len(work)))
 
 
 def main():
     heading(*VERSUS)
-    with tempfile.TemporaryDirectory() as folder:
-        compare("a synced command, SQLite", folder, games=1, turns=150)
-        compare("a synced command, JSON Lines", folder, games=1, turns=150, suffix="jsonl", rounds=5)
-        compare("a synced command, SQLite, 100 encounters at once", folder, games=100, turns=3, rounds=3)
+    compare("a synced command, SQLite", games=1, turns=150)
+    compare("a synced command, JSON Lines", games=1, turns=150, suffix="jsonl", rounds=5)
+    crowd = "a synced command, SQLite, 100 encounters at once"
+    compare(crowd, games=100, turns=3, rounds=3)
+    compare(f"{crowd} (the peer on one thread)", games=100, turns=3, rounds=3, peer_threads=False)
 
 
 if __name__ == "__main__":
