@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 import click
-from msgspec.structs import replace
 
 from ...core import FootfallError
 from ..auditing import Finding, audit_games, find_games
 from ..narration.words import counted
-from .common import Failure, console, encodable, id_option, json_option, print_json, say
+from .common import Failure, console, id_option, json_option, print_json, say
 
 _STYLES = {"sound": "green", "unjudged": "yellow"}
 _UNSOUND, _WRONG_CALL, _UNJUDGED = 1, 2, 3
@@ -55,7 +54,7 @@ def command(
         raise Failure(error, as_json=as_json, exit_code=_WRONG_CALL) from None
     verdicts = Counter(finding.verdict for finding in findings)
     if as_json:
-        print_json(ok=set(verdicts) == {"sound"}, audits=[_encodable(finding) for finding in findings])
+        print_json(ok=set(verdicts) == {"sound"}, audits=findings)
     else:
         for finding in findings:
             report(finding)
@@ -73,11 +72,6 @@ def _tracked(findings: Iterable[Finding], total: int) -> Iterable[Finding]:
     from rich.progress import track
 
     return track(findings, "Auditing", total, console=console(stderr=True), transient=True)
-
-
-def _encodable(finding: Finding) -> Finding:
-    encounter, problem = (value and encodable(value) for value in (finding.encounter, finding.problem))
-    return replace(finding, log=encodable(finding.log), encounter=encounter, problem=problem)
 
 
 def report(finding: Finding) -> None:

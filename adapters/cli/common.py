@@ -6,9 +6,11 @@ Rich is imported only when something is printed, since `pipe` never needs it.
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 from typing import IO, TYPE_CHECKING, Any
 
 import click
+from msgspec import to_builtins
 
 from ...core import FootfallError, Refused, protocol
 
@@ -54,6 +56,9 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
+_terminal = cache(console)
+
+
 def text(value: object, style: str = "") -> "Text":
     from rich.text import Text
 
@@ -81,10 +86,20 @@ def say(line: object = "", style: str = "", *, margin: str = "") -> None:
     if not sys.stdout.isatty():
         sys.stdout.write(f"{margin}{safe(line)}\n")
         return
-    terminal = console()
-    for part in text(line, style).wrap(terminal, max(20, terminal.width - len(margin))):
-        part.rstrip()
-        terminal.print(text(margin, "dim"), part, sep="", soft_wrap=True)
+    from rich.cells import cell_len
+    from rich.segment import Segment, Segments
+
+    terminal, whole = _terminal(), safe(line)
+    room, dim, styled = (
+        max(20, terminal.width - len(margin)),
+        terminal.get_style("dim"),
+        terminal.get_style(style or "none"),
+    )
+    parts = [whole] if cell_len(whole) <= room else [part.plain for part in text(whole).wrap(terminal, room)]
+    for part in parts:
+        terminal.print(
+            Segments([Segment(margin, dim), Segment(part.rstrip(), styled), Segment.line()]), crop=False
+        )
         margin = " " * len(margin)
 
 
@@ -94,7 +109,12 @@ def warn(line: object) -> None:
 
 
 def print_json(*, ok: bool = True, **fields: Any) -> None:
-    click.echo(protocol.encode({"ok": ok, **fields}))
+    try:
+        click.echo(protocol.encode({"ok": ok, **fields}))
+    except UnicodeEncodeError:  # A file's name need not be text, and only this slower encoder escapes it.
+        import json
+
+        click.echo(json.dumps(to_builtins({"ok": ok, **fields}, enc_hook=dict)))
 
 
 def encodable(value: object) -> str:
@@ -113,8 +133,8 @@ class Failure(click.ClickException):
     def show(self, file: IO[Any] | None = None) -> None:
         refusal = self._error if isinstance(self._error, Refused) else None
         if self._as_json:
-            fields = refusal.fields() if refusal else {"code": "error"}
-            print_json(ok=False, **fields | {"message": encodable(self.message)})
+            fields = refusal.fields() if refusal else {"code": "error", "message": self.message}
+            print_json(ok=False, **fields)
         elif refusal:
             warn(f"Refused ({refusal.code}): {refusal}")
             warn(f"Rule: {refusal.rule}")

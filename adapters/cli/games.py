@@ -79,7 +79,7 @@ def default_id(scenario: Path) -> str:
 @contextmanager
 def playing(location: str | None, id: str | None, path: Path | None) -> Iterator[Encounter]:
     """As `carry_on`, with the scenario read first, so that a bad one leaves no empty store behind."""
-    scenario = path and read_scenario(path)
+    scenario = read_scenario(path) if path else None
     with open_store(location, create=path is not None) as store:
         yield carry_on(store, id, path, scenario)
 

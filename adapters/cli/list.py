@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from ...core import DamagedLog, Store, Unsupported
 from ..stores import open_store
-from .common import encodable, json_option, print_json, say, show, table
+from .common import json_option, print_json, say, show, table
 from .games import billing
 
 
@@ -21,7 +21,7 @@ def _entry(store: Store, id: str) -> Entry:
     try:
         bill = billing(store, id)
     except (DamagedLog, Unsupported) as error:
-        return Entry(encodable(id), store.head(id), problem=str(error))
+        return Entry(id, store.head(id), problem=str(error))
     return Entry(id, store.head(id), bill.rulebook, bill.title)
 
 

@@ -1,10 +1,9 @@
 """Commands from a file, and playing them one after another."""
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
-
-from msgspec import MsgspecError, Raw, json
 
 from ...core import BadInput, Encounter, Refused, Scenario, protocol
 from ...core.questions.forms import Question
@@ -33,15 +32,15 @@ def read_script(path: Path) -> list[Step]:
     return steps
 
 
-def _entries(text: str) -> Iterator[tuple[str, bytes | str]]:
+def _entries(text: str) -> Iterator[tuple[str, str]]:
     if not text.lstrip().startswith("["):
         # Not `splitlines`, which also breaks at characters that a JSON string may hold.
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         return ((f"line {n}", line.strip()) for n, line in enumerate(lines, 1) if line.strip())
     try:
-        return ((f"item {n}", bytes(raw)) for n, raw in enumerate(json.decode(text, type=list[Raw]), 1))
-    except MsgspecError as error:
-        raise BadInput(f"{error}.") from None
+        return ((f"item {n}", json.dumps(item)) for n, item in enumerate(json.loads(text), 1))
+    except ValueError as error:
+        raise BadInput(f"This is not valid JSON: {error}.") from None
 
 
 def play(game: Encounter, steps: Iterable[Step], teller: Teller) -> None:

@@ -1,5 +1,6 @@
 """The command line, in real processes: start-up, `pipe` round trips, a long replay, and audits in bulk."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -94,6 +95,8 @@ def bulk(folder, log, commits):
 if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
+        # As once installed: with bytecode cached, and output buffered.
+        os.environ.update(PYTHONPYCACHEPREFIX=temporary, PYTHONDONTWRITEBYTECODE="", PYTHONUNBUFFERED="")
         commands = recorded(log := folder / "long.jsonl")
         whole_commands(log)
         round_trips(folder, commands)

@@ -49,7 +49,8 @@ def test_json_keeps_text_exact(cli_json, nasty):
 def test_a_file_name_that_is_not_text(cli, cli_json, log, folder):
     (folder / log).rename(name := os.fsdecode(b"\xff\x1b.jsonl"))
     assert r"\udcff\x1b.jsonl (ford): sound" in cli("audit", name).stdout
-    assert cli_json("audit", name)["ok"]
+    assert cli_json("audit", name)["audits"][0]["log"] == name
+    assert cli_json("demo", "--log", "y" + name)["ok"]
     assert not cli_json("replay", "x" + name, code=1)["ok"]
 
 
