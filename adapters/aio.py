@@ -26,7 +26,8 @@ class _Feed:
 
     def __init__(self) -> None:
         self._recent: deque[Any] = deque(maxlen=BACKLOG)
-        self._waiting: set[asyncio.Future[None]] = set()
+        self._waiting: dict[asyncio.Future[Any], int] = {}
+        """Each follower's future, and the version that it has."""
         self._lock = Lock()
         self._version = -1
 
@@ -40,23 +41,23 @@ class _Feed:
     def _hear(self, commit: Any) -> None:
         with self._lock:
             self._recent.append(commit)
-            self._version, waiting, self._waiting = commit.version, self._waiting, set()
-        for future in waiting:
-            settle(future, None)
+            self._version, waiting, self._waiting = commit.version, self._waiting, {}
+        for future, version in waiting.items():
+            settle(future, commit if commit.version == version + 1 else None)
 
-    async def after(self, version: int) -> Any | None:
-        """The next commit, once there is one; None if it is too old to be here."""
-        while True:
-            with self._lock:
-                if (behind := self._version - version) > 0:
-                    return self._recent[-behind] if behind <= len(self._recent) else None
-                self._waiting.add(future := asyncio.get_running_loop().create_future())
-            try:
-                await future
-            except asyncio.CancelledError:
-                with self._lock:
-                    self._waiting.discard(future)
-                raise
+    def after(self, version: int) -> "asyncio.Future[Any]":
+        """The next commit, once there is one; None if it is not here, but in the log."""
+        future = asyncio.get_running_loop().create_future()
+        with self._lock:
+            if (behind := self._version - version) > 0:
+                future.set_result(self._recent[-behind] if behind <= len(self._recent) else None)
+            else:
+                self._waiting[future] = version
+        return future
+
+    def forget(self, future: "asyncio.Future[Any]") -> None:
+        with self._lock:
+            self._waiting.pop(future, None)
 
 
 class AsyncSeat(Generic[S]):
@@ -80,13 +81,16 @@ class AsyncSeat(Generic[S]):
     async def follow(self, since: int = 0) -> AsyncGenerator[Any]:
         """Each commit after `since`, stored or yet to come, as `subscribe` gives it."""
         await self.run(self._feed.attach)
-        commits = await self.run(_page, since)
         while True:
-            for commit in commits:
+            for commit in await self.run(_page, since):
                 yield commit
                 since = commit.version
-            commit = await self._feed.after(since)
-            commits = await self.run(_page, since) if commit is None else [commit]
+            try:
+                while commit := await (awaited := self._feed.after(since)):
+                    yield commit
+                    since = commit.version
+            finally:
+                self._feed.forget(awaited)
 
 
 def _page(seat: Seat, since: int) -> list[Any]:

@@ -14,21 +14,34 @@ THREADS = 64
 """Many, so that games can share a store's syncs."""
 
 
+_Result = tuple["asyncio.Future[Any]", object, BaseException | None]
+_undelivered: dict[asyncio.AbstractEventLoop, list[_Result]] = {}
+_posting = Lock()
+
+
 def settle(future: "asyncio.Future[T]", result: T, error: BaseException | None = None) -> None:
-    """Finish a future from any thread."""
-    try:
-        future.get_loop().call_soon_threadsafe(_finish, future, result, error)
-    except RuntimeError:
-        return  # Its loop has closed.
+    """Finish a future from any thread. Results that are ready together wake their loop once."""
+    loop = future.get_loop()
+    with _posting:
+        if loop not in _undelivered:
+            try:
+                loop.call_soon_threadsafe(_deliver, loop)
+            except RuntimeError:
+                return  # It has closed.
+            _undelivered[loop] = []
+        _undelivered[loop].append((future, result, error))
 
 
-def _finish(future: "asyncio.Future[T]", result: T, error: BaseException | None) -> None:
-    if future.done():
-        return
-    if error is None:
-        future.set_result(result)
-    else:
-        future.set_exception(error)
+def _deliver(loop: asyncio.AbstractEventLoop) -> None:
+    with _posting:
+        results = _undelivered.pop(loop)
+    for future, result, error in results:
+        if future.done():
+            continue
+        if error is None:
+            future.set_result(result)
+        else:
+            future.set_exception(error)
 
 
 class _Crew:

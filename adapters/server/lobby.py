@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from ...core.encounter import Encounter, Rulebooks
 from ...core.errors import Refused, UnknownEncounter
+from ...core.rulebooks.shelf import BUILT_IN
 from ...core.scenario import Scenario
 from ...core.store import Store
 from ..aio import AsyncEncounter
@@ -28,7 +29,7 @@ RETRY = 1.0
 class Lobby:
     def __init__(self, store: Store, timeouts: Timeouts, idle: float, rulebooks: Rulebooks) -> None:
         self.store, self._allowed, self._idle = store, timeouts.given(), idle
-        self._rulebooks = dict.fromkeys([*installed_rulebooks(), *rulebooks])
+        self._rulebooks = (*BUILT_IN, *installed_rulebooks(), *rulebooks)
         self._games: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
         """A game stays for as long as a stream, a request or `_used` holds it."""
         self._used: dict[str, tuple[float, AsyncEncounter]] = {}
@@ -48,8 +49,10 @@ class Lobby:
     def open(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
         """Load a game or, given a scenario, start it if need be. It blocks."""
         self.start()
-        if scenario:
-            self._rulebooks[type(scenario.book)] = None
+        with self._lock:
+            if scenario and type(scenario.book) not in self._rulebooks:
+                self._rulebooks += (type(scenario.book),)
+                self._games.pop(id, None)  # Loaded without its book, it could not be played.
         return self._use(self._held(id, scenario))
 
     def _use(self, game: AsyncEncounter) -> AsyncEncounter:
@@ -59,16 +62,19 @@ class Lobby:
     def _held(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
         if game := self._games.get(id):
             return game
+        rulebooks = self._rulebooks
         if scenario:
             loaded = AsyncEncounter(Encounter.open(self.store, id, scenario))
         elif self.store.head(id) >= 0:
-            loaded = AsyncEncounter(Encounter.load(self.store, id, rulebooks=list(self._rulebooks)))
+            loaded = AsyncEncounter(Encounter.load(self.store, id, rulebooks=rulebooks))
         else:
             raise UnknownEncounter(f"There is no encounter '{id}'.")
         if self._allowed:
             self._clocks.setdefault(id, Clock(self._allowed)).follow(loaded.sync)
         with self._lock:
-            game = self._games.setdefault(id, loaded)
+            game = self._games.setdefault(id, loaded) if rulebooks is self._rulebooks else None
+        if game is None:
+            return self._held(id, scenario)
         game.sync.refresh()  # We were deaf to commits while it loaded.
         return game
 

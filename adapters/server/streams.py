@@ -35,7 +35,7 @@ async def stream(socket: WebSocket, gate: Gate, lobby: Lobby) -> None:
             await _converse(socket, game.sync, access.place_in(game), since)
         except FootfallError as error:
             status, body = rejection(error, id)
-            await socket.send_text(body.decode())
+            await _send(socket, body)
             await socket.close(4000 + status)
 
 
@@ -63,18 +63,25 @@ async def _received(socket: WebSocket) -> bytes | str:
     return message.get("text") or message.get("bytes") or b""
 
 
+async def _send(socket: WebSocket, body: bytes) -> None:
+    try:
+        await socket.send({"type": "websocket.send", "text": body.decode()})
+    except RuntimeError:  # How Starlette and uvicorn say that they have closed it themselves.
+        raise WebSocketDisconnect from None
+
+
 async def _converse(socket: WebSocket, game: Encounter, seat: AsyncSeat[Seat], since: int) -> None:
     """Each side waits for its own send, so a client that does not read holds only itself up."""
 
     async def push() -> None:
         async with aclosing(seat.follow(since)) as commits:
             async for commit in commits:
-                await socket.send_text(protocol.encode(Report(commit.version, commit.events)).decode())
+                await _send(socket, protocol.encode(Report(commit.version, commit.events)))
 
     async def reply() -> None:
         while True:
             _, body = await seat.run(answer, game, await _received(socket))
-            await socket.send_text(body.decode())
+            await _send(socket, body)
 
     sides = [asyncio.create_task(push()), asyncio.create_task(reply())]
     try:

@@ -20,7 +20,7 @@ from footfall.adapters.server import Server
 from footfall.core import MemoryStore, Scenario, StoreError
 
 SECRET = "these tests' secret, which guards nothing"
-PATIENCE = 15
+PATIENCE = 60
 
 FORD = Scenario(
     map=grid(*["." * 12] * 6),

@@ -75,3 +75,16 @@ def test_a_client_that_does_not_read_delays_nobody_and_is_not_queued_for(tmp_pat
                 tracemalloc.stop()
             assert held < count * len(text) / 3
             assert versions(hear(deaf, count)) == list(range(1, count + 1))
+
+
+def test_clients_that_vanish_in_mid_stream_cause_no_error(caplog):
+    with serving() as table:
+        game = table.server.open("ford").sync
+        for _ in range(300):
+            game.submit(Note("x"))
+        for _ in range(20):
+            with table.client("ann").stream(max_queue=None) as stream:
+                for _ in range(20):
+                    stream.send(json.dumps(STATE))
+                assert hear(stream)
+    assert not [record for record in caplog.records if record.name.startswith(("uvicorn", "asyncio"))]

@@ -4,6 +4,7 @@ import gc
 import threading
 import weakref
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 from fastapi import FastAPI
@@ -145,3 +146,15 @@ def test_mounted_and_restarted_it_times_a_window_out_with_no_request_and_leaves_
         assert Encounter.load(store, "ford").state.creatures["ilsa"].at == (0, 1, 0)
         assert audit(store, "ford").verdict == "sound"
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("footfall-chore")]
+
+
+def test_a_game_found_before_its_rulebook_is_given_can_be_played_once_it_is():
+    class Homebrew(type(FORD.book)):
+        name = "homebrew"
+
+    scenario = replace(FORD, rules=Homebrew())
+    Encounter.start(scenario, store := MemoryStore(), "ford")
+    with Server(store, secret=SECRET, timeouts=TIMEOUTS) as server:
+        early = server.open("ford")
+        assert server.open("ford", scenario).sync.submit(Note("x")).version == 1
+        assert early is not server.open("ford")
