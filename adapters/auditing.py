@@ -23,7 +23,7 @@ from .stores import LOG_SUFFIXES, SQLITE_SUFFIXES, open_store, shown
 _BYTES_A_COMMIT = 300
 _OPENING = 20
 _BATCH = 2_000
-_WORTH_A_POOL = 25_000
+_WORTH_A_POOL = 50_000
 """Less than this is done before new processes would have started."""
 
 
