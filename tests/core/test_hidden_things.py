@@ -1,7 +1,7 @@
 import pytest
 from games import creature, foe, grid, kinds, moving, play, refused, start, the, where
 
-from footfall.core import Act, EndTurn, Hide, Move, Note, Reorder, Reveal, Trap, Undo
+from footfall.core import Act, EndTurn, Hide, Move, Note, Reorder, Reveal, Teleport, Trap, Undo
 
 ADA, LURKER = creature("ada", 0, 0, controller="ann"), foe("lurker", 2, 0, hidden=True, controller="bob")
 EAST = Move("ada", [(1, 0), (2, 0), (3, 0)])
@@ -27,6 +27,11 @@ def test_walking_onto_a_hidden_trap_stops_the_move_and_reveals_it():
     assert ann.board.traps == ann.preview(EAST).traps == ()
     assert kinds(play(ann, EAST)) == ["moved", "trap_triggered"]
     assert (where(ann, "ada"), ann.board.traps) == ((2, 0, 0), (Trap((2, 0), repeat=True),))
+
+
+def test_a_fall_that_is_turned_aside_by_a_hidden_creature_reveals_it():
+    game = start(ADA, creature("pal", 2, 1), LURKER)
+    assert kinds(play(game, Teleport("ada", (2, 1, 3)))) == ["teleported", "revealed", "fell"]
 
 
 def test_a_hidden_commit_appears_empty_and_a_hidden_actor_anonymous():

@@ -35,13 +35,14 @@ class Mirror:
             options=scenario.options,
         )
 
-    def command(self, command, creatures):
+    def command(self, command, creatures, rules):
         mover = creatures.get(getattr(command, "who", None))
         size = mover.size if mover else 1
         mirrors = {
             "to": lambda place: self.place(place, size),
             "path": lambda path: [self.place(place, size) for place in path],
             "at": self.place,
+            "area": lambda corner: corner and self.place(corner, rules.actions[command.action].area),
             "source": self.place,
             "direction": lambda way: (-way[0], *way[1:]),
         }
@@ -69,18 +70,20 @@ def may_hold_a_tie(events, before):
 @in_every_book
 def test_a_mirrored_map_gives_a_mirrored_game(book, rng):
     scenario = random_scenario(rng, book)
-    mirror = Mirror(len(scenario.map.rows[0]))
+    mirror, rules = Mirror(len(scenario.map.rows[0])), scenario.book.rules
     game, twin = (Encounter.start(s, seed="dice") for s in (scenario, mirror.scenario(scenario)))
     for _ in range(80):
         command, before = random_command(rng, game), game.state.creatures
         if not has_a_mirror_image(command):
             continue
+        if isinstance(command, core.Act) and rules.actions[command.action].area and command.who in before:
+            command = replace(command, area=before[command.who].at[:2])  # Left out, it would lie to the east.
         if isinstance(command, core.Move) and command.to:
             try:
                 command = core.Move(command.who, game.route(command.who, command.to).path)
             except Refused:
                 continue
-        answer, image = attempt(game, command), attempt(twin, mirror.command(command, before))
+        answer, image = attempt(game, command), attempt(twin, mirror.command(command, before, rules))
         if isinstance(answer, Refused) or isinstance(image, Refused):
             assert getattr(answer, "code", None) == getattr(image, "code", None), command
             continue

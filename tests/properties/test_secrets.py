@@ -120,7 +120,7 @@ class AsSeen:
 def take_a_step(rng, games):
     """Give each game one command. Returns what the seat was answered, if the commands were its own."""
     seat = games[0].seat("ann")
-    if seat.state.actor == "?" and chance(rng, 0.3):
+    if seat.state.actor == "?" and not any(game.state.rulings for game in games) and chance(rng, 0.3):
         commands = [game.default_command() for game in games]
     elif chance(rng, 0.1):
         commands = [playing.history_command(rng, seat)] * 2

@@ -1,7 +1,7 @@
 import pytest
 from games import creature, foe, grid, kinds, play, refused, start, the, where
 
-from footfall.core import Act, Move, Resolve, Tile
+from footfall.core import Act, EndTurn, Move, Refused, Resolve, Tile
 
 CLIFF = grid("..3", "...")
 UP = [(1, 0, 1), (1, 0, 2), (1, 0, 3)]
@@ -62,6 +62,13 @@ def test_a_seats_climb_waits_for_the_hosts_outcome_and_costs_its_seconds_either_
 def test_the_climb_action_is_for_those_with_a_wall_and_no_climb_speed():
     refused(start(creature("ada", 1, 0, climb=2), map=CLIFF), Act("ada", "climb"), "action_unavailable")
     refused(start(creature("ada", 5, 5)), Act("ada", "climb"), "no_footing")
+
+
+def test_nobody_climbs_inside_solid_ground():
+    game = start(creature("ada", 5, 5, speeds={"walk": 6, "dig": 2}))
+    play(game, Act("ada", "walk", "dig"), Move("ada", [(5, 5, -1), (5, 5, -2)]), EndTurn("ada"))
+    with pytest.raises(Refused):
+        game.submit(Act("ada", "climb", success=True))
 
 
 def test_attackers_have_favour_only_against_a_climber_with_no_climb_speed():

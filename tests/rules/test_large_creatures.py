@@ -1,6 +1,6 @@
 from games import creature, every, foe, grid, moving, play, refused, start, the, where
 
-from footfall.core import Door, Move, Push, SetDoor, Teleport
+from footfall.core import Act, Door, EndTurn, Move, Push, SetDoor, Teleport
 
 OGRE = creature("ogre", 0, 0, size=2)
 
@@ -55,3 +55,10 @@ def test_it_stands_while_any_of_its_squares_has_a_floor():
 def test_a_door_does_not_close_through_it():
     game = start(OGRE, map=grid("...", "...", doors=[Door("gate", [(1, 0), (1, 2)], open=True)]))
     refused(game, SetDoor("gate", False), "occupied")
+
+
+def test_a_search_area_treats_both_sides_of_it_alike():
+    game = start(creature("ogre", 5, 5, size=2, speeds={}), rules="eternus")
+    play(game, Act("ogre", "walk"), EndTurn("ogre"), Act("ogre", "fast_search", area=(4, 4)))
+    reach = set(game.reachable("ogre"))
+    assert reach == {(10 - x, 10 - y, z) for x, y, z in reach} != set()

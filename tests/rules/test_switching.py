@@ -1,3 +1,4 @@
+import pytest
 from games import creature, grid, moving, play, refused, start, the
 
 from footfall.core import Act, Move, Switch
@@ -58,3 +59,9 @@ def test_off_the_floor_a_switch_needs_a_mode_that_holds():
     refused(game, Switch("ada", "climb"), "no_footing")
     game.submit(Move("ada", [(1, 0, 1), "climb"]))
     assert (game.state.creatures["ada"].mode, game.state.left) == ("climb", 9 - 3 - 1)
+
+
+@pytest.mark.parametrize("switch", ["rule", "example"])
+def test_a_search_across_switches_ends_when_there_is_no_way(switch):
+    game = moving(ADA, map=grid("..#.", ceiling=1), switch=switch)
+    refused(game, Move("ada", to=(3, 0), switching=True), "no_route")
