@@ -7,14 +7,14 @@ from ..events.turns import Damaged, Rolled
 from ..events.values import Event, Number, Plan
 from .dice import face, parse_dice
 from .errors import Refused, no_such
-from .evolve import evolve
+from .evolve import STEPS
 from .profile import Profile
 from .rulebooks.base import Rulebook
 from .rules.stepping import Ground, ground_for
 from .state import State
 
 
-class Draft(Struct):
+class Draft(Struct, gc=False):
     """Rules read `state` and change it only through `emit`. A refusal just drops the draft."""
 
     state: State
@@ -26,7 +26,9 @@ class Draft(Struct):
     """In an audit, the recorded routes, which are used in place of the referee's own tie-breaks."""
 
     def emit(self, event: Event) -> None:
-        evolve(self.state, event)
+        state = self.state
+        state.phase, effect = STEPS[state.phase][type(event)]
+        effect(state, event)
         self.events.append(event)
 
     def branch(self) -> "Draft":
@@ -54,7 +56,8 @@ class Draft(Struct):
         return ground_for(self.state.board, self.profile(who).gaits[mode or status.mode, status.posture])
 
     def left(self, move: OpenMove) -> Number:
-        return max(0, round(move.grant - self.book.metric.distance(move.spent), 6))
+        left = move.grant - self.book.metric.distance(move.spent)
+        return 0 if left <= 0 else left if type(left) is int else round(left, 6)
 
     def roll(self, who: str, notation: str, cause: str) -> Rolled:
         number, sides, bonus = parse_dice(notation)

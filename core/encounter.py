@@ -59,6 +59,8 @@ class Encounter(Seat):
         except VersionTaken:
             raise VersionTaken(f"The store already holds '{log.id}'.") from None
         stage = stage_for(scenario.setup, [type(scenario.book)])
+        if store is None:  # With no other writer to fear, appends need no lock.
+            log.store = ForkStore(log.store, 0)
         return cls(Referee(stage, seed, History(log, stage.start, trusting=True), chain))
 
     @classmethod
@@ -92,7 +94,11 @@ class Encounter(Seat):
     def _read(cls, log: Log, rulebooks: Rulebooks, *, trusting: bool) -> Self:
         stage, header = open_log(log, rulebooks)
         history = History(log, stage.start, trusting=trusting)
-        return cls(Referee(stage, header.seed, history, history.go_to(log.store.head(log.id))))
+        chain = history.go_to(log.store.head(log.id))
+        version, state = history.now
+        if not stage.admits(state):
+            raise DamagedLog(version, "it leaves a state that its own rules cannot produce")
+        return cls(Referee(stage, header.seed, history, chain))
 
     def submit(self, command: Command) -> Commit[AnyCommand]:
         """Returns the commit once it is stored, or raises `Refused`."""
@@ -112,7 +118,8 @@ class Encounter(Seat):
 
     def refresh(self) -> bool:
         """Take in what other processes have stored. Returns whether there was anything."""
-        return self._referee.refresh()
+        referee = self._referee  # It looks before it locks, so as not to wait behind a sync for nothing.
+        return referee.history.log.store.head(self.id) > self.version and referee.refresh()
 
     def fork(self, seed: str | None = None) -> Self:
         """A throwaway copy, in memory and with other dice."""

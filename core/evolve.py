@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from msgspec.structs import replace
 
 from ..events import changes, journeys, moves, reactions, turns
+from ..events.catalogue import AnyEvent
 from ..events.creatures import Sheet
 from ..events.values import Event, Square
 from .machine import NEXT_PHASE, trigger
@@ -16,18 +17,23 @@ from .state import Roster, State, Status, Traps, Window
 Effect = Callable[[State, Any], None]
 E = TypeVar("E", bound=Effect)
 
-_STEPS: dict[str, dict[type[Event], tuple[Any, Effect]]] = {phase: {} for phase in NEXT_PHASE}
-
 
 class OutOfPhase(Exception):
     """The turn machine has no transition for this event."""
 
 
+def _out_of_phase(state: State, event: Event) -> None:
+    raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {state.phase}")
+
+
+STEPS: dict[str, dict[type[Event], tuple[Any, Effect]]] = {
+    phase: dict.fromkeys(get_args(AnyEvent), (phase, _out_of_phase)) for phase in NEXT_PHASE
+}
+"""By phase and event, the next phase and the effect. The two hottest loops read it without `evolve`."""
+
+
 def evolve(state: State, event: Event) -> None:
-    try:
-        state.phase, effect = _STEPS[state.phase][type(event)]
-    except KeyError:
-        raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {state.phase}") from None
+    state.phase, effect = STEPS[state.phase][type(event)]
     effect(state, event)
 
 
@@ -37,18 +43,17 @@ def _effect(function: E) -> E:
     for kind in get_args(hint) or (hint,):
         for phase, allowed in NEXT_PHASE.items():
             if kind in allowed:
-                _STEPS[phase][kind] = allowed[kind], function
+                STEPS[phase][kind] = allowed[kind], function
     return function
 
 
 def _set_status(state: State, who: str, **fields: Any) -> None:
-    state.status = {**state.status, who: replace(state.status[who], **fields)}
+    state.status[who] = replace(state.status[who], **fields)
 
 
 def _set_sheet(state: State, sheet: Sheet) -> None:
-    state.creatures = Roster(
-        {**state.creatures, sheet.id: deepcopy(sheet)}
-    )  # Callers hold the event's tables.
+    # Callers hold the event, and could change the tables in its sheet.
+    state.creatures = Roster({**state.creatures, sheet.id: deepcopy(sheet)})
 
 
 def _relocate(state: State, who: str, to: Square) -> None:
@@ -104,7 +109,7 @@ def _refreshed(state: State, event: turns.Refreshed) -> None:
     new = replace(
         old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0, paces=0
     )
-    state.status = {**state.status, event.who: new}
+    state.status[event.who] = new
 
 
 @_effect
@@ -118,7 +123,7 @@ def _action_taken(state: State, event: turns.ActionTaken | turns.ActionInterpose
     pools = old.pools.copy()
     for pool, price in event.paid.items():
         pools[pool] -= price
-    state.status = {**state.status, event.who: replace(old, pools=pools, taken=(*old.taken, event.action))}
+    state.status[event.who] = replace(old, pools=pools, taken=(*old.taken, event.action))
 
 
 @_effect
@@ -138,7 +143,7 @@ def _move_closed(state: State, event: turns.MoveClosed | turns.MoveLapsed) -> No
     who = event.who
     old, paces = state.status[who], state.moves.pop(who).paces
     new = replace(old, covered=old.covered + event.covered, carry=event.carry, paces=paces)
-    state.status = {**state.status, who: new}
+    state.status[who] = new
     if who == state.actor:
         state.window, state.rulings = None, ()
 
@@ -167,9 +172,8 @@ def _moved(state: State, event: moves.Moved) -> None:
     who, path = event.who, event.path
     move = state.moves[who]
     state.at[who] = path[-1]
-    state.moves[who] = move = replace(move, spent=sum(event.prices, move.spent), paces=move.paces + len(path))
-    if move.heading:
-        state.moves[who] = replace(move, heading=None)
+    spent, paces = sum(event.prices, move.spent), move.paces + len(path)
+    state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
 
 
 @_effect
@@ -336,16 +340,15 @@ def _challenge_ended(state: State, event: journeys.ChallengeEnded) -> None:
 def _creature_added(state: State, event: changes.CreatureAdded) -> None:
     _set_sheet(state, event.sheet)
     state.at[event.who] = event.at
-    state.status = {**state.status, event.who: Status(event.mode, event.pools.copy())}
+    state.status[event.who] = Status(event.mode, event.pools.copy())
     state.order = (*state.order, event.who)
 
 
 @_effect
 def _creature_removed(state: State, event: changes.CreatureRemoved) -> None:
     who = event.who
-    del state.at[who]
+    del state.at[who], state.status[who]
     state.creatures = Roster({id: sheet for id, sheet in state.creatures.items() if id != who})
-    state.status = {id: status for id, status in state.status.items() if id != who}
     state.order = tuple(id for id in state.order if id != who)
     state.rulings = tuple(ruling for ruling in state.rulings if who not in (ruling.who, ruling.target))
     _stop_awaiting(state, who)

@@ -12,7 +12,7 @@ from ..events.chain import SEGMENT, Chain
 from ..events.records import Commit, Outcome
 from .commands import AnyCommand
 from .errors import DamagedLog, StoreError
-from .evolve import OutOfPhase, evolve
+from .evolve import STEPS, OutOfPhase
 from .log import OUTCOMES, Log, segment_of
 from .snapshots import freeze, thaw
 from .state import State
@@ -137,7 +137,8 @@ class History:
                 state = (kept.get(_restored(outcome)) or self.at(outcome.restores)).copy()
             try:
                 for event in outcome.events:
-                    evolve(state, event)
+                    state.phase, effect = STEPS[state.phase][type(event)]
+                    effect(state, event)
             except IMPOSSIBLE as error:
                 raise DamagedLog(outcome.version, f"its events cannot have happened ({error})") from None
             if outcome.version in wanted:

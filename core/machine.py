@@ -84,4 +84,5 @@ def diagram() -> str:
     machine = build(
         GraphMachine, any_time=False, model=Machine.self_literal, graph_engine="mermaid", title=""
     )
-    return str(machine.get_graph().draw(None))
+    arrows = [line for line in machine.get_graph().draw(None).splitlines() if "-->" in line]
+    return "\n".join(["stateDiagram-v2", *(arrow.replace(" | ", "<br>") for arrow in arrows)])

@@ -34,10 +34,11 @@ class _Gaits(dict[tuple[str, str], Gait]):
 class Profile:
     __slots__ = (
         "allowance",
+        "bulky",
         "digs",
         "foes",
         "gaits",
-        "large",
+        "longest_arm",
         "sheet",
         "size",
         "speeds",
@@ -59,9 +60,9 @@ class Profile:
         self.digs = "dig" in self.usable or any(action.mode == "dig" for action in rules.actions.values())
         self.gaits = _Gaits(book, sheet, speeds)
         self.allowance = rules.turn | {"reactions": rules.reactions}
-        self.large = tuple(other for other in others if other.size > 1)
+        self.bulky = sheet.size > 1 or any(other.size > 1 for other in others)
+        """Whether it could overlap a creature that is at another square."""
         self.unseen = frozenset(other.id for other in others if not knows(sheet, other))
-        # Nobody reacts to what is hidden, or from hiding: either would give the secret away.
-        watched = rules.provoke != "never" and not sheet.hidden
-        self.foes = tuple(o for o in others if watched and hostile(sheet, o) and o.can_react and not o.hidden)
-        """Those who could react to its steps."""
+        self.foes = tuple(other for other in others if rules.provoke != "never" and hostile(sheet, other))
+        """Those whom its steps might provoke."""
+        self.longest_arm = max((foe.size + foe.reach for foe in self.foes), default=0)

@@ -40,10 +40,11 @@ def vetted(command: Command) -> AnyCommand:
 class Referee:
     """Any thread may call it; commands take turns under one lock."""
 
-    __slots__ = ("_chain", "_listeners", "_telling", "_told", "history", "lock", "seed", "stage")
+    __slots__ = ("_chain", "_listeners", "_telling", "_told", "book", "history", "lock", "seed", "stage")
 
     def __init__(self, stage: Stage, seed: str, history: History, chain: Chain | None) -> None:
         self.stage, self.seed, self.history, self.lock = stage, seed, history, RLock()
+        self.book = stage.book if stage.playable else None
         self._chain = chain
         """None when the store may know more than we do."""
         self._listeners: tuple[tuple[Listener, int], ...] = ()
@@ -51,19 +52,19 @@ class Referee:
 
     def submit(self, command: AnyCommand) -> Commit[AnyCommand]:
         """Decide and store a vetted command."""
-        history = self.history
-        store, id = history.log.store, history.log.id
+        history, stored = self.history, self.history.log
         key = command.id and command_key(command.by, command.id)
-        if not self.stage.playable:
+        if self.book is None:
             raise Unsupported(f"The rulebook '{self.stage.setup.rulebook}' is not installed.")
-        with self.lock:
+        self.lock.acquire()  # `with` would cost a twentieth of a command.
+        try:
             while True:
                 chain = self._chain or self.chain()
-                if key and (first := store.find(id, key)) is not None:
+                if key and (first := stored.store.find(stored.id, key)) is not None:
                     return self._first_answer(command, first)
                 version, before = now = history.now
                 try:
-                    draft, restores = judge(history, now, self.stage.book, self.seed, command)
+                    draft, restores = judge(history, now, self.book, self.seed, command)
                 except Refused as refusal:
                     if self.refresh():  # Another process had moved the game on.
                         continue
@@ -74,7 +75,7 @@ class Referee:
                 self._chain = None
                 record, digest = chain.add(version, _encode(commit))
                 try:
-                    store.append(id, version, record, key)
+                    stored.store.append(stored.id, version, record, key)
                 except VersionTaken:
                     if self.refresh():
                         continue
@@ -87,6 +88,8 @@ class Referee:
                 if self._listeners:
                     self._tell((commit, before, draft.state))
                 return commit
+        finally:
+            self.lock.release()
 
     def _first_answer(self, command: AnyCommand, version: int) -> Commit[AnyCommand]:
         if version > self.history.now[0]:

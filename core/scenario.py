@@ -100,6 +100,22 @@ class Stage(NamedTuple):
     bare: State
     start: State
 
+    def admits(self, state: State) -> bool:
+        """Whether a replayed state names only what exists. A forged one need not; audit says where."""
+        rules, everyone = self.book.rules, state.creatures.keys()
+        pools, actions = {*rules.turn, "reactions"}, rules.actions.keys()
+        return (
+            {state.turn, state.actor, *state.moves} <= set(state.order) == everyone == state.at.keys()
+            and all(who == sheet.id for who, sheet in state.creatures.items())
+            and all(move.action in actions for move in state.moves.values())
+            and all(
+                pools <= status.pools.keys()
+                and {*status.taken, *status.before} <= actions
+                and status.posture in rules.postures
+                for status in state.status.values()
+            )
+        )
+
 
 def stage_for(setup: bytes, rulebooks: Iterable[type[Rulebook]] = ()) -> Stage:
     return _stage(setup, tuple(rulebooks))  # type: ignore[arg-type]

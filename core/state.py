@@ -76,8 +76,8 @@ class Traps(dict[Column, Trap]):
         return self if len(seen) == len(self) else seen
 
 
-class State(Struct):
-    """Only `evolve` changes one. It writes into `at` and `moves`, and replaces every other field."""
+class State(Struct, gc=False):
+    """Only `evolve` changes one. It writes into `at`, `moves` and `status`, and replaces all else."""
 
     board: Board
     creatures: Roster
@@ -103,5 +103,5 @@ class State(Struct):
 
     def copy(self) -> "State":
         twin: State = self.__copy__()  # type: ignore[attr-defined]
-        twin.at, twin.moves = self.at.copy(), self.moves.copy()
+        twin.at, twin.moves, twin.status = self.at.copy(), self.moves.copy(), self.status.copy()
         return twin

@@ -10,7 +10,7 @@ from ..events.catalogue import AnyEvent
 from ..events.creatures import UNSEEN
 from ..events.journeys import Travelled
 from ..events.moves import Overlapped
-from ..events.turns import ActionTaken, TurnStarted
+from ..events.turns import ActionTaken, MoveResumed, TurnResumed, TurnStarted
 from .evolve import evolve
 from .state import State
 
@@ -94,6 +94,8 @@ def _seen(event: AnyEvent, state: State, seat: str) -> AnyEvent | None:
                 if order == tuple(who for who in state.order if who in seen)
                 else changes.Reordered(order)
             )
+        case MoveResumed() | TurnResumed() if state.actor not in seen:
+            return None
         case TurnStarted(who=who) if who not in seen:
             return TurnStarted(UNSEEN, event.round)
         case Travelled(who=who, party=party) if who in seen:

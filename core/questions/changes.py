@@ -7,7 +7,7 @@ from msgspec import Struct
 from ...events.creatures import OpenMove
 from ...events.moves import Moved, Teleported
 from ...events.values import Event, Number
-from ..space.geometry import Metric, tidy
+from ..space.geometry import Metric
 from ..state import State
 
 
@@ -37,7 +37,7 @@ def step_costs(before: State, metric: Metric, events: Sequence[Event]) -> Iterat
         if isinstance(event, Moved):
             ticks, costs = spent.get(event.who, 0), []
             for price in event.prices:
-                costs.append(tidy(metric.distance(ticks + price) - metric.distance(ticks)))
+                costs.append(metric.between(ticks, ticks + price))
                 ticks += price
             spent[event.who] = ticks
             yield costs

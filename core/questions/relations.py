@@ -5,7 +5,7 @@ from msgspec import Struct
 from ...events.values import Number, Square
 from ..draft import Draft
 from ..profile import hostile
-from ..rules.threats import threatens
+from ..rules.threats import excuse, threatens, zone
 from ..space.geometry import around, gap
 
 
@@ -43,23 +43,11 @@ def _corners(at: Square, size: int) -> list[Square]:
 
 
 def threatened(draft: Draft, who: str) -> dict[Square, tuple[str, ...]]:
-    """The squares threatened by those enemies of a creature that have a reaction left."""
+    """The squares threatened by those enemies of a creature that could react to it now."""
     state = draft.state
     squares: dict[Square, tuple[str, ...]] = {}
     for foe in draft.profile(who).foes:
-        at = state.at[foe.id]
-        if state.status[foe.id].pools["reactions"] > 0:
-            for square in _threatened_by(draft, foe.id, at):
+        if not excuse(draft, who, state.moves.get(who), foe):
+            for square in zone(state.board, foe, state.at[foe.id]):
                 squares[square] = (*squares.get(square, ()), foe.id)
     return squares
-
-
-def _threatened_by(draft: Draft, who: str, at: Square) -> list[Square]:
-    board, sheet = draft.state.board, draft.state.creatures[who]
-    return [
-        square
-        for square in around(at, sheet.size, margin=sheet.reach)
-        if max(gap(at, sheet.size, square, 1))
-        and board.fits(square)
-        and threatens(board, sheet, at, square, 1)
-    ]

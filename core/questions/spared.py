@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from ...events.creatures import OpenMove, Sheet
 from ...events.moves import Moved, Slid
 from ...events.reactions import MovePaused
 from ...events.values import Event, Square
 from ..draft import Draft
 from ..profile import hostile
-from ..rules.threats import provoked, threatens
+from ..rules.threats import excuse, provoked, threatens
 
 
 class Spared(Struct, frozen=True):
@@ -55,18 +54,3 @@ def _leaving(draft: Draft, who: str, here: Square, there: Square | None, safe: b
                 reason = "still_in_reach"
             if reason:
                 yield Spared(foe.id, who, here, reason, move.action)
-
-
-def excuse(draft: Draft, who: str, move: OpenMove, foe: Sheet) -> str | None:
-    state = draft.state
-    if foe.hidden or state.creatures[who].hidden:
-        return "hidden"
-    if not foe.can_react:
-        return "cannot_react"
-    if not draft.book.shields.isdisjoint(state.status[who].taken):
-        return "shielded"
-    if foe.id == move.target:
-        return "charge_target"
-    if foe.id in state.status[who].passes:
-        return "passage"
-    return None if state.status[foe.id].pools["reactions"] > 0 else "no_reaction_left"

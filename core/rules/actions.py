@@ -6,6 +6,7 @@ from ...events.turns import ActionInterposed, ActionTaken, MoveOpened
 from ..commands import Act
 from ..draft import Draft
 from ..errors import Refused
+from ..profile import Profile
 from ..rulebooks.data import Action
 from .altitude import sink
 from .checks import attempt
@@ -27,8 +28,9 @@ def act(draft: Draft, command: Act) -> None:
         left = draft.left(state.moves[who])
         message = f"{who} must finish or stop its move first, with {left} {rules.unit} left."
         raise Refused("action_unfinished", message, left=left)
-    costs = _vet(draft, command, name, action)
-    moves = bool(action.speeds or action.distance)
+    profile = draft.profile(who)
+    costs = _vet(draft, profile, command, name, action)
+    moves = action.speeds or action.distance
 
     hold = state.phase == "upkeep" and (command.hold or _holds_unasked(draft, command, action))
     if hold:
@@ -46,8 +48,8 @@ def act(draft: Draft, command: Act) -> None:
         if moves:
             extend(draft, command, name, action)
     elif moves or hold:
-        mode = first_mode(draft, command, action, hold)
-        move = opening(draft, command, name, action, mode, hold)
+        mode = first_mode(draft, profile, command, action, hold)
+        move = opening(draft, profile, command, name, action, mode, hold)
         if action.checked:
             attempt(draft, Ruling(who, name, opens=(mode, move)), command.success)
         else:
@@ -55,16 +57,16 @@ def act(draft: Draft, command: Act) -> None:
             close_if_spent(draft, who)
 
 
-def _vet(draft: Draft, command: Act, name: str, action: Action) -> dict[str, int]:
+def _vet(draft: Draft, profile: Profile, command: Act, name: str, action: Action) -> dict[str, int]:
     """Refuse an action that cannot be taken, and return what it costs."""
     who, costs = command.who, action.costs
-    profile, status = draft.profile(who), draft.state.status[who]
+    status = draft.state.status[who]
     if action.timed:
         least, most = action.timed
         if command.seconds is None or command.seconds < least or (action.speeds and command.seconds > most):
             raise Refused("invalid", f"'{name}' needs `seconds`, from {least} to {most}.")
         costs = costs | {"seconds": command.seconds}
-    elif command.seconds not in (None, costs.get("seconds")):
+    elif command.seconds is not None and command.seconds != costs.get("seconds"):
         raise Refused("invalid", f"'{name}' does not take {command.seconds} seconds.")
     if command.success is not None and not action.checked:
         raise Refused("invalid", f"'{name}' has no check to succeed at.")

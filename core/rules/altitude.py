@@ -14,7 +14,7 @@ def is_aloft(draft: Draft, who: str) -> bool:
 
 
 def demand_upkeep(draft: Draft, who: str) -> None:
-    if draft.book.rules.upkeep != "none" and is_aloft(draft, who):
+    if is_aloft(draft, who) and draft.book.rules.upkeep != "none":
         draft.emit(UpkeepDue(who))
 
 

@@ -1,29 +1,32 @@
 """What an open move grants in each mode, and what a switch of mode leaves."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from ...events.creatures import Mode, OpenMove
 from ...events.values import Number, Square
 from ..draft import Draft
 from ..errors import Refused
+from ..profile import Profile
+from ..rulebooks.data import Action
 from .stepping import has_room, holds
 
 
-def granted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> int:
+def granted(draft: Draft, profile: Profile, action: Action, multiple: int, flat: int, mode: Mode) -> int:
     """The whole of a move's grant, were it all spent in one mode."""
-    book, profile = draft.book, draft.profile(who)
-    action = book.rules.actions[move.action]
     speed = profile.usable.get("walk" if mode == action.mode else mode, 0)
-    distance = move.flat + move.multiple * speed // action.divisor
-    return book.grant(action, distance, draft.state.status[who], profile.stats, profile.speeds)
+    distance, status = flat + multiple * speed // action.divisor, draft.state.status[profile.sheet.id]
+    return draft.book.grant(action, distance, status, profile.stats, profile.speeds)
 
 
 def regranted(draft: Draft, who: str, move: OpenMove, mode: Mode) -> OpenMove:
     """The move, with its grant worked out afresh."""
-    book = draft.book
-    grant = granted(draft, who, move, mode)
+    book, profile = draft.book, draft.profile(who)
+    in_mode = partial(granted, draft, profile, book.rules.actions[move.action], move.multiple, move.flat)
+    grant = in_mode(mode)
     if book.rules.switch == "example":
-        best = max(granted(draft, who, move, other) for other in (mode, *draft.profile(who).usable))
+        best = max(map(in_mode, (mode, *profile.usable)))
         grant = min(grant + move.tolls, best)
     return replace(move, grant=grant, limit=book.metric.limit(grant))
 
@@ -74,15 +77,6 @@ def on_course(move: OpenMove, here: Square, there: Square) -> bool:
     if move.area:
         return 0 <= there[0] - track[0][0] < move.area and 0 <= there[1] - track[0][1] < move.area
     return not track or (here in track[:-1] and track[track.index(here) + 1] == there)
-
-
-def cost(draft: Draft, before: int, after: int) -> Number:
-    """The distance between two counts of ticks."""
-    metric = draft.book.metric
-    straight, _, square, round_up = metric
-    if round_up is None:
-        return metric.distance(after - before)
-    return ((after + round_up) // straight - (before + round_up) // straight) * square
 
 
 def too_far(draft: Draft, who: str, move: OpenMove, square: Square, needed: Number) -> Refused:

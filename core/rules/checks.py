@@ -10,13 +10,13 @@ from ..commands import Enter
 from ..draft import Draft
 from ..errors import Refused
 from ..profile import hostile
-from .budget import cost, too_far
+from .budget import too_far
 from .crowd import occupants
 from .moving import take_up
 from .passing import leave_no_one_stuck
 from .settling import close_if_spent, close_move
 from .stepping import Edge, has_room, holds
-from .threats import pause
+from .threats import excuse, pause
 from .turns import open_move, resume
 
 
@@ -75,7 +75,7 @@ def enter(draft: Draft, command: Enter) -> None:
     if (step := _step_into(draft, who, target)) is None:
         raise Refused("not_adjacent", f"{who} is not one step from {target}.", state.at[target])
     if move.spent + step[1] > move.limit:
-        raise too_far(draft, who, move, step[0], cost(draft, move.spent, move.spent + step[1]))
+        raise too_far(draft, who, move, step[0], draft.book.metric.between(move.spent, move.spent + step[1]))
     attempt(draft, Ruling(who, "enter", target), command.success)
 
 
@@ -91,5 +91,6 @@ def _rebuff(draft: Draft, who: str, target: str) -> None:
         move = state.moves[who]
         after: OpenMove = replace(move, spent=min(move.spent + step[1], move.limit))
         draft.emit(MoveAdjusted(who, after, round(draft.left(after) - draft.left(move), 6), "enter"))
-        if state.creatures[target] in draft.profile(who).foes and state.status[target].pools["reactions"]:
+        foe = state.creatures[target]
+        if foe in draft.profile(who).foes and not excuse(draft, who, move, foe):
             pause(draft, who, (), [target])

@@ -16,7 +16,7 @@ def occupants(draft: Draft, who: str, square: Square) -> list[str]:
     """The others that `who` would overlap if it stood there, hidden or not."""
     profile, at = draft.profile(who), draft.state.at
     size = profile.size
-    if size == 1 and not profile.large:
+    if not profile.bulky:
         if square not in at.values():
             return []
         return [other for other, there in at.items() if there == square and other != who]

@@ -6,7 +6,7 @@ from ..draft import Draft
 from ..errors import Refused
 from ..space.geometry import offset, tidy
 from .arcs import LEAPING, Arc, arc
-from .budget import cost, on_course, too_far
+from .budget import on_course, too_far
 from .crowd import bump, known_occupants, occupants
 from .passing import leave_no_one_stuck
 from .settling import come_to_rest, spring
@@ -34,7 +34,7 @@ def priced_leap(draft: Draft, who: str, place: Place) -> tuple[Jumped | Teleport
     if by_muscle:
         _vet_strength(draft, who, there, found)
         ticks *= draft.book.rules.postures[status.posture]
-    needed = cost(draft, move.spent, move.spent + ticks)
+    needed = draft.book.metric.between(move.spent, move.spent + ticks)
     if move.spent + ticks > move.limit:
         raise too_far(draft, who, move, there, needed)
     if status.mode == "teleport":

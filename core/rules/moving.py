@@ -10,16 +10,17 @@ from ...events.moves import ModeSwitched, Moved, Overlapped
 from ...events.values import Place, Plan, Square
 from ..draft import Draft
 from ..errors import Refused, no_such
+from ..profile import Profile
 from ..reading import keyword
 from .arcs import LEAPING
-from .budget import cost, on_course, switched, too_far
+from .budget import on_course, switched, too_far
 from .crowd import bump, is_inside, occupants
 from .digging import leave_tunnel
 from .leaping import VAULT, leap, priced_leap
 from .passing import leave_no_one_stuck, require_way_out, vet_passing
 from .settling import close_if_spent, fall, spring, traps_met
 from .sliding import must_balance, slid, slide_on
-from .stepping import DROP, SLIPPERY, ground_for
+from .stepping import DROP, SLIPPERY, Ground, ground_for
 from .threats import pause, provoked, watchers
 
 
@@ -69,7 +70,7 @@ def _rehearse_leg(trial: Draft, who: str, plan: Plan) -> Plan:
     if plan[0] == DROP:
         if len(plan) != 2 or isinstance(plan[1], str):
             raise Refused("invalid", "A drop is followed by one square, which ends the path.")
-        trial.emit(price(trial, who, plan[1:], DROP)[0])
+        trial.emit(price(trial, trial.profile(who), plan[1:], DROP)[0])
         return ()
     if isinstance(plan[0], str):
         trial.emit(_switching(trial, who, _mode(plan[0])))
@@ -78,7 +79,7 @@ def _rehearse_leg(trial: Draft, who: str, plan: Plan) -> Plan:
         place, rest = _landing(plan)
         trial.emit(priced_leap(trial, who, place)[0])
         return rest
-    start, (stretch, _) = trial.state.at[who], price(trial, who, plan)
+    start, (stretch, _) = trial.state.at[who], price(trial, trial.profile(who), plan)
     trial.emit(stretch)
     rest = plan[len(stretch.path) :]
     if SLIPPERY in stretch.causes:
@@ -100,15 +101,16 @@ def _mode(word: str) -> Mode:
     return cast(Mode, keyword(word))
 
 
-def price(draft: Draft, who: str, plan: Plan, mode: str | None = None) -> tuple[Moved, bool]:
+def price(draft: Draft, profile: Profile, plan: Plan, mode: str | None = None) -> tuple[Moved, bool]:
     """Vet the squares of a path up to its first switch or slide. Also says whether they meet any creature."""
-    state, profile = draft.state, draft.profile(who)
+    state, who = draft.state, profile.sheet.id
     move, status, here = state.moves[who], state.status[who], state.at[who]
-    ground = ground_for(state.board, profile.gaits[mode or status.mode, status.posture])
+    gait = profile.gaits[mode or status.mode, status.posture]
+    ground: Ground = state.board.grounds.get(gait) or ground_for(state.board, gait)
     spent, crowded = move.spent, False
-    path: list[Square] = []
-    prices: list[int] = []
-    causes: list[str] = []
+    path: tuple[Square, ...] = ()
+    prices: tuple[int, ...] = ()
+    causes: tuple[str, ...] = ()
     for place in plan:
         if isinstance(place, str):
             break
@@ -116,25 +118,27 @@ def price(draft: Draft, who: str, plan: Plan, mode: str | None = None) -> tuple[
         spent += ticks
         if move.track and not on_course(move, here, there):
             raise Refused("off_line", f"{who}'s '{move.action}' cannot go from {here} to {there}.", there)
-        if occupants(draft, who, there):
+        if (profile.bulky or there in state.at.values()) and occupants(draft, who, there):
             crowded = True
             vet_passing(draft, who, replace(move, spent=spent), there, bool(mode))
         if spent > move.limit:
-            raise too_far(draft, who, move, there, cost(draft, move.spent, spent))
-        path.append(there)
-        prices.append(ticks)
-        causes.append(cause)
+            raise too_far(draft, who, move, there, draft.book.metric.between(move.spent, spent))
+        if cause or causes:
+            causes = (*(causes or ("",) * len(path)), cause)
+        path += (there,)
+        prices += (ticks,)
         if cause == SLIPPERY:
             break
         here = there
-    total = cost(draft, move.spent, spent)
-    return Moved(who, tuple(path), tuple(prices), total, tuple(causes) if any(causes) else ()), crowded
+    total = draft.book.metric.between(move.spent, spent)
+    return Moved(who, path, prices, total, causes), crowded
 
 
 def _walk(draft: Draft, who: str, plan: Plan, mode: str | None, answered: bool) -> Plan:
     """Go as far as the next switch, slide or interruption. Returns the path that is still to be taken."""
-    state, profile = draft.state, draft.profile(who)
-    stretch, crowded = price(draft, who, plan, mode)
+    state = draft.state
+    profile = state.creatures.profiles.get(who) or draft.profile(who)
+    stretch, crowded = price(draft, profile, plan, mode)
     path = stretch.path
     foes = watchers(draft, who, state.moves[who], len(path)) if profile.foes else []
     if not (foes or crowded or state.traps or mode or state.board.slick or profile.digs):
@@ -182,7 +186,7 @@ def _advance(draft: Draft, stretch: Moved, steps: int, crowded: bool) -> None:
     start, spent, mode = state.at[who], state.moves[who].spent, state.status[who].mode
     if steps < len(stretch.path):
         prices, causes = stretch.prices[:steps], stretch.causes[:steps]
-        total = cost(draft, spent, sum(prices, spent))
+        total = draft.book.metric.between(spent, sum(prices, spent))
         stretch = Moved(who, stretch.path[:steps], prices, total, causes if any(causes) else ())
     draft.emit(stretch)
     if mode == "dig":

@@ -11,18 +11,20 @@ from ...events.values import Column, Square
 from ..commands import Act
 from ..draft import Draft
 from ..errors import Refused
-from ..profile import hostile
+from ..profile import Profile, hostile
 from ..rulebooks.data import Action
 from ..space.geometry import centre, gap, offset, ray
 from .budget import granted, lacks, regranted
 from .stepping import has_room
 
 
-def first_mode(draft: Draft, command: Act, action: Action, hold: bool) -> Mode:
+def first_mode(draft: Draft, profile: Profile, command: Act, action: Action, hold: bool) -> Mode:
     """A move's first mode is free. It is the present one, unless that is of no use."""
     state, who = draft.state, command.who
-    profile, at, present = draft.profile(who), state.at[who], state.status[who].mode
-    fixed = "fly" if hold else action.mode
+    present, fixed = state.status[who].mode, "fly" if hold else action.mode
+    if not (command.mode or action.mode) and present in profile.usable:
+        return present
+    at = state.at[who]
     if fixed and (command.mode or action.mode or fixed) != fixed:
         raise Refused("mode_unavailable", f"This action opens in mode '{fixed}'.")
     if action.mode:
@@ -35,8 +37,6 @@ def first_mode(draft: Draft, command: Act, action: Action, hold: bool) -> Mode:
         if action.mode == "climb" and not _can_climb(draft, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)
         return action.mode
-    if command.mode is None and present in profile.usable:
-        return present
     modes: list[Mode] = [command.mode] if command.mode else [present, "walk", *profile.usable]
     for mode in modes:
         if not lacks(draft, who, mode, at):
@@ -51,12 +51,14 @@ def _can_climb(draft: Draft, who: str) -> bool:
     return any(board.holds(at, size)) or any(not board.supports(square, size) for square in beside)
 
 
-def opening(draft: Draft, command: Act, name: str, action: Action, mode: Mode, hold: bool) -> OpenMove:
+def opening(
+    draft: Draft, profile: Profile, command: Act, name: str, action: Action, mode: Mode, hold: bool
+) -> OpenMove:
     rules, metric, who = draft.book.rules, draft.book.metric, command.who
     status = draft.state.status[who]
     spent = status.carry + (metric.ticks(rules.upkeep_cost) if hold else 0)
     multiple = action.speeds * (command.seconds or 1) if action.timed else action.speeds
-    grant = granted(draft, who, OpenMove(name, 0, 0, 0, multiple, action.distance), mode)
+    grant = granted(draft, profile, action, multiple, action.distance, mode)
     limit = metric.limit(grant)
     if hold and grant < rules.upkeep_cost:
         message = f"Holding altitude takes {rules.upkeep_cost} {rules.unit}, and '{name}' grants {grant}."

@@ -25,9 +25,10 @@ ACROBATICS = "acrobatics"
 
 def move(draft: Draft, command: Move) -> None:
     who, plan, to = command.who, command.path, command.to
-    if (to is None) != bool(plan):
+    if (to is None) == (not plan):
         raise Refused("invalid", "A move needs either a `path` of at least one square, or `to`.")
-    open_move(draft, who)
+    if draft.state.phase != "moving" or who != draft.state.actor:
+        open_move(draft, who)
     if to is not None:
         plan = _way(draft, command, to)
         draft.emit(Routed(who, plan))

@@ -7,7 +7,6 @@ from ...events.values import Number, Place, Plan
 from ..draft import Draft
 from ..errors import Refused
 from .arcs import LEAPING, arc
-from .budget import cost
 from .crowd import known_occupants
 from .searching import cheapest_way
 from .stepping import has_room, holds
@@ -36,7 +35,7 @@ def route(
         before = move.spent if move else 0
         return (
             (goal,),
-            cost(draft, before, before + leap.ticks),
+            draft.book.metric.between(before, before + leap.ticks),
             bool(move and before + leap.ticks <= move.limit),
         )
     # Switches change the budget, so the cheapest way of all may not be one that the move can pay for.
@@ -49,7 +48,7 @@ def route(
     if not found:
         raise Refused("no_route", f"{who} has no {'safe ' if safe else ''}way to {goal}.", goal)
     plan, spent = found
-    return plan, cost(draft, move.spent if move else 0, spent), affordable
+    return plan, draft.book.metric.between(move.spent if move else 0, spent), affordable
 
 
 def _any_move(draft: Draft) -> OpenMove:

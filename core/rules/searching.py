@@ -7,7 +7,7 @@ from operator import or_
 from ...events.creatures import OpenMove
 from ...events.values import Number, Plan, Square
 from ..draft import Draft
-from ..space.geometry import offset, tidy
+from ..space.geometry import offset
 from ..space.wavefront import MAX_FRONTS, Reach
 from .sweeping import box_around
 from .wayfinding import cheapest, depends_on_path, explore, overlay
@@ -21,20 +21,19 @@ def reach(draft: Draft, who: str, move: OpenMove, *, switching: bool, safe: bool
     """Each other square where a move could end, and its cost."""
     metric, start, spent = draft.book.metric, draft.state.at[who], move.spent
 
-    def cost(ticks: int) -> Number:
-        return tidy(metric.distance(spent + ticks) - metric.distance(spent))
-
     budget = move.limit - spent
     if 0 <= budget < MAX_FRONTS and not (switching or safe or depends_on_path(draft, who, move)):
         radius = budget // metric.straight
         box = box_around(draft.ground(who), start, radius, budget)
         if box and (first := box.bit(start) & box.sources):
             taken, closed = overlay(draft, who, radius)
-            return Reach(box, box.flood(first, budget, box.mask(closed)), taken, cost)
+            return Reach(
+                box, box.flood(first, budget, box.mask(closed) if closed else 0), taken, metric, spent
+            )
     costs: dict[Square, Number] = {}
     for square, total, _ in explore(draft, who, move, start, switching=switching, safe=safe):
         if square != start:
-            costs.setdefault(square, cost(total - spent))
+            costs.setdefault(square, metric.between(spent, total))
     return costs
 
 

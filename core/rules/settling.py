@@ -8,6 +8,7 @@ from itertools import product
 
 from ...events import limits
 from ...events.changes import Revealed
+from ...events.creatures import Mode
 from ...events.moves import Fell, Landed, Retreated, Teleported, TrapTriggered
 from ...events.terrain import Trap
 from ...events.turns import MoveClosed, MoveLapsed
@@ -23,10 +24,12 @@ Chain = tuple[Trap, ...]
 
 
 def close_move(draft: Draft, who: str, cause: str, chain: Chain = ()) -> None:
-    if who in draft.state.moves:
-        _retreat(draft, who)
+    if move := draft.state.moves.get(who):
+        if move.refuge:
+            _retreat(draft, who, *move.refuge)
         end_move(draft, who, cause)
-        come_to_rest(draft, who, chain)
+        if move.refuge or draft.state.status[who].mode == "fly":  # Anyone else is already at rest.
+            come_to_rest(draft, who, chain)
 
 
 def end_move(draft: Draft, who: str, cause: str) -> None:
@@ -50,12 +53,10 @@ def close_if_spent(draft: Draft, who: str) -> None:
         close_move(draft, who, "spent")
 
 
-def _retreat(draft: Draft, who: str) -> None:
+def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
     """Whoever is stopped inside another creature goes back to its last free square, without triggers."""
     state = draft.state
-    refuge = state.moves[who].refuge
-    if refuge and is_inside(draft, who):
-        square, mode = refuge
+    if is_inside(draft, who):
         if occupants(draft, who, square) or not has_room(
             state.board, mode, square, state.creatures[who].size
         ):

@@ -9,7 +9,7 @@ from ...events.terrain import Tile
 from ...events.values import Column, Place, Square
 from ..errors import Refused
 from ..space.board import Board
-from ..space.geometry import DIRECTIONS, Metric, offset
+from ..space.geometry import DIRECTIONS, Metric, offset, shifted
 
 DROP = "drop"
 """In a path, marks a step off a ledge."""
@@ -204,7 +204,6 @@ class Ground(dict[tuple[Square, Place], Edge]):
 
     def __init__(self, board: Board, gait: Gait) -> None:
         self.board, self.gait = board, gait
-        self._exits: dict[Square, tuple[Edge, ...]] = {}
         self.compiled: dict[Any, Any] = {}
         """What the fast search has derived from these steps."""
 
@@ -221,13 +220,8 @@ class Ground(dict[tuple[Square, Place], Edge]):
 
     def exits(self, here: Square) -> tuple[Edge, ...]:
         """Every step that the board allows from a square."""
-        if (edges := self._exits.get(here)) is None:
-            if len(self._exits) >= _EDGES_KEPT:
-                self._exits.clear()
-            x, y, z = here
-            tried = (step(self.board, self.gait, here, (x + dx, y + dy, z + dz)) for dx, dy, dz in DIRECTIONS)
-            edges = self._exits[here] = tuple(edge for edge in tried if not isinstance(edge, Barred))
-        return edges
+        tried = (step(self.board, self.gait, here, shifted(here, way)) for way in DIRECTIONS)
+        return tuple(edge for edge in tried if not isinstance(edge, Barred))
 
 
 def ground_for(board: Board, gait: Gait) -> Ground:

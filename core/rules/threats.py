@@ -7,12 +7,18 @@ from ..draft import Draft
 from ..space.board import Board
 from ..space.geometry import around, gap
 
+_ZONES_KEPT = 20_000
+
 
 def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: int) -> bool:
     """Whether any square of a body is within the foe's reach, along a clear line."""
     reach = foe.reach
+    if not -size - reach < square[0] - foe_at[0] < foe.size + reach:
+        return False
     if max(gap(foe_at, foe.size, square, size)) > reach:
         return False
+    if size == foe.size == 1:
+        return board.clear_line(foe_at, square)
     return any(
         max(gap(start, 1, end, 1)) <= reach and board.clear_line(start, end)
         for end in around(square, size)
@@ -21,19 +27,49 @@ def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: in
     )
 
 
+def zone(board: Board, foe: Sheet, at: Square) -> list[Square]:
+    """The open squares that a creature threatens."""
+    key = at, foe.size, foe.reach
+    if (squares := board.zones.get(key)) is None:
+        if len(board.zones) * (2 * foe.reach + foe.size) ** 3 > 27 * _ZONES_KEPT:
+            board.zones.clear()
+        squares = board.zones[key] = [
+            square
+            for square in around(at, foe.size, margin=foe.reach)
+            if board.fits(square)
+            and max(gap(at, foe.size, square, 1))
+            and threatens(board, foe, at, square, 1)
+        ]
+    return squares
+
+
+def excuse(draft: Draft, who: str, move: OpenMove | None, foe: Sheet) -> str | None:
+    """Why a foe gets no reaction to a mover, wherever it steps."""
+    state = draft.state
+    status = state.status[who]
+    if foe.hidden or state.creatures[who].hidden:
+        return "hidden"  # A reaction to it, or from it, would give the secret away.
+    if not foe.can_react:
+        return "cannot_react"
+    if not draft.book.shields.isdisjoint(status.taken):
+        return "shielded"
+    if move and foe.id == move.target:
+        return "charge_target"
+    if foe.id in status.passes:
+        return "passage"
+    return None if state.status[foe.id].pools["reactions"] > 0 else "no_reaction_left"
+
+
 def watchers(draft: Draft, who: str, move: OpenMove | None, steps: int) -> list[Sheet]:
     """The foes who could react to a path of so many steps."""
-    state, profile = draft.state, draft.profile(who)
-    status, at = state.status[who], state.at
-    if not draft.book.shields.isdisjoint(status.taken):
-        return []
+    profile, at = draft.profile(who), draft.state.at
     x, y, _ = at[who]
-    slack, target = steps + profile.size, move and move.target
+    span = steps + profile.size + profile.longest_arm
     return [
         foe
         for foe in profile.foes
-        if abs(at[foe.id][0] - x) <= (span := slack + foe.size + foe.reach) and abs(at[foe.id][1] - y) <= span
-        if state.status[foe.id].pools["reactions"] > 0 and foe.id != target and foe.id not in status.passes
+        if -span <= (there := at[foe.id])[0] - x <= span and -span <= there[1] - y <= span
+        if not excuse(draft, who, move, foe)
     ]
 
 

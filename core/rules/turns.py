@@ -13,11 +13,12 @@ from .settling import close_move
 def take_the_floor(draft: Draft, who: str) -> None:
     """Make a creature the actor, if it may act now."""
     state = draft.state
-    draft.profile(who)
-    if state.phase in ("reaction", "ruling"):
-        raise pending(draft)
-    if who == state.actor:
+    waiting = state.phase in ("reaction", "ruling")
+    if who == state.actor and not waiting and who in state.at:
         return
+    draft.profile(who)
+    if waiting:
+        raise pending(draft)
     if not draft.book.rules.any_time or state.phase == "upkeep":
         raise not_your_turn(draft, who)
     if state.actor in state.moves:

@@ -17,6 +17,7 @@ from .budget import on_course, switches
 from .crowd import may_pass
 from .sliding import carried
 from .stepping import SLIPPERY, Edge
+from .sweeping import exits_of
 from .threats import provoked, watchers
 
 Trail = tuple["Trail", Square | str] | None
@@ -70,6 +71,7 @@ def explore(
         (0, -move.spent, 0, start, mode, move, None)
     ]
     grounds = {to: draft.ground(who, to) for to in (mode, *profile.usable)}
+    exits = {to: exits_of(ground) for to, ground in grounds.items()}
     for _ in range(limits.SEARCH_SQUARES):
         if not queue:
             return
@@ -81,7 +83,7 @@ def explore(
             yield here, spent, trail
         edges: Iterable[Edge] = ()
         if mode not in LEAPING:
-            edges = grounds[mode].exits(here)
+            edges = exits[mode][here]
         elif here == start:  # A way has one leap at most, and begins with it.
             edges = leaps(draft, who, mode, here, replace(move, spent=spent), goal)
         for there, price, cause in edges:
@@ -109,7 +111,7 @@ def explore(
 
 def _estimator(draft: Draft, goal: Square) -> Callable[[Square], int]:
     """The fewest ticks that the rest of a way could take."""
-    straight, diagonal, _, _ = draft.book.metric
+    straight, diagonal = draft.book.metric.straight, draft.book.metric.diagonal
     goal_x, goal_y, goal_z = goal
     stride = 2 if draft.book.rules.slides and draft.state.board.slick else 1
 
@@ -126,7 +128,8 @@ def _estimator(draft: Draft, goal: Square) -> Callable[[Square], int]:
 
 
 def has_way_out(draft: Draft, who: str, move: OpenMove, start: Square) -> bool:
-    return any(explore(draft, who, move, start, switching=True))
+    """Without a switch is tried first, since one into a mode that leaps has very many ways on."""
+    return any(explore(draft, who, move, start)) or any(explore(draft, who, move, start, switching=True))
 
 
 def cheapest(
@@ -148,8 +151,5 @@ def depends_on_path(draft: Draft, who: str, move: OpenMove) -> bool:
     """Whether only `explore` can tell where a move leads, because its steps are not all plain ones."""
     state = draft.state
     return bool(
-        move.track
-        or state.board.tunnelled
-        or (state.board.slick and draft.book.rules.slides)
-        or state.status[who].mode in ("dig", *LEAPING)
+        move.track or (state.board.slick and draft.book.rules.slides) or state.status[who].mode in LEAPING
     )

@@ -78,6 +78,8 @@ class Board:
         """Without tunnels, whatever is open is open all the way up."""
         self.grounds: dict[Any, Any] = {}
         """Priced steps by gait, which every game on this board shares."""
+        self.zones: dict[tuple[Square, int, int], list[Square]] = {}
+        """Threatened squares, by the place, size and reach of whoever threatens them."""
 
     def with_edits(self, edits: Edits) -> "Board":
         """Recent variants are kept, so closing a door again finds its steps already priced."""
@@ -139,7 +141,7 @@ class Board:
     def encloses(self, at: Square, size: int = 1) -> bool:
         """Whether a body lies within the map, in the open or not."""
         x, y, z = at
-        level = 0 <= x <= self.width - size and 0 <= y <= self.height - size
+        level = self.tile(x, y) is not OUTSIDE and self.tile(x + size - 1, y + size - 1) is not OUTSIDE
         return level and -limits.CEILING <= z <= self.ceiling - size + 1
 
     def fits(self, at: Square, size: int = 1) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import count, product
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from ...events.values import Number, Square
 
@@ -27,7 +29,7 @@ _TICKS: dict[Diagonal, tuple[int, int]] = {
 }
 
 
-class Metric(NamedTuple):
+class Metric(Struct, frozen=True, gc=False):
     """Steps are priced in ticks. This turns ticks into the book's unit of distance, and back."""
 
     straight: int
@@ -42,20 +44,24 @@ class Metric(NamedTuple):
         return cls(*_TICKS[diagonal], square, round_up)
 
     def distance(self, ticks: int) -> Number:
-        straight, _, square, round_up = self
-        if round_up is None:
-            return tidy(ticks * square / straight)
-        return (ticks + round_up) // straight * square
+        if self.round_up is None:
+            return tidy(ticks * self.square / self.straight)
+        return (ticks + self.round_up) // self.straight * self.square
+
+    def between(self, before: int, after: int) -> Number:
+        """The distance from one count of ticks to another, which depends on how each is rounded."""
+        if (up := self.round_up) is None:
+            return self.distance(after - before)
+        return ((after + up) // self.straight - (before + up) // self.straight) * self.square
 
     def ticks(self, distance: Number) -> int:
         return round(distance * self.straight) // self.square
 
     def limit(self, distance: int) -> int:
         """The most ticks that a distance pays for."""
-        straight, _, square, round_up = self
-        if round_up is None:
-            return distance * straight // square
-        return (distance // square + 1) * straight - 1 - round_up
+        if self.round_up is None:
+            return distance * self.straight // self.square
+        return (distance // self.square + 1) * self.straight - 1 - self.round_up
 
     def carry(self, ticks: int) -> int:
         """The part of a square that rounding has not yet charged, or has charged early."""

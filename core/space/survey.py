@@ -100,7 +100,7 @@ class Survey:
     def ask(
         self, name: Hashable, question: Callable[[Board, int, int], T], among: int
     ) -> Iterator[tuple[T, int]]:
-        """Answers, each with some of the columns that give it. The question may not look outside the frame."""
+        """Answers, each with some of the columns that give it. A question must not look past the frame."""
         stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._lore.trees, name, among, 0)]
         partitions = self._partitions
         while stack:

@@ -3,12 +3,13 @@
 It is given every edge of a box as masks, and holds no rule of its own.
 """
 
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property, reduce
 from itertools import compress, product
 from operator import or_
 
 from ...events.values import Number, Square
+from .geometry import Metric
 from .survey import Frame, shift
 
 Edges = dict[Square, dict[int, int]]
@@ -165,10 +166,11 @@ def _agree(a: _Fan, b: _Fan) -> bool:
 class Reach(Mapping[Square, Number]):
     """Squares and their costs, read from the fronts only when asked for."""
 
-    def __init__(
-        self, box: Box, fronts: list[int], taken: set[Square], cost: Callable[[int], Number]
-    ) -> None:
-        self._box, self._fronts, self._taken, self._cost = box, fronts, taken, cost
+    def __init__(self, box: Box, fronts: list[int], taken: set[Square], metric: Metric, spent: int) -> None:
+        self._box, self._fronts, self._taken, self._metric, self._spent = box, fronts, taken, metric, spent
+
+    def _cost(self, ticks: int) -> Number:
+        return self._metric.between(self._spent, self._spent + ticks)
 
     def __getitem__(self, square: Square) -> Number:
         try:
