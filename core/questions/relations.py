@@ -6,7 +6,7 @@ from ...events.values import Number, Square
 from ..draft import Draft
 from ..profile import hostile
 from ..rules.threats import excuse, threatens, zone
-from ..space.geometry import around, gap
+from ..space.geometry import corners, gap
 
 
 class Relation(Struct, frozen=True):
@@ -29,17 +29,11 @@ def relation(draft: Draft, who: str, target: str) -> Relation:
         in_reach=threatens(board, mine.sheet, here, there, its.size),
         clear=any(
             board.clear_line(a, b, sight=True)
-            for a in _corners(here, mine.size)
-            for b in _corners(there, its.size)
+            for a in corners(here, mine.size)
+            for b in corners(there, its.size)
         ),
         favour=draft.book.favour(draft.state.status[target], its.speeds, board.supports(there, its.size)),
     )
-
-
-def _corners(at: Square, size: int) -> list[Square]:
-    return [
-        s for s in around(at, size) if all(n - low in (0, size - 1) for n, low in zip(s, at, strict=True))
-    ]
 
 
 def threatened(draft: Draft, who: str) -> dict[Square, tuple[str, ...]]:

@@ -9,7 +9,7 @@ from ...events.creatures import OpenMove
 from ...events.values import Square
 from ..draft import Draft
 from ..errors import Refused
-from ..space.geometry import offset, ray
+from ..space.geometry import corners, offset, ray
 from .crowd import known_occupants
 from .stepping import Edge
 
@@ -36,7 +36,8 @@ def arc(draft: Draft, who: str, mode: str, here: Square, there: Square) -> Arc |
     ticks = metric.span(offset(here, there))
     if mode != "teleport":
         return _over(draft, who, here, there, ticks)
-    if not board.clear_line(here, there, sight=True):
+    eyes = zip(corners(here, size), corners(there, size), strict=True)
+    if not any(board.clear_line(start, end, sight=True) for start, end in eyes):
         return Refused("out_of_sight", f"{who} cannot see {there}.", there)
     return Arc(ticks)
 

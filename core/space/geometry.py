@@ -111,6 +111,12 @@ def around(at: Square, size: int, other_size: int = 1, margin: int = 0) -> Itera
     return product(x, y, z)
 
 
+def corners(at: Square, size: int) -> list[Square]:
+    """The outermost squares of a body."""
+    x, y, z = (range(n, n + size, max(1, size - 1)) for n in at)
+    return list(product(x, y, z))
+
+
 def ray(start: Square, direction: Square) -> Iterator[Square]:
     """The squares of the true line, without the start and without end. Halves round toward zero."""
     longest = max(map(abs, direction))
