@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-THREADS = 64
-"""Many, so that games can share a store's syncs."""
+THREADS = 256
+"""The most. One is started only when the others are blocked, as games are while they share a sync."""
 
 
 _Result = tuple["asyncio.Future[Any]", object, BaseException | None]

@@ -21,6 +21,7 @@ from server.serving import (
     serving,
 )
 
+from footfall.adapters import workers
 from footfall.adapters.server import HOST
 from footfall.core import Encounter, MemoryStore
 from footfall.events import limits
@@ -122,7 +123,9 @@ def test_a_failing_store_is_a_clear_error_and_the_game_carries_on(caplog):
         assert table.client("ann").play(WALK)["version"] == hear(stream)["version"] == 1
 
 
-def test_work_that_takes_long_holds_up_no_other_game():
+def test_work_that_takes_long_holds_up_no_other_game_or_seat(monkeypatch):
+    monkeypatch.setattr(workers, "THREADS", 3)
+    monkeypatch.setattr(workers, "_CREW", workers._Crew())
     stuck, freed = Event(), Event()
 
     class Slow(MemoryStore):
@@ -132,16 +135,14 @@ def test_work_that_takes_long_holds_up_no_other_game():
                 assert freed.wait(PATIENCE)
             super().append(encounter, version, *record)
 
-    with serving(Slow()) as table, ThreadPoolExecutor(80) as threads:
+    with serving(Slow()) as table, ThreadPoolExecutor(20) as threads:
         table.server.open("other", FORD)
-        waiting = [
-            threads.submit(table.client(HOST).play, NOTE) for _ in range(80)
-        ]  # More than there are workers.
+        waiting = [threads.submit(table.client(HOST).play, NOTE) for _ in range(20)]
         assert stuck.wait(PATIENCE)
         assert table.client("ann", "other").play(WALK, STATE)["state"]["version"] == 1
         assert table.client("ann").state["version"] == 0
         freed.set()
-        assert sorted(each.result()["version"] for each in waiting) == list(range(1, 81))
+        assert sorted(each.result()["version"] for each in waiting) == list(range(1, 21))
 
 
 def test_an_idle_encounter_leaves_memory_unless_it_is_streamed():
