@@ -62,7 +62,7 @@ def json_outline(text: str) -> dict[str, Raw]:
 def read_json(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        table = json.loads(text, parse_float=_number, object_pairs_hook=_without_repeats)
+        table = json.loads(text, parse_float=read_number, object_pairs_hook=_without_repeats)
     except ValueError as error:
         raise BadInput(f"This is not valid JSON: {error}.") from None
     if not isinstance(table, dict):
@@ -78,7 +78,7 @@ def read_table(path: Path) -> dict[str, Any]:
     if re.search(_ENDLESS_KEY, text):
         raise BadInput(_TOO_DEEP)
     try:
-        return tomllib.loads(text, parse_float=_number)
+        return tomllib.loads(text, parse_float=read_number)
     except ValueError as error:
         raise BadInput(f"This is not valid TOML: {error}.") from None
 
@@ -97,7 +97,7 @@ def _opening(path: Path) -> Iterator[None]:
         raise BadInput(f"{error.strerror}.") from None
 
 
-def _number(text: str) -> float:
+def read_number(text: str) -> float:
     """`6.0` is 6, even where any value may stand."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) <= limits.AMOUNT else number

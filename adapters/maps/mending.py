@@ -128,7 +128,7 @@ def _is_stuck(door: Door, index: _Index) -> bool:
     canvas, a, b = index.canvas, door.line[0], door.line[-1]
     if door.window or len(door.line) > 2 or dist(a, b) > _WIDEST_DOOR:
         return False
-    (x, y), reach = along(a, b, 0.5), 0.6 / dist(a, b)
+    (x, y), reach = along(a, b, 0.5), 0.5005 / dist(a, b)  # Just past the nearest centres.
     dx, dy = (a[1] - b[1]) * reach, (b[0] - a[0]) * reach
     if not all(canvas.holds((floor(x + dx * side), floor(y + dy * side))) for side in (-1, 1)):
         return False

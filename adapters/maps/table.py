@@ -12,7 +12,7 @@ from ...core.space.board import Board
 from ...events import limits
 from ...events.terrain import Map, Trap
 from ...events.values import Column, Name, Text
-from ..files import beside, json_outline, naming, read_text
+from ..files import beside, json_outline, naming, read_json, read_text
 from .canvas import Canvas
 from .painting import paint
 from .pictures import UVTT_SUFFIXES
@@ -59,9 +59,7 @@ class MapTable(Map):
         """Each reader is imported only when it is needed, to keep start-up quick."""
         suffix = path.suffix.casefold()
         with naming(path):
-            if suffix in UVTT_SUFFIXES or (
-                suffix == ".json" and "resolution" in json_outline(read_text(path))
-            ):
+            if suffix in UVTT_SUFFIXES or (suffix == ".json" and "resolution" in _keys(path)):
                 from .uvtt import read_uvtt
 
                 return read_uvtt(path, self.legend, self.open_portals)
@@ -117,7 +115,12 @@ def is_map_file(path: Path) -> bool:
     if path.suffix.casefold() != ".json":
         return path.suffix.casefold() != ".toml"
     with naming(path):
-        return "map" not in map(keyword, json_outline(read_text(path)))
+        return "map" not in _keys(path)
+
+
+def _keys(path: Path) -> set[str]:
+    """Those of a JSON file. If it seems to have none, reading it in full says where it is damaged."""
+    return set(map(keyword, json_outline(read_text(path)) or read_json(path)))
 
 
 def read_map(path: str | Path) -> Chart:

@@ -25,7 +25,7 @@ from pytiled_parser.parsers.tmx import tileset as xml_tileset
 
 from ...core.errors import BadInput
 from ...events import limits
-from ..files import beside, json_outline, naming, read_text
+from ..files import beside, json_outline, naming, read_number, read_text
 from .canvas import check_size, check_work
 from .tiled_cells import Block
 from .tiled_words import Tag
@@ -122,6 +122,8 @@ class TiledFile:
                     bare = _bare(raw, _LAYER) | {"type": "objectgroup", "objects": []}
                     parsed = json_layer.parse(bare, "utf-8")
                 offset = group.offset[0] + parsed.offset[0], group.offset[1] + parsed.offset[1]
+                if not all(abs(shift) <= limits.AMOUNT for shift in offset):
+                    raise BadInput("Its offset is too large.")
                 layer = Layer((*group.tags, _tag(parsed, parsed.name)), offset, list(self._blocks(raw)))
                 objects = _children(raw, "objects", "object")
                 layer.things += (self._thing(each) for each in objects if not _children(each, "text", "text"))
@@ -196,7 +198,7 @@ def _load(path: Path) -> _Raw:
     header = {key: json.loads(bytes(raw)) for key, raw in json_outline(text).items() if key in _SIZE}
     if header.get("width") and not _is_infinite(header):
         check_size(_whole(header, "width"), _whole(header, "height"))
-    return json.loads(text)
+    return json.loads(text, parse_float=read_number)
 
 
 def _is_infinite(root: _Raw) -> bool:
@@ -212,8 +214,8 @@ def _children(raw: _Raw, key: str, *tags: str) -> list[_Raw]:
 
 def _whole(raw: _Raw, key: str) -> int:
     number = float(raw.get(key) or 0)
-    if not number.is_integer():
-        raise BadInput(f"{key}: {number} is not a whole number.")
+    if not number.is_integer() or abs(number) > limits.AMOUNT:
+        raise BadInput(f"{key}: {number} is not a whole number within {limits.AMOUNT:,}.")
     return int(number)
 
 

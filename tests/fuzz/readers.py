@@ -62,7 +62,7 @@ def file_target(name, read):
         with suppress(BadInput):
             read(folder / name)
 
-    return target, lambda: [(SAMPLES / name).read_bytes()]
+    return target, lambda: [path.read_bytes() for path in SAMPLES.glob("*" + Path(name).suffix)]
 
 
 def play(path):

@@ -49,6 +49,13 @@ def tileset(tile):
     return f'<tileset firstgid="1" name="set" tilewidth="10" tileheight="10">{tile}</tileset>'
 
 
+def test_an_infinite_map_with_every_shape_is_the_same_in_xml_and_json():
+    marsh = read_map(SAMPLES / "marsh.tmx")
+    assert marsh == read_map(SAMPLES / "marsh.tmj")
+    assert (marsh.origin, marsh.starts) == ((-1, 0), {"start": [(3, 0)]})
+    assert (tile(marsh, 0, 0), tile(marsh, 3, 1)) == (WALL, Tile(water=2, current=(1, 0)))
+
+
 def test_xml_and_json_give_the_same_map():
     crypt = read_map(SAMPLES / "crypt.tmx")
     assert crypt == read_map(SAMPLES / "crypt.tmj")
@@ -269,6 +276,8 @@ BAD = {
     "layer 'A': It unpacks to fewer than 3 × 2": tmx(layer("A", '<data encoding="csv">1,2</data>')),
     "cannot be unpacked": tmx(layer("A", '<data encoding="base64" compression="gzip">AAAA</data>')),
     "nested more than": tmx("<group>" * 100, "</group>" * 100),
+    "layer 'A': Its offset": tmx(layer("A", more='offsetx="nan"')),
+    "layer 'B': Its offset": tmx(layer("B", more='offsety="inf"')),
     "too far away": tmx(objects(thing(x="nan"))),
     "property 'height'.*To ignore it": tmx(objects(thing(properties(height="tall")))),
     "object 7: .*lots": tmx(objects(thing(properties(damage="lots"), id=7, type="trap"))),
