@@ -65,6 +65,6 @@ def journey(events: Sequence[Event]) -> dict[str, Number] | None:
         return None
     distances: dict[str, Number] = {}
     for event in events:
-        if isinstance(event, Travelled):
+        if isinstance(event, Travelled) and event.distance:
             distances[event.unit] = distances.get(event.unit, 0) + event.distance
     return distances

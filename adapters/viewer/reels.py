@@ -58,7 +58,7 @@ def cut(viewpoint: Viewpoint, since: int) -> tuple[Reel, list[Landmark]]:
         note = all(type(event) is Noted for event in events) and (not command or commit.restores is not None)
         reel.frames.append(
             Frame(
-                [(line.text, line.rule) for line in tell(events, state, rules)],
+                [(line.text, line.rule) for line in tell(events, state, rules, after.spared())],
                 changes,
                 marks(events, state, before),
                 command and command.by,

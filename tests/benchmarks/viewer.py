@@ -32,7 +32,8 @@ COMMITS = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
 
 SEEK = """async (version) => {
     const [start, seek] = [performance.now(), document.getElementById("seek")];
-    const shown = new Promise((done) => new MutationObserver(done).observe(document.body, { attributes: true }));
+    const changes = { attributes: true };
+    const shown = new Promise((done) => new MutationObserver(done).observe(document.body, changes));
     seek.value = version;
     seek.dispatchEvent(new Event("input"));
     await shown;

@@ -18,7 +18,7 @@ OFF_THE_NETWORK = [
     "--disable-component-update",
     "--disable-sync",
 ]
-DESKTOP = {"viewport": {"width": 1360, "height": 820}}
+DESKTOP = {"viewport": {"width": 1360, "height": 820}, "reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 expect.set_options(timeout=20_000)

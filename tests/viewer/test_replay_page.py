@@ -33,8 +33,8 @@ PLACES_AT_EACH_STEP = """async (last) => {
     for (let version = 1; version <= last; version++) {
         document.getElementById("step-on").click();
         while (document.body.dataset.version != version) await new Promise(requestAnimationFrame);
-        const tokens = [...document.querySelectorAll(".token")];
-        seen.push(Object.fromEntries(tokens.map(({ dataset }) => [dataset.who, JSON.parse(`[${dataset.at}]`)])));
+        const tokens = [...document.querySelectorAll(".token")].map(({ dataset }) => dataset);
+        seen.push(Object.fromEntries(tokens.map(({ who, at }) => [who, JSON.parse(`[${at}]`)])));
     }
     return seen;
 }"""
@@ -75,7 +75,8 @@ def test_the_board_shows_prices_modes_threats_pushes_and_teleports(watch):
 
 def test_keys_move_by_commit_turn_and_round_and_play(watch):
     game, store = demo()
-    tab, turns = watch(store), [c.version for c in game.commits() if isinstance(c.command, EndTurn)]
+    tab = watch(store, 0, {"reduced_motion": "no-preference"})
+    turns = [c.version for c in game.commits() if isinstance(c.command, EndTurn)]
     for key, version in [
         ("ArrowRight", 1),
         ("ArrowDown", turns[0]),
@@ -135,10 +136,8 @@ def test_names_stay_text(watch):
 def test_the_board_is_drawn_over_a_picture(watch):
     start(creature("ada", 0, 0), store=(store := MemoryStore()))
     tab = watch(store, picture=("image/png", RED_PNG))
-    tab.page.wait_for_function(
-        "() => ground.getContext('2d').getImageData(ground.width / 2 + 9, ground.height / 2 + 9, 1, 1).data[1] < 9"
-    )
-    assert tab.colour(3, 3)[0] > 200
+    red, green, blue = tab.colour(3, 3)
+    assert (red > 200, green, blue) == (True, 0, 0)
 
 
 def test_a_long_game_is_listed_a_window_at_a_time(watch):
@@ -165,6 +164,18 @@ def test_a_large_map_opens_on_the_actor_and_pans_and_zooms(watch):
     assert tab.pixel(400, 300) == pytest.approx([x - 100, y + 50], abs=1)
     tab.button("Fit").click()
     assert all(0 < n < 900 for n in tab.pixel(0, 0) + tab.pixel(511, 511))
+
+
+def test_two_fingers_zoom(watch):
+    _, store = demo()
+    tab = watch(store, 0, PHONE)
+    touch, (x, y) = tab.page.context.new_cdp_session(tab.page), tab.pixel(3, 3)
+    side = tab.pixel(4, 3)[0] - x
+    for kind, spread in ("touchStart", 50), ("touchMove", 100):
+        fingers = [{"x": x, "y": y, "id": 0}, {"x": x + spread, "y": y, "id": 1}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert tab.pixel(4, 3) == pytest.approx([x + 2 * side, y], abs=1)
 
 
 def test_a_phone_has_nothing_off_to_the_side(watch):

@@ -19,7 +19,10 @@ export class Aim {
 
   constructor(table) {
     [this.#table, this.#stage] = [table, table.player.stage];
-    this.#stage.camera.addEventListener("hover", ({ detail }) => sameColumn(detail, this.#spot) || this.#point(detail));
+    this.#stage.camera.addEventListener(
+      "hover",
+      ({ detail }) => sameColumn(detail, this.#spot) || this.#point(detail),
+    );
     this.#stage.camera.addEventListener("pick", ({ detail }) => this.#click(detail));
   }
 
@@ -51,10 +54,16 @@ export class Aim {
     const { link, who } = this.#table;
     if (this.#supposed && who) {
       const { action, mode, hold, target, seconds } = this.#supposed;
-      return (await link.send({ ask: "reachable", who, action, mode, hold, target, seconds, ...this.#safe })).squares ?? [];
+      return (
+        (await link.send({ ask: "reachable", who, action, mode, hold, target, seconds, ...this.#safe }))
+          .squares ?? []
+      );
     }
-    if (this.#kind === "move") return (await link.send({ ask: "reachable", who, ...this.#safe })).squares ?? [];
-    return this.#kind === "drop" ? this.#table.offered("drop", who).flatMap(({ to }) => (to ? [to] : [])) : [];
+    if (this.#kind === "move")
+      return (await link.send({ ask: "reachable", who, ...this.#safe })).squares ?? [];
+    return this.#kind === "drop"
+      ? this.#table.offered("drop", who).flatMap(({ to }) => (to ? [to] : []))
+      : [];
   }
 
   /** Unless an altitude is picked, a column stands for its square nearest to the creature's own. */
@@ -65,7 +74,8 @@ export class Aim {
     this.#ends = new Map();
     for (const square of squares.filter(([, , z]) => picks.level === undefined || z === picks.level)) {
       const column = String(square.slice(0, 2));
-      if (!this.#ends.has(column) || rise(square) < rise(this.#ends.get(column))) this.#ends.set(column, square.slice(0, 3));
+      if (!this.#ends.has(column) || rise(square) < rise(this.#ends.get(column)))
+        this.#ends.set(column, square.slice(0, 3));
     }
     const own = squares.length ? columnsUnder(scene.creatures.get(who)) : [];
     this.#stage.showReach([...own, ...this.#ends.values()], picks.level);
@@ -74,7 +84,8 @@ export class Aim {
 
   #command({ column }) {
     const { who, picks } = this.#table;
-    const to = this.#ends.get(String(column)) ?? (picks.level === undefined ? column : [...column, picks.level]);
+    const to =
+      this.#ends.get(String(column)) ?? (picks.level === undefined ? column : [...column, picks.level]);
     return { do: this.#kind, who, to, ...(this.#kind === "move" && this.#safe) };
   }
 
@@ -94,7 +105,10 @@ export class Aim {
 
   #price = newestOnly(async () => {
     const { scene, who, picks, playing, setting } = this.#table;
-    const idle = this.#kind && [html("b", {}, `${length(scene.creatures.get(who).left, setting.unit)} left`), "Pick a square."];
+    const idle = this.#kind && [
+      html("b", {}, `${length(scene.creatures.get(who).left, setting.unit)} left`),
+      "Pick a square.",
+    ];
     const command = this.#spot && this.#kind && this.#command(this.#spot);
     const here = scene.creatures.get(who)?.at;
     const staying = command && command.to.every((n, axis) => n === here[axis]);
@@ -117,13 +131,25 @@ export class Aim {
     const foeAt = (foe) => scene.creatures.get(foe).at;
     return {
       marks: [
-        { kind: command.do === "jump" ? "jumped" : "moved", who, path, costs: steps.map((step) => step.cost), causes: steps.map((step) => step.cause), open: true },
+        {
+          kind: command.do === "jump" ? "jumped" : "moved",
+          who,
+          path,
+          costs: steps.map((step) => step.cost),
+          causes: steps.map((step) => step.cause),
+          open: true,
+        },
         ...provokes.map(({ who: foe, at }) => ({ kind: "provoked", who: foe, path: [foeAt(foe), at] })),
       ],
       hint: [
         html("b", {}, length(cost, setting.unit)),
         [`leaves ${length(left, setting.unit)}`, ...causes.map(spoken)].join(" · "),
-        provokes.length > 0 && html("span", { class: "warning" }, `provokes ${[...new Set(provokes.map((foe) => name(foe.who)))].join(" and ")}`),
+        provokes.length > 0 &&
+          html(
+            "span",
+            { class: "warning" },
+            `provokes ${[...new Set(provokes.map((foe) => name(foe.who)))].join(" and ")}`,
+          ),
         traps.length > 0 && html("span", { class: "warning" }, "springs a trap"),
         this.#spot?.touch && html("span", {}, "Tap again to go."),
       ],

@@ -3,6 +3,8 @@
 const COMFORTABLE = 44;
 const LEGIBLE = 22;
 const LARGEST = 160;
+/** The pixels that a fitted map leaves for the hint above it and the buttons below. */
+const OVERLAYS = 100;
 const CLICK_SLOP = 6;
 
 export class Camera extends EventTarget {
@@ -23,7 +25,10 @@ export class Camera extends EventTarget {
     view.addEventListener("pointermove", (event) => this.#drag(event));
     view.addEventListener("pointerup", (event) => this.#release(event));
     view.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
-    view.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.#tell("hover", null));
+    view.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "mouse" && this.#tell("hover", null),
+    );
     view.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     new ResizeObserver(() => (this.#fitted ? this.fit() : this.#moved())).observe(view);
     if (this.#fitting < LEGIBLE) this.#fitted = false;
@@ -39,8 +44,8 @@ export class Camera extends EventTarget {
   }
 
   get #fitting() {
-    const margin = Math.min(this.width, this.height) / 14;
-    const scale = Math.min((this.width - margin) / this.#map.width, (this.height - margin) / this.#map.height);
+    const clear = Math.max(this.height - OVERLAYS, this.height * 0.75);
+    const scale = Math.min((this.width * 0.96) / this.#map.width, clear / this.#map.height);
     return Math.max(0.1, Math.min(scale, 88));
   }
 
@@ -52,7 +57,7 @@ export class Camera extends EventTarget {
   /** Bring a square into view, if it is not. */
   follow([x, y]) {
     const [across, down] = [this.x + (x + 0.5) * this.scale, this.y + (y + 0.5) * this.scale];
-    const edge = this.scale;
+    const edge = Math.min(3 * this.scale, this.width / 4, this.height / 4);
     const seen = edge < across && across < this.width - edge && edge < down && down < this.height - edge;
     if (!seen && !this.#fitted) this.#centre(x + 0.5, y + 0.5);
   }
@@ -91,7 +96,8 @@ export class Camera extends EventTarget {
   #spot(event) {
     const [across, down] = this.#onScreen(event);
     const point = [(across - this.x) / this.scale, (down - this.y) / this.scale];
-    if (point[0] < 0 || point[1] < 0 || point[0] >= this.#map.width || point[1] >= this.#map.height) return null;
+    if (point[0] < 0 || point[1] < 0 || point[0] >= this.#map.width || point[1] >= this.#map.height)
+      return null;
     return { point, column: point.map(Math.floor), touch: event.pointerType === "touch" };
   }
 

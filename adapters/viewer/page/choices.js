@@ -10,38 +10,54 @@ const distinct = (values) => [...new Set(values)];
 const title = (keyword) => capital(spoken(keyword));
 
 export const row = (label, ...controls) =>
-  controls.flat(Infinity).some(Boolean) && html("div", { class: "field" }, html("span", {}, label), html("div", { class: "row" }, controls));
+  controls.flat(Infinity).some(Boolean) &&
+  html("div", { class: "field" }, html("span", {}, label), html("div", { class: "row" }, controls));
 
-export const toggle = (label, pressed, onclick) => button(label, onclick, { "aria-pressed": String(pressed) });
+export const toggle = (label, pressed, onclick) =>
+  button(label, onclick, { "aria-pressed": String(pressed) });
 
 /** The reach that an action would give is shaded while its button is under the pointer. */
 function actButton(table, label, command, attributes = {}) {
   const [suppose, forget] = [() => table.aim.suppose(command), () => table.aim.suppose(null)];
-  return button(label, () => table.submit(command), { onpointerenter: suppose, onpointerleave: forget, ...attributes });
+  return button(label, () => table.submit(command), {
+    onpointerenter: suppose,
+    onpointerleave: forget,
+    ...attributes,
+  });
 }
 
 /** A list for each field in which the variants of an action differ. */
 function variantForm(table, variants) {
   const chosen = variants.find((variant) => variant === table.picks.variant) ?? variants[0];
-  const agreement = (variant) => Object.keys(chosen).filter((field) => variant[field] === chosen[field]).length;
+  const agreement = (variant) =>
+    Object.keys(chosen).filter((field) => variant[field] === chosen[field]).length;
   const lists = distinct(variants.flatMap(Object.keys)).map((field) => {
     const values = distinct(variants.map((variant) => variant[field]));
     const onchange = ({ target }) => {
       const fitting = variants.filter((variant) => variant[field] === values[target.selectedIndex]);
       table.pick({ variant: fitting.sort((a, b) => agreement(b) - agreement(a))[0] });
     };
-    const options = values.map((value) => html("option", { selected: value === chosen[field] }, String(value ?? "none")));
+    const options = values.map((value) =>
+      html("option", { selected: value === chosen[field] }, String(value ?? "none")),
+    );
     return values.length > 1 && html("label", {}, title(field), html("select", { onchange }, options));
   });
   return html("div", { class: "row form" }, lists, actButton(table, "Go", chosen, { class: "primary" }));
 }
 
 function actions(table, acts) {
-  const groups = distinct(acts.map(({ action }) => action)).map((action) => acts.filter((act) => act.action === action));
+  const groups = distinct(acts.map(({ action }) => action)).map((action) =>
+    acts.filter((act) => act.action === action),
+  );
   const isOpen = (variants) => variants.includes(table.picks.action);
-  const opener = (variants) => toggle(`${title(variants[0].action)}…`, isOpen(variants), () => table.pick({ action: isOpen(variants) ? null : variants[0] }));
+  const opener = (variants) =>
+    toggle(`${title(variants[0].action)}…`, isOpen(variants), () =>
+      table.pick({ action: isOpen(variants) ? null : variants[0] }),
+    );
   return [
-    groups.map((variants) => (variants.length > 1 ? opener(variants) : actButton(table, title(variants[0].action), variants[0]))),
+    groups.map((variants) =>
+      variants.length > 1 ? opener(variants) : actButton(table, title(variants[0].action), variants[0]),
+    ),
     groups.filter(isOpen).map((variants) => variantForm(table, variants)),
   ];
 }
@@ -81,7 +97,11 @@ function others(table, who) {
   const label = ({ do: kind, target }) => (target ? `${title(kind)} ${name(target)}` : title(kind));
   return [
     commands.filter(({ to }) => !to).map((command) => button(label(command), () => table.submit(command))),
-    aimed.map((kind) => toggle(`${title(kind)} to…`, tool?.kind === kind, () => table.pick({ tool: tool?.kind === kind ? null : { kind } }))),
+    aimed.map((kind) =>
+      toggle(`${title(kind)} to…`, tool?.kind === kind, () =>
+        table.pick({ tool: tool?.kind === kind ? null : { kind } }),
+      ),
+    ),
   ];
 }
 
@@ -101,12 +121,33 @@ export function choices(table) {
   ];
   const moving = table.offered("move", who).length > 0;
   return [
-    movers.length > 1 && row("Creature", movers.map((id) => toggle(name(id), id === who, prefer({ who: id })))),
+    movers.length > 1 &&
+      row(
+        "Creature",
+        movers.map((id) => toggle(name(id), id === who, prefer({ who: id }))),
+      ),
     upkeep && html("div", { class: "prompt", "data-who": who }, upkeep),
     modes(table, creature),
-    row("Action", actions(table, acts.filter(({ hold }) => !hold))),
-    moving && (creature.mode !== "walk" || picks.tool?.kind === "jump") && row("Altitude", altitude(table, creature.at[2])),
-    row("Posture", table.offered("posture", who).map((command) => button(title(command.posture), () => table.submit(command)))),
-    row(moving ? "Move" : "Also", others(table, who), moving && toggle("Avoid provoking", preferences.safe, prefer({ safe: !preferences.safe }))),
+    row(
+      "Action",
+      actions(
+        table,
+        acts.filter(({ hold }) => !hold),
+      ),
+    ),
+    moving &&
+      (creature.mode !== "walk" || picks.tool?.kind === "jump") &&
+      row("Altitude", altitude(table, creature.at[2])),
+    row(
+      "Posture",
+      table
+        .offered("posture", who)
+        .map((command) => button(title(command.posture), () => table.submit(command))),
+    ),
+    row(
+      moving ? "Move" : "Also",
+      others(table, who),
+      moving && toggle("Avoid provoking", preferences.safe, prefer({ safe: !preferences.safe })),
+    ),
   ];
 }

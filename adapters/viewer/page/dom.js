@@ -19,7 +19,8 @@ function dressed(node, attributes, children) {
   return fill(node, children);
 }
 
-export const html = (tag, attributes = {}, ...children) => dressed(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) =>
+  dressed(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -33,7 +34,9 @@ export function reveal(node, ...children) {
 
 /** A canvas's context, emptied, in CSS pixels and sharp on any screen. */
 export function sharpContext(canvas) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
   context.reset();

@@ -6,7 +6,8 @@ const withMaps = (scene) => ({ ...scene, creatures: new Map(Object.entries(scene
 
 function advanced(scene, { creatures = {}, ...changes }) {
   const next = { ...scene, ...changes, version: scene.version + 1, creatures: new Map(scene.creatures) };
-  for (const [id, fields] of Object.entries(creatures)) next.creatures.set(id, { ...next.creatures.get(id), ...fields });
+  for (const [id, fields] of Object.entries(creatures))
+    next.creatures.set(id, { ...next.creatures.get(id), ...fields });
   return next;
 }
 
@@ -14,8 +15,11 @@ export class Film {
   #fetchReel;
   #reels = new Map();
   #known = new Map();
-  #undone = [];
   landmarks = [];
+  /** The landmarks at which play passes to another creature, or to another round. */
+  turns = [];
+  /** The stretches of versions, first and last, that the game as it now stands has taken back. */
+  undone = [];
   last = 0;
 
   constructor(setting, fetchReel) {
@@ -30,22 +34,24 @@ export class Film {
       this.#known.set(version, { version, round, turn, restores, journey });
     }
     this.landmarks = [...this.#known.values()].sort((a, b) => a.version - b.version);
-    this.#undone = [];
+    this.turns = this.landmarks.filter(
+      ({ round, turn }, n, all) => round !== all[n - 1]?.round || turn !== all[n - 1].turn,
+    );
+    this.undone = [];
     let standing = Infinity;
     for (const { version, restores } of this.landmarks.toReversed()) {
       if (restores === null || version > standing) continue;
-      this.#undone.push([restores + 1, version - 1]);
+      this.undone.push([restores + 1, version - 1]);
       standing = restores;
     }
   }
 
-  /** The stretches of versions, first and last, that the game as it now stands has taken back. */
-  get undone() {
-    return this.#undone;
+  isUndone(version) {
+    return this.undone.some(([first, last]) => first <= version && version <= last);
   }
 
-  isUndone(version) {
-    return this.#undone.some(([first, last]) => first <= version && version <= last);
+  #startOf(version) {
+    return version - (version % this.setting.reel);
   }
 
   /** Keep a reel, with the scene after each of its frames. */
@@ -53,9 +59,15 @@ export class Film {
     const shots = [{ version: since, scene: withMaps(scene), lines: [], marks: [] }];
     for (const frame of frames) {
       const before = shots.at(-1).scene;
-      shots.push({ marks: [], ...frame, version: before.version + 1, before, scene: advanced(before, frame.changes) });
+      shots.push({
+        marks: [],
+        ...frame,
+        version: before.version + 1,
+        before,
+        scene: advanced(before, frame.changes),
+      });
     }
-    const start = since - (since % this.setting.reel);
+    const start = this.#startOf(since);
     const earlier = this.#reels.get(start)?.slice(0, since - start + 1) ?? [];
     if (since > start && earlier.length <= since - start) return;
     this.#reels.delete(start);
@@ -65,7 +77,7 @@ export class Film {
 
   /** A commit's frame, with the `scene` that it left and the one `before` it. */
   async shot(version) {
-    const start = Math.max(0, version - 1) - (Math.max(0, version - 1) % this.setting.reel);
+    const start = this.#startOf(Math.max(0, version - 1));
     while (!this.#reels.get(start)?.[version - start]) {
       const held = Math.max(0, (this.#reels.get(start)?.length ?? 0) - 1);
       const reel = await this.#fetchReel(start + held);
@@ -81,10 +93,5 @@ export class Film {
       shots.push(await this.shot(version));
     }
     return shots;
-  }
-
-  /** The versions at which play passes to another creature, or to another round. */
-  get turns() {
-    return this.landmarks.filter(({ round, turn }, n, all) => round !== all[n - 1]?.round || turn !== all[n - 1].turn);
   }
 }

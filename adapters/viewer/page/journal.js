@@ -48,7 +48,11 @@ export class Journal {
     const items = [];
     for (const entry of this.#entries.slice(-ENTRIES_SHOWN)) {
       const { version, lines } = await film.shot(entry.version);
-      const told = html("div", {}, lines.map(([text]) => html("p", {}, text)));
+      const told = html(
+        "div",
+        {},
+        lines.map(([text]) => html("p", {}, text)),
+      );
       const attributes = { onclick: () => goTo(version), "aria-current": version === this.#version };
       items.push(html("li", attributes, html("b", {}, total([entry])), told));
     }

@@ -2,7 +2,11 @@
 
 const [FIRST_RETRY, LONGEST_RETRY] = [250, 5000];
 const TURNED_AWAY = [4400, 4401, 4404];
-const OFFLINE = { ok: false, code: "offline", message: "The connection is lost. The table will catch up when it returns." };
+const OFFLINE = {
+  ok: false,
+  code: "offline",
+  message: "The connection is lost. The table will catch up when it returns.",
+};
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
@@ -52,7 +56,8 @@ export class Link extends EventTarget {
       this.#socket = null;
       for (const answer of this.#awaited.splice(0)) answer(OFFLINE);
       this.#become(TURNED_AWAY.includes(code) ? "closed" : "reconnecting");
-      if (this.state !== "closed") setTimeout(() => this.connect(newest, Math.min(2 * wait, LONGEST_RETRY)), wait);
+      if (this.state !== "closed")
+        setTimeout(() => this.connect(newest, Math.min(2 * wait, LONGEST_RETRY)), wait);
     };
   }
 

@@ -9,7 +9,11 @@ const HEADLINES = {
   unjudged: () => "This log could not be audited.",
 };
 
-export const explain = ({ kind, version, problem }) => [html("b", {}, HEADLINES[kind](version)), " ", problem];
+export const explain = ({ kind, version, problem }) => [
+  html("b", {}, HEADLINES[kind](version)),
+  " ",
+  problem,
+];
 
 export function showNotice(notice, goTo) {
   const show = notice.kind !== "unjudged" && button("Show", () => goTo(notice.version));
@@ -17,5 +21,5 @@ export function showNotice(notice, goTo) {
 }
 
 export function showFailure({ message }) {
-  byId("notices").replaceChildren(html("p", {}, message));
+  byId("notices").append(html("p", {}, message));
 }

@@ -6,6 +6,7 @@ const sides = new Map();
 
 export function colourOf(creature) {
   if (!creature || creature.side === "neutral") return constants.neutral;
-  if (!sides.has(creature.side)) sides.set(creature.side, constants.sides[sides.size % constants.sides.length]);
+  if (!sides.has(creature.side))
+    sides.set(creature.side, constants.sides[sides.size % constants.sides.length]);
   return sides.get(creature.side);
 }

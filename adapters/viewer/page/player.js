@@ -14,7 +14,9 @@ const WINDOW = 30;
 /** The marks of the turn so far, back to its start or to an undo. */
 function earlierMarks(shots, shown) {
   const before = shots.filter(({ version }) => version <= shown.version);
-  const start = before.findLastIndex(({ changes = {}, aside }) => aside || "turn" in changes || "round" in changes);
+  const start = before.findLastIndex(
+    ({ changes = {}, aside }) => aside || "turn" in changes || "round" in changes,
+  );
   return before.slice(start + 1, -1).flatMap(({ marks }) => marks);
 }
 

@@ -4,12 +4,19 @@ import { button, html } from "./dom.js";
 import { capital, name, spoken } from "./words.js";
 
 const prompt = (who, question, ...answers) =>
-  html("div", { class: "prompt", "data-who": who }, html("p", {}, question), html("div", { class: "row" }, answers));
+  html(
+    "div",
+    { class: "prompt", "data-who": who },
+    html("p", {}, question),
+    html("div", { class: "row" }, answers),
+  );
 
 function reaction(table, who) {
   const { reaction } = table.setting;
   const answer = (command) =>
-    button(command.take ? capital(reaction) : "Let it pass", () => table.submit(command), { class: command.take && "primary" });
+    button(command.take ? capital(reaction) : "Let it pass", () => table.submit(command), {
+      class: command.take && "primary",
+    });
   const question = `${name(table.scene.window.mover)} provokes ${name(who)}.`;
   return prompt(who, question, table.offered("react", who).map(answer));
 }
@@ -24,7 +31,10 @@ function ruling(table, { who, about, target, dc }) {
       { class: command.success !== false && "primary" },
     );
   const commands = table.offered("resolve", who);
-  const outcome = commands[0].success === undefined && [html("label", {}, "Damage", damage), html("label", {}, halt, "Halts")];
+  const outcome = commands[0].success === undefined && [
+    html("label", {}, "Damage", damage),
+    html("label", {}, halt, "Halts"),
+  ];
   const question = `${name(who)}'s ${spoken(about)}${target ? ` on ${name(target)}` : ""}${dc ? `, DC ${dc}` : ""}: how does it go?`;
   return prompt(who, question, outcome, commands.map(answer));
 }
@@ -32,7 +42,9 @@ function ruling(table, { who, about, target, dc }) {
 export function prompts(table) {
   const { awaiting, rulings, turn } = table.scene;
   const asked = [
-    ...rulings.filter(({ who }) => table.offered("resolve", who).length).map((awaited) => ruling(table, awaited)),
+    ...rulings
+      .filter(({ who }) => table.offered("resolve", who).length)
+      .map((awaited) => ruling(table, awaited)),
     ...awaiting.filter((who) => table.offered("react", who).length).map((who) => reaction(table, who)),
   ];
   if (asked.length || table.who) return asked;

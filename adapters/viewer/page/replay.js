@@ -19,8 +19,8 @@ try {
   const player = new Player(film, { notices });
   const goToLinked = () => player.goTo(parseInt(location.hash.slice(1), 10) || 0);
   addEventListener("hashchange", goToLinked);
+  if (byId("picture")) await player.stage.layPicture(byId("picture").textContent).catch(showFailure);
   await goToLinked();
-  if (byId("picture")) await player.stage.layPicture(byId("picture").textContent);
 } catch (failure) {
   showFailure(failure);
 }

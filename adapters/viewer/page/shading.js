@@ -1,6 +1,6 @@
 // Sets of squares shaded on the canvas: where a move can end, and where enemies threaten.
 
-export const REACH = { fill: "#ffffff38", edge: "#2f7de1", width: 0.06, outside: "#101a3059" };
+export const REACH = { fill: "#ffffff47", edge: "#2f7de1", width: 0.06, outside: "#241a3a38" };
 export const THREAT = { fill: "#e0452f2b", edge: "#c8372d99", width: 0.035, dashes: [0.14, 0.1] };
 
 const key = (x, y) => `${x},${y}`;
@@ -11,7 +11,12 @@ export function shade(columns, style) {
   const [area, edge] = [new Path2D(), new Path2D()];
   for (const [x, y] of inside.values()) {
     area.rect(x, y, 1, 1);
-    for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    for (const [dx, dy] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ]) {
       if (inside.has(key(x + dx, y + dy))) continue;
       edge.moveTo(x + (dx > 0), y + (dy > 0));
       edge.lineTo(x + (dx >= 0), y + (dy >= 0));
@@ -37,7 +42,9 @@ export function threatenedColumns({ threats, creatures }, levelAt) {
   return Object.entries(threats).flatMap(([foe, zone]) => {
     const [x, y, z] = creatures.get(foe).at;
     return zone
-      .filter(([dx, dy, low, high]) => z + low <= levelAt(x + dx, y + dy) && levelAt(x + dx, y + dy) <= z + high)
+      .filter(
+        ([dx, dy, low, high]) => z + low <= levelAt(x + dx, y + dy) && levelAt(x + dx, y + dy) <= z + high,
+      )
       .map(([dx, dy]) => [x + dx, y + dy]);
   });
 }

@@ -49,8 +49,15 @@ export class Stage {
     this.#tokens.show(scene, stepped ? marks.filter(carries) : []);
     const faint = earlier.filter(carries).map((mark) => drawMark(mark, scene).under);
     const drawn = marks.map((mark) => drawMark(mark, scene));
-    fill(byId("trails"), svg("g", { class: "earlier" }, faint), drawn.map(({ under }) => under));
-    fill(byId("labels"), drawn.map(({ over }) => over));
+    fill(
+      byId("trails"),
+      svg("g", { class: "earlier" }, faint),
+      drawn.map(({ under }) => under),
+    );
+    fill(
+      byId("labels"),
+      drawn.map(({ over }) => over),
+    );
     this.#shadeThreats();
   }
 
@@ -64,8 +71,14 @@ export class Stage {
   /** Draw a move that is only being considered. */
   showAim(marks) {
     const drawn = marks.map((mark) => drawMark(mark, this.#scene));
-    fill(byId("aim"), drawn.map(({ under }) => under));
-    fill(byId("aim-labels"), drawn.map(({ over }) => over));
+    fill(
+      byId("aim"),
+      drawn.map(({ under }) => under),
+    );
+    fill(
+      byId("aim-labels"),
+      drawn.map(({ over }) => over),
+    );
     byId("world").classList.toggle("aiming", marks.length > 0);
   }
 
@@ -73,7 +86,10 @@ export class Stage {
     const floor = (x, y) => this.#terrain.tile(x, y)?.floor ?? 0;
     const [x, y, z] = this.#scene.creatures.get(this.#scene.actor)?.at ?? [];
     const level = this.#level ?? (z === floor(x, y) ? null : z);
-    this.#threats = shade(threatenedColumns(this.#scene, (...column) => level ?? floor(...column)), THREAT);
+    this.#threats = shade(
+      threatenedColumns(this.#scene, (...column) => level ?? floor(...column)),
+      THREAT,
+    );
     this.#redraw();
   }
 

@@ -5,7 +5,11 @@ import { colourOf } from "./palette.js";
 import { bearing, initials, length, name, number, spoken } from "./words.js";
 
 export const chip = (id, creature) =>
-  html("span", { class: "chip", style: `background:${colourOf(creature)}`, "aria-hidden": true }, initials(id));
+  html(
+    "span",
+    { class: "chip", style: `background:${colourOf(creature)}`, "aria-hidden": true },
+    initials(id),
+  );
 
 export function showHeading({ title, rulebook }, viewer) {
   document.title = `${title} · Footfall`;
@@ -36,7 +40,13 @@ function entry(creature, scene, setting) {
 
 export function showStatus(scene, setting) {
   const creatures = scene.order.map((id) => scene.creatures.get(id));
-  fill(byId("roster"), creatures.map((creature) => entry(creature, scene, setting)));
+  fill(
+    byId("roster"),
+    creatures.map((creature) => entry(creature, scene, setting)),
+  );
   fill(byId("turn"), html("span", {}, `Round ${number(scene.round)}`), html("b", {}, name(scene.turn)));
-  fill(byId("phases"), constants.phases.map((phase) => html("li", { "aria-current": phase === scene.phase }, spoken(phase))));
+  fill(
+    byId("phases"),
+    constants.phases.map((phase) => html("li", { "aria-current": phase === scene.phase }, spoken(phase))),
+  );
 }

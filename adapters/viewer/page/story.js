@@ -6,14 +6,25 @@ import { chip } from "./status.js";
 import { name, number } from "./words.js";
 
 function heading({ round, turn, creatures }) {
-  return html("h3", {}, chip(turn, creatures.get(turn)), name(turn), html("span", { class: "round" }, `Round ${number(round)}`));
+  return html(
+    "h3",
+    {},
+    chip(turn, creatures.get(turn)),
+    name(turn),
+    html("span", { class: "round" }, `Round ${number(round)}`),
+  );
 }
 
 function entry({ version, lines, by, aside }, { film, notices, goTo }, shown) {
   const undone = !aside && film.isUndone(version);
   const faults = notices.filter((notice) => notice.version === version && notice.kind !== "unjudged");
   const told = version ? lines : [["The encounter begins."]];
-  const states = [undone && "undone", aside && "aside", version > shown && "ahead", faults.length && "faulty"];
+  const states = [
+    undone && "undone",
+    aside && "aside",
+    version > shown && "ahead",
+    faults.length && "faulty",
+  ];
   const ruleFor = (rule, n) => version === shown && rule && told.findIndex((line) => line[1] === rule) === n;
   return html(
     "article",
@@ -28,7 +39,10 @@ function entry({ version, lines, by, aside }, { film, notices, goTo }, shown) {
       "div",
       {},
       undone ? html("span", { class: "tag" }, "undone") : by && html("span", { class: "tag" }, by),
-      told.map(([text, rule], n) => [html("p", { title: rule }, text), ruleFor(rule, n) && html("p", { class: "rule" }, rule)]),
+      told.map(([text, rule], n) => [
+        html("p", { title: rule }, text),
+        ruleFor(rule, n) && html("p", { class: "rule" }, rule),
+      ]),
       !told.length && html("p", { class: "quiet" }, "Nothing to be seen."),
       faults.map((fault) => html("p", { class: "fault" }, explain(fault))),
     ),
@@ -41,14 +55,16 @@ export function showStory(shots, shown, player) {
   const { film, notices, goTo } = player;
   const newTurn = ({ scene, before }) => scene.turn !== before.turn || scene.round !== before.round;
   const lost = notices.filter(({ version }) => version > film.last && last.version === film.last);
+  const marked = [0, shown, ...notices.map(({ version }) => version)];
+  const worthListing = ({ version, lines }) => lines.length || marked.includes(version);
   const list = byId("story");
-  const topOf = () => list.querySelector(`[data-version="${shown}"]`)?.offsetTop - list.scrollTop;
-  const wasAt = topOf();
+  const wasAt = list.querySelector(`[data-version="${shown}"]`)?.offsetTop - list.scrollTop;
   fill(
     list,
     first.version > 0 && button("Earlier", () => goTo(first.version - 1), { class: "more" }),
     heading(first.before ?? first.scene),
-    shots.filter(({ version, lines }) => lines.length || !version || version === shown || notices.some((notice) => notice.version === version))
+    shots
+      .filter(worthListing)
       .map((shot) => [entry(shot, player, shown), shot.before && newTurn(shot) && heading(shot.scene)]),
     lost.map((notice) => html("p", { class: "fault" }, explain(notice))),
     last.version < film.last && button("Later", () => goTo(last.version + 1), { class: "more" }),

@@ -5,6 +5,7 @@ import { choices } from "./choices.js";
 import { button, byId, fill, html, newestOnly, reveal } from "./dom.js";
 import { prompts } from "./prompts.js";
 import { hostTools } from "./tools.js";
+import { name } from "./words.js";
 
 const REFUSAL_SHOWN = 8000;
 const NOTHING = { commands: [], undo: {} };
@@ -36,18 +37,25 @@ export class Table {
 
   /** The creatures that have something to do, apart from answering. */
   get movers() {
-    const own = this.#offer.commands.filter((command) => command.who && !["react", "resolve"].includes(command.do));
+    const own = this.#offer.commands.filter(
+      (command) => command.who && !["react", "resolve"].includes(command.do),
+    );
     return this.scene.order.filter((id) => own.some(({ who }) => who === id));
   }
 
   get who() {
     const { movers } = this;
-    return [this.preferences.who, this.scene.actor, this.scene.turn].find((who) => movers.includes(who)) ?? movers[0];
+    return (
+      [this.preferences.who, this.scene.actor, this.scene.turn].find((who) => movers.includes(who)) ??
+      movers[0]
+    );
   }
 
   /** The legal commands of one kind; with `who`, that creature's. */
   offered(kind, who) {
-    return this.#offer.commands.filter((command) => (!kind || command.do === kind) && (!who || command.who === who));
+    return this.#offer.commands.filter(
+      (command) => (!kind || command.do === kind) && (!who || command.who === who),
+    );
   }
 
   pick(picks) {
@@ -57,20 +65,29 @@ export class Table {
 
   /** `expect` keeps a click from landing on a game that has moved on. A reaction names its window instead. */
   async submit(command) {
-    const answer = await this.link.send(command.window === undefined ? { expect: this.#offeredAt, ...command } : command);
+    const answer = await this.link.send(
+      command.window === undefined ? { expect: this.#offeredAt, ...command } : command,
+    );
     this.refuse(answer.ok ? null : answer);
   }
 
   refuse(refusal) {
     clearTimeout(this.#refusalTimer);
-    reveal(byId("refusal"), refusal && [html("b", {}, refusal.message), refusal.rule && html("small", {}, refusal.rule)]);
+    reveal(
+      byId("refusal"),
+      refusal && [html("b", {}, refusal.message), refusal.rule && html("small", {}, refusal.rule)],
+    );
     if (refusal) this.#refusalTimer = setTimeout(() => this.refuse(null), REFUSAL_SHOWN);
   }
 
   #consult = newestOnly(async () => {
     const { scene, playing } = this;
-    const [legal, undo] = playing ? await Promise.all(["legal", "can_undo"].map((ask) => this.link.send({ ask }))) : [];
-    this.#offer = legal?.ok ? { commands: [...legal.commands, ...(await this.#jumps(legal.commands))], undo } : NOTHING;
+    const [legal, undo] = playing
+      ? await Promise.all(["legal", "can_undo"].map((ask) => this.link.send({ ask })))
+      : [];
+    this.#offer = legal?.ok
+      ? { commands: [...legal.commands, ...(await this.#jumps(legal.commands))], undo }
+      : NOTHING;
     if (this.#offeredAt !== scene.version) this.picks = {};
     this.#offeredAt = scene.version;
     this.#lay();
@@ -78,7 +95,9 @@ export class Table {
 
   /** Jumps are too many for `legal` to list, so a trial hop shows whether a mover has any. */
   async #jumps(commands) {
-    const steps = new Map(commands.filter((command) => command.do === "move").map(({ who, path }) => [who, path[0]]));
+    const steps = new Map(
+      commands.filter((command) => command.do === "move").map(({ who, path }) => [who, path[0]]),
+    );
     const trials = [...steps].map(async ([who, to]) => {
       const command = { do: "jump", who, to };
       const { code } = await this.link.send({ ask: "preview", command });
@@ -90,25 +109,36 @@ export class Table {
   #lay() {
     const panel = byId("controls");
     const focused = panel.contains(document.activeElement) && document.activeElement.textContent;
-    fill(panel, this.playing ? [prompts(this), choices(this), this.#history(), this.isHost && hostTools(this)] : this.#away());
-    [...panel.querySelectorAll("button")].find(({ textContent }) => textContent === focused)?.focus({ preventScroll: true });
+    fill(
+      panel,
+      this.playing
+        ? [prompts(this), choices(this), this.#history(), this.isHost && hostTools(this)]
+        : this.#away(),
+    );
+    [...panel.querySelectorAll("button")]
+      .find(({ textContent }) => textContent === focused)
+      ?.focus({ preventScroll: true });
     panel.dataset.version = this.playing ? this.#offeredAt : "";
     this.aim.renew();
   }
 
   #history() {
-    const [{ allowed, message }, [redo], [end]] = [this.#offer.undo, this.offered("redo"), this.offered("end_turn", this.who)];
+    const { allowed, message } = this.#offer.undo;
+    const [redo] = this.offered("redo");
+    const [end] = this.offered("end_turn", this.scene.turn);
+    const ending = end?.who === this.who ? "End turn" : `End ${name(this.scene.turn)}'s turn`;
     return html(
       "div",
       { class: "row" },
       button("Undo", () => this.submit({ do: "undo" }), { class: !allowed && "dim", title: message }),
       redo && button("Redo", () => this.submit(redo)),
-      end && button("End turn", () => this.submit(end), { class: "primary last" }),
+      end && button(ending, () => this.submit(end), { class: "primary last" }),
     );
   }
 
   #away() {
-    if (this.link.state === "closed") return html("p", { class: "quiet" }, "This link no longer opens the table.");
+    if (this.link.state === "closed")
+      return html("p", { class: "quiet" }, "This link no longer opens the table.");
     if (this.link.state !== "live") return html("p", { class: "quiet" }, "Waiting for the server…");
     const back = button("Back to the present", () => this.player.goTo(Infinity), { class: "primary last" });
     return html("div", { class: "row" }, html("p", { class: "quiet" }, "This is the past."), back);

@@ -104,7 +104,10 @@ export class Terrain {
       context.stroke(outline([line]));
     }
     context.setLineDash([]);
-    for (const { at: [x, y], hidden } of traps) {
+    for (const {
+      at: [x, y],
+      hidden,
+    } of traps) {
       context.fillStyle = hidden ? "#b3261e55" : "#b3261e";
       context.fill(new Path2D(`M${x} ${y}m.5 .22l.3 .52h-.6z`));
       context.fillStyle = "#fff";

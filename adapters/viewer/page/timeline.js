@@ -19,7 +19,10 @@ export class Timeline {
     const { film, goTo } = player;
     const step = (by) => goTo(player.version + by);
     const leap = (starts, by) => {
-      const next = by > 0 ? starts.find(({ version }) => version > player.version) : starts.findLast(({ version }) => version < player.version);
+      const next =
+        by > 0
+          ? starts.find(({ version }) => version > player.version)
+          : starts.findLast(({ version }) => version < player.version);
       goTo(next?.version ?? (by > 0 ? film.last : 0));
     };
     const keys = {
@@ -33,9 +36,16 @@ export class Timeline {
       End: () => goTo(film.last),
       " ": () => this.#play(this.#timer === null),
     };
-    const buttons = { "turn-back": "ArrowUp", "step-back": "ArrowLeft", play: " ", "step-on": "ArrowRight", "turn-on": "ArrowDown" };
+    const buttons = {
+      "turn-back": "ArrowUp",
+      "step-back": "ArrowLeft",
+      play: " ",
+      "step-on": "ArrowRight",
+      "turn-on": "ArrowDown",
+    };
     for (const [id, key] of Object.entries(buttons)) byId(id).onclick = keys[key];
-    byId("seek").oninput = byId("version").onchange = ({ target }) => goTo(Math.round(target.valueAsNumber) || 0);
+    byId("seek").oninput = byId("version").onchange = ({ target }) =>
+      goTo(Math.round(target.valueAsNumber) || 0);
     addEventListener("keydown", (event) => {
       const typing = event.target.matches("select, textarea, input:not(#seek)");
       const pressing = event.key === " " && event.target.matches("#controls *, #stage *");
@@ -65,7 +75,8 @@ export class Timeline {
 
   show({ version, creatures }) {
     const { last, landmarks } = this.#player.film;
-    for (const input of [byId("seek"), byId("version")]) Object.assign(input, { max: last, value: this.#player.version });
+    for (const input of [byId("seek"), byId("version")])
+      Object.assign(input, { max: last, value: this.#player.version });
     byId("version").style.width = `${String(last).length + 2.5}ch`;
     fill(byId("last"), `of ${number(last)}`);
     document.body.dataset.version = version;
@@ -90,7 +101,9 @@ export class Timeline {
         bar(colourOf(this.#creatures.get(turn)), at(version), at(turns[n + 1]?.version ?? film.last) - 2);
       });
     }
-    for (const [first, last] of film.undone.filter(([first, last]) => first <= last)) bar("#171a21b0", at(first - 1), at(last));
+    for (const [first, last] of film.undone) {
+      if (at(last) - at(first - 1) >= 1) bar("#171a21b0", at(first - 1), at(last));
+    }
     Object.assign(context, { fillStyle: "#9aa3b5", font: "11px system-ui, sans-serif" });
     let free = 0;
     for (const { version, round } of this.#rounds) {
@@ -101,6 +114,7 @@ export class Timeline {
       free = at(version) + Math.max(ROUND_LABELS, 2 * context.measureText(label).width);
     }
     context.fillStyle = "#ff6b5e";
-    for (const { version, kind } of notices) if (kind !== "unjudged") context.fillRect(at(version) - 3, 12, 6, 24);
+    for (const { version, kind } of notices)
+      if (kind !== "unjudged") context.fillRect(at(version) - 3, 12, 6, 24);
   }
 }

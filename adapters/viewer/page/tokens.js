@@ -19,7 +19,11 @@ function face(creature, scene, setting) {
     creature.id === scene.turn && svg("circle", { class: "halo", r: radius + 8 }),
     scene.awaiting.includes(creature.id) && svg("circle", { class: "awaited", r: radius + 9 }),
     svg("circle", { class: "body", r: radius, fill: colourOf(creature) }),
-    svg("text", { class: "initials", y: 10.5 * creature.size ** 0.7, "font-size": 29 * creature.size ** 0.7 }, initials(creature.id)),
+    svg(
+      "text",
+      { class: "initials", y: 10.5 * creature.size ** 0.7, "font-size": 29 * creature.size ** 0.7 },
+      initials(creature.id),
+    ),
     badge && pill(badge, [0, radius + 6], "bearing"),
   ];
 }
@@ -36,7 +40,9 @@ export class Tokens {
   /** Each creature goes along its `marks` to its place. */
   show(scene, marks) {
     const creatures = scene.order.map((id) => scene.creatures.get(id)).sort((a, b) => a.at[2] - b.at[2]);
-    this.#nodes = new Map(creatures.map(({ id }) => [id, this.#nodes.get(id) ?? svg("g", { "data-who": id })]));
+    this.#nodes = new Map(
+      creatures.map(({ id }) => [id, this.#nodes.get(id) ?? svg("g", { "data-who": id })]),
+    );
     for (const creature of creatures) {
       const node = fill(this.#nodes.get(creature.id), face(creature, scene, this.#setting));
       const transform = placed(creature.at, creature.size);

@@ -21,7 +21,10 @@ function distanceTo([px, py], line) {
 /** The topmost creature in a column. */
 function creatureAt({ column: [x, y] }, { order, creatures }) {
   const covers = ({ at, size }) => at[0] <= x && x < at[0] + size && at[1] <= y && y < at[1] + size;
-  return order.map((id) => creatures.get(id)).filter(covers).sort((a, b) => b.at[2] - a.at[2])[0];
+  return order
+    .map((id) => creatures.get(id))
+    .filter(covers)
+    .sort((a, b) => b.at[2] - a.at[2])[0];
 }
 
 /** The first click picks a creature, and `command` makes what the second one asks for. */
@@ -61,13 +64,20 @@ const TOOLS = [
   twoClicks("push", (whom) => `Click the creature or square that pushes ${whom} away.`, force),
   twoClicks("pull", (whom) => `Click the creature or square that pulls ${whom} in.`, force),
   twoClicks("slide", (whom) => `Click the way that ${whom} slides.`, slide),
-  twoClicks("teleport", (whom) => `Click where ${whom} appears.`, ({ id }, spot, { picks }) => ({ who: id, to: placeOf(spot, picks) })),
+  twoClicks(
+    "teleport",
+    (whom) => `Click where ${whom} appears.`,
+    ({ id }, spot, { picks }) => ({ who: id, to: placeOf(spot, picks) }),
+  ),
   door,
 ];
 
 /** Everything else that a host can say, such as travel, is typed as the protocol has it. */
 function typed(table) {
-  const input = html("input", { "aria-label": "Command as JSON", placeholder: '{"do": "damage", "who": "orc", "amount": 3}' });
+  const input = html("input", {
+    "aria-label": "Command as JSON",
+    placeholder: '{"do": "damage", "who": "orc", "amount": 3}',
+  });
   function onsubmit(event) {
     event.preventDefault();
     try {
@@ -85,7 +95,10 @@ export function hostTools(table) {
   const take = (tool) => () => table.pick({ tool: tool.kind === held ? null : tool, level: undefined });
   const oninput = ({ target }) => (preferences.distance = target.valueAsNumber || 0);
   const distance = html("input", { type: "number", min: 0, value: preferences.distance, oninput });
-  const tools = [...TOOLS.filter((tool) => tool !== door || scene.doors.length), { kind: "type", label: "JSON…", click() {} }];
+  const tools = [
+    ...TOOLS.filter((tool) => tool !== door || scene.doors.length),
+    { kind: "type", label: "JSON…", click() {} },
+  ];
   const options = [
     ["push", "pull", "slide"].includes(held) && html("label", {}, "Distance", distance, setting.unit),
     picks.tool?.creature && altitude(table, picks.tool.creature.at[2]),

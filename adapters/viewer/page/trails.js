@@ -80,5 +80,5 @@ export function drawMark(mark, scene) {
   const [x, y] = apex(start, end, LEAPS.has(mark.kind) ? 0.15 : 0);
   const upright = Math.abs(start[0] - end[0]) < Math.abs(start[1] - end[1]);
   const beside = upright ? [x + 0.7 * SQUARE, y] : [x, y - 0.62 * SQUARE];
-  return { under, over: pill(spoken(mark.kind), apart(start, end) > 2.5 * SQUARE ? [x, y] : beside, "deed") };
+  return { under, over: pill(spoken(mark.kind), apart(start, end) >= 2 * SQUARE ? [x, y] : beside, "deed") };
 }

@@ -8,12 +8,12 @@ export const spoken = (keyword) => String(keyword).replaceAll("_", " ");
 
 export const name = (id) => (id === UNSEEN ? "Someone unseen" : capital(id));
 
-export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
+export const number = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
 
 export const length = (value, unit) => `${number(value)} ${spoken(unit)}`;
 
 export function initials(id) {
-  const [first, ...rest] = [...id.replace(/[^\p{L}\p{N}]/gu, "") || id];
+  const [first, ...rest] = [...(id.replace(/[^\p{L}\p{N}]/gu, "") || id)];
   return (first + (id.match(/^.+?(\d{1,2})$/)?.[1] ?? rest[0] ?? "")).toUpperCase();
 }
 
