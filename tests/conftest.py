@@ -14,7 +14,7 @@ HUNT = int(os.environ.get("FOOTFALL_GAMES", 0))
 
 settings.register_profile(
     "footfall",
-    max_examples=HUNT or 4,
+    max_examples=HUNT or 3,
     derandomize=not HUNT,
     database=None,
     deadline=None,

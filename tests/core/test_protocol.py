@@ -5,7 +5,7 @@ from games import creature, foe, grid, moving, play, start
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from footfall.core import Act, Move
+from footfall.core import Act, Move, Tile
 
 ADA, ORC = creature("ada", 0, 0, walk=2, controller="ann"), foe("orc", 3, 0)
 
@@ -61,6 +61,12 @@ def test_a_preview_prices_each_step_and_says_who_is_provoked_where():
     ]
     assert [(p.who, p.at) for p in preview.provokes] == [("orc", (2, 0, 0)), ("orc", (2, 1, 0))]
     assert (preview.cost, preview.left, game.version) == (6, 3, 1)
+
+
+def test_a_preview_goes_on_past_a_check_on_the_way():
+    ice = grid(".i.", "##.", "##.", legend={"i": Tile(slippery=True)})
+    game = moving(creature("ada", 0, 0), rules="metanoia", action="move", map=ice)
+    assert game.preview(Move("ada", to=(2, 2))).cost == game.route("ada", (2, 2)).cost == 3
 
 
 @pytest.mark.parametrize(

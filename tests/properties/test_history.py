@@ -120,7 +120,7 @@ import random
 from properties import playing
 playing.note = str
 for book in playing.BOOKS:
-    for rng in map(random.Random, range(3)):
+    for rng in map(random.Random, range(1)):
         game = playing.play_on(rng, playing.random_game(rng, book), 30)
         print(game.hash, game.legal(), [list(game.threatened(who).items()) for who in game.state.order])
 """

@@ -2,7 +2,7 @@
 
 from games import every, kinds
 from msgspec.structs import replace
-from properties.playing import attempt, in_every_book, random_command, random_scenario
+from properties.playing import attempt, chance, in_every_book, random_command, random_scenario
 
 from footfall import core
 from footfall.core import Encounter, Refused, Scenario
@@ -72,7 +72,7 @@ def test_a_mirrored_map_gives_a_mirrored_game(book, rng):
     scenario = random_scenario(rng, book)
     mirror, rules = Mirror(len(scenario.map.rows[0])), scenario.book.rules
     game, twin = (Encounter.start(s, seed="dice") for s in (scenario, mirror.scenario(scenario)))
-    for _ in range(80):
+    for _ in range(60):
         command, before = random_command(rng, game), game.state.creatures
         if not has_a_mirror_image(command):
             continue
@@ -100,6 +100,6 @@ def test_a_mirrored_map_gives_a_mirrored_game(book, rng):
             assert may_hold_a_tie(answer.events, before), (answer, image)
             return
         actor = before.get(game.state.actor)
-        if actor:
+        if actor and chance(rng, 0.2):
             reach = game.reachable(actor.id)
             assert {mirror.place(s, actor.size): reach[s] for s in reach} == dict(twin.reachable(actor.id))

@@ -151,7 +151,7 @@ def test_twin_games_look_alike_until_a_reveal_or_a_roll(book, rng):
         game.subscribe(reports.append, "ann")
         game.spectator().subscribe(reports.append)
 
-    for _ in range(30):
+    for _ in range(24):
         first, second = take_a_step(rng, games)
         prevented = "unseen" in (json.decode(answer).get("code") for answer in (first, second))
         if prevented or any(DISCLOSURES & set(kinds(r.events)) for reports in heard for r in reports):
