@@ -135,7 +135,8 @@ def test_a_mistake_in_house_rules_names_their_file(read, old, new, message):
 
 def test_an_installed_rulebook_is_found_by_name(tmp_path, monkeypatch):
     (tmp_path / "hopscotch.py").write_text(
-        "from footfall.core.rulebooks.unbound import Unbound\nclass Hopscotch(Unbound):\n    name = 'hopscotch'"
+        "from footfall.core.rulebooks.unbound import Unbound\n"
+        "class Hopscotch(Unbound):\n    name = 'hopscotch'"
     )
     (info := tmp_path / "hopscotch-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: hopscotch\nVersion: 1")
