@@ -3,18 +3,15 @@
 from functools import partial
 
 from ...events import limits
-from ...events.values import Column, Square
+from ...events.values import Square
 from ..space.board import Board, bed
 from ..space.geometry import DIRECTIONS, shifted
 from ..space.survey import Frame, Lore, Survey, shift
 from ..space.wavefront import Box, Edges
-from .stepping import Barred, Edge, Gait, Ground, ground_for, has_room, step
+from .stepping import Barred, Gait, Ground, ground_for, has_room, step
 
 _BITS_KEPT = 8_000_000
 """For one gait on one board. Each bit of a box stands for some twenty bits of masks."""
-_PATCH = 32
-_EXITS_UNSWEPT = 40
-_EXITS_KEPT = 30_000
 _LARGEST = 1_200_000
 
 Sweep = dict[Square, dict[tuple[int, str], int]]
@@ -49,18 +46,6 @@ class Sweeper:
             self._sweeps[z] = self._sweep(z)
         return self._sweeps[z]
 
-    def exits(self, here: Square) -> tuple[Edge, ...]:
-        x, y, z = here
-        bit = 1 << (y - self.frame.y) * self.frame.width + x - self.frame.x
-        return tuple(
-            [
-                ((x + dx, y + dy, z + dz), price, cause)
-                for (dx, dy, dz), prices in self.at(z).items()
-                for (price, cause), columns in prices.items()
-                if columns & bit
-            ]
-        )
-
     def _sweep(self, z: int) -> Sweep:
         gait, sweep = self._gait, Sweep()
         fitting = self._survey.ask(
@@ -73,32 +58,6 @@ class Sweeper:
                     prices = sweep.setdefault(way, {})
                     prices[answer] = prices.get(answer, 0) | bits
         return sweep
-
-
-class Exits(dict[Square, tuple[Edge, ...]]):
-    """`Ground.exits`, kept for the plain search. Once that has gone some way, they come from sweeps."""
-
-    def __init__(self, ground: Ground) -> None:
-        self._ground, self._sweepers = ground, dict[Column, Sweeper]()
-
-    def __missing__(self, here: Square) -> tuple[Edge, ...]:
-        if len(self) >= _EXITS_KEPT:
-            self.clear()
-            self._sweepers.clear()
-        ground, (x, y, _) = self._ground, here
-        patch = x // _PATCH * _PATCH, y // _PATCH * _PATCH
-        sweeper = self._sweepers.get(patch)
-        if sweeper is None and len(self) >= _EXITS_UNSWEPT:
-            margin = ground.gait.size + 1
-            frame = Frame(patch[0] - margin, patch[1] - margin, _PATCH + 2 * margin, _PATCH + 2 * margin)
-            sweeper = self._sweepers[patch] = Sweeper(ground, frame)
-        edges = self[here] = sweeper.exits(here) if sweeper else ground.exits(here)
-        return edges
-
-
-def exits_of(ground: Ground) -> Exits:
-    exits: Exits | None = ground.compiled.get(Exits)
-    return ground.compiled.setdefault(Exits, Exits(ground)) if exits is None else exits
 
 
 def box_around(ground: Ground, at: Square, radius: int, budget: int) -> Box | None:

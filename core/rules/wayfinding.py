@@ -11,13 +11,13 @@ from ...events.creatures import OpenMove
 from ...events.values import Plan, Square
 from ..draft import Draft
 from ..errors import Refused
-from ..space.geometry import around
+from ..space.geometry import around, offset
 from .arcs import LEAPING, leaps
 from .budget import on_course, switches
 from .crowd import may_pass
+from .exits import Exit, exits_of
 from .sliding import carried
-from .stepping import SLIPPERY, Edge
-from .sweeping import exits_of
+from .stepping import SLIPPERY
 from .threats import provoked, watchers
 
 Trail = tuple["Trail", Square | str] | None
@@ -81,13 +81,15 @@ def explore(
             continue
         if here not in taken:
             yield here, spent, trail
-        edges: Iterable[Edge] = ()
+        edges: Iterable[Exit] = ()
         if mode not in LEAPING:
-            edges = exits[mode][here]
+            edges = exits[mode].at(here)
         elif here == start:  # A way has one leap at most, and begins with it.
-            edges = leaps(draft, who, mode, here, replace(move, spent=spent), goal)
-        for there, price, cause in edges:
-            total = spent + price
+            found = leaps(draft, who, mode, here, replace(move, spent=spent), goal)
+            edges = [(offset(here, there), price, cause) for there, price, cause in found]
+        x, y, z = here
+        for (dx, dy, dz), price, cause in edges:
+            total, there = spent + price, (x + dx, y + dy, z + dz)
             end = carried(draft, who, grounds[mode], here, there) if cause == SLIPPERY else there
             if total > move.limit or total >= best.get(end, UNBOUNDED) or there in closed:
                 continue
