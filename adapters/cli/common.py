@@ -117,11 +117,6 @@ def print_json(*, ok: bool = True, **fields: Any) -> None:
         click.echo(json.dumps(to_builtins({"ok": ok, **fields}, enc_hook=dict)))
 
 
-def encodable(value: object) -> str:
-    """Text that JSON can hold, as the name of a file need not be."""
-    return str(value).encode(errors="backslashreplace").decode()
-
-
 class Failure(click.ClickException):
     """One of our errors, told without a traceback."""
 

@@ -11,7 +11,7 @@ from ..scenarios import installed_rulebooks
 from ..stores import open_store
 from ..viewer import replay_page
 from ..viewer.bundle import is_page
-from .common import encodable, id_option, json_option, print_json, say, seat_option, warn
+from .common import id_option, json_option, print_json, say, seat_option, warn
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -37,7 +37,7 @@ def command(
     output = output or _named_after(verdict.encounter, seat)
     _write(page, output)
     if as_json:
-        print_json(file=encodable(output), verdict=verdict.verdict)
+        print_json(file=str(output), verdict=verdict.verdict)
         return
     if verdict.verdict == "unsound":
         warn(f"The audit fails at commit {verdict.version}, which the page marks: {verdict.problem}")

@@ -52,7 +52,7 @@ def cut(viewpoint: Viewpoint, since: int) -> tuple[Reel, list[Landmark]]:
     reel, state = Reel(since, scenes.opening, []), scenes.state
     landmarks = [] if since else [Landmark(0, state.round, state.turn)]
     for commit, after in viewpoint.timeline(since, since + REEL):
-        events, changes = commit.events, scenes.advance(after)
+        events, changes = commit.events, scenes.advance(after, commit.events)
         restores = events[0].to if events and isinstance(events[0], Undone | Redone) else None
         command = getattr(commit, "command", None)  # A seat's report has none.
         note = all(type(event) is Noted for event in events) and (not command or commit.restores is not None)

@@ -1,5 +1,6 @@
 """Everything on the table that a commit can change, and how it differs from one commit to the next."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -9,9 +10,12 @@ from msgspec.structs import asdict, astuple
 
 from ...core.drawing import tile_colour
 from ...core.errors import BadInput, Refused
-from ...core.situation import Situation
 from ...core.viewpoint import Viewpoint
-from ...events.values import Column, Square
+from ...events.moves import Moved, Routed
+from ...events.values import Column, Event, Square
+
+_PLAIN_STEPS = frozenset({Moved, Routed})
+"""Most commits hold only these, which leave the threats to the mover as they were."""
 
 Zone = list[tuple[int, int, int, int]]
 """Columns as x, y, and the lowest and highest z, all counted from a creature."""
@@ -26,7 +30,7 @@ class Scenes:
         self._parts = {**_fittings(viewpoint), "threats": self._threats()}
         self.opening = {**asdict(self.state), "creatures": dict(self._creatures), **self._parts}
 
-    def advance(self, viewpoint: Viewpoint) -> dict[str, Any]:
+    def advance(self, viewpoint: Viewpoint, events: Sequence[Event]) -> dict[str, Any]:
         """The fields that have changed; under `creatures`, each one's own. `order` says who is left."""
         differences, old = viewpoint.differences(self._viewpoint), self.state
         self._viewpoint, self.state = viewpoint, viewpoint.state
@@ -38,7 +42,7 @@ class Scenes:
             if fields := _changed(known, creature) if known else asdict(creature):
                 creatures[who], self._creatures[who] = fields, creature
         parts = _fittings(viewpoint) if differences.board else {}
-        if parts or _may_change_threats(changes, creatures, self.state):
+        if parts or not (events and _PLAIN_STEPS.issuperset(map(type, events))):
             parts["threats"] = self._threats()
         changes |= {name: part for name, part in parts.items() if part != self._parts[name]}
         self._parts |= parts
@@ -57,15 +61,6 @@ class Scenes:
 def _changed(old: Struct, new: Struct) -> dict[str, Any]:
     fields = zip(new.__struct_fields__, astuple(old), astuple(new), strict=True)
     return {name: now for name, then, now in fields if name != "creatures" and now != then}
-
-
-def _may_change_threats(changes: dict[str, Any], creatures: dict[str, Any], state: Situation) -> bool:
-    """They are slow to ask for, and most commits only move the acting creature."""
-    return (
-        "actor" in changes
-        or "order" in changes
-        or any(who != state.actor or "side" in fields for who, fields in creatures.items())
-    )
 
 
 def _fittings(viewpoint: Viewpoint) -> dict[str, Any]:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from games import creature, foe, grid, moving, play, start
+from properties.playing import in_every_book, play_on, random_game
 from showings import altered, ambush, demo, parcels
 
 from footfall.adapters.viewer import frames, replay_page
@@ -50,6 +51,13 @@ def test_changes_add_up_in_every_demo(book):
     game, _ = demo(book)
     assert_changes_add_up(game)
     assert_changes_add_up(game.spectator())
+
+
+@in_every_book
+def test_changes_add_up_in_random_games(book, rng):
+    game = play_on(rng, random_game(rng, book), commits=30)
+    assert_changes_add_up(game)
+    assert_changes_add_up(game.seat("ann"))
 
 
 def test_changes_add_up_when_the_host_rearranges_things():
