@@ -113,6 +113,8 @@ class Rules(Data):
     """`fall_damage` is rolled once for each whole interval fallen, up to `fall_rolls` times."""
     fall_rolls: Factor = 20
     teleport_traps: bool = False
+    teleport_sight: bool = False
+    """The host's teleports need sight of the destination, as those by a Teleport speed always do."""
 
     check_die: Name | None = None
     obstacle_dc: Amount | None = None

@@ -75,6 +75,7 @@ class Metanoia(Rulebook):
         slides=True,
         provoke="leave_reach",
         teleport_traps=True,
+        teleport_sight=True,
         scales={"local": Scale(10, "m", 3600), "planetary": Scale(100, "km", 3600)},
         vehicle_divisors={"combat": 100, "local": 10, "planetary": 1},
         places={
@@ -105,6 +106,7 @@ class Metanoia(Rulebook):
         "[game] On slippery terrain each metre carries 2, and turning asks for a Balance check.",
         "[house] The free square of a slide provokes nothing. A failed Balance check ends the move.",
         "A jump or teleport skips what lies between, and springs the trap at its end.",
+        "Every teleport needs sight of its destination (`teleport_sight`).",
         "Local and Planetary Movement use the printed factors and units.",
         "Space travel takes 3.34 s/Gm. The printed times for Mercury, Venus and Neptune are misprints.",
         "[option] A paradox deals d% of 1,000 Void damage.",

@@ -36,10 +36,16 @@ def arc(draft: Draft, who: str, mode: str, here: Square, there: Square) -> Arc |
     ticks = metric.span(offset(here, there))
     if mode != "teleport":
         return _over(draft, who, here, there, ticks)
-    eyes = zip(corners(here, size), corners(there, size), strict=True)
-    if not any(board.clear_line(start, end, sight=True) for start, end in eyes):
-        return Refused("out_of_sight", f"{who} cannot see {there}.", there)
-    return Arc(ticks)
+    return out_of_sight(draft, who, here, there) or Arc(ticks)
+
+
+def out_of_sight(draft: Draft, who: str, here: Square, there: Square) -> Refused | None:
+    """A large creature sees a square if any of its corners sees where that corner would be."""
+    size = draft.profile(who).size
+    lines = zip(corners(here, size), corners(there, size), strict=True)
+    if any(draft.state.board.clear_line(start, end, sight=True) for start, end in lines):
+        return None
+    return Refused("out_of_sight", f"{who} cannot see {there}.", there)
 
 
 def _over(draft: Draft, who: str, here: Square, there: Square, ticks: int) -> Arc | Refused:

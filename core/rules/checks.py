@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from ...events.creatures import OpenMove
 from ...events.journeys import Afflicted
 from ...events.reactions import PassageOpened, Ruled, Ruling, RulingRequested
 from ...events.turns import MoveAdjusted, MoveOpened
@@ -89,7 +88,7 @@ def _rebuff(draft: Draft, who: str, target: str) -> None:
     state = draft.state
     if step := _step_into(draft, who, target):
         move = state.moves[who]
-        after: OpenMove = replace(move, spent=min(move.spent + step[1], move.limit))
+        after = replace(move, spent=min(move.spent + step[1], move.limit))
         draft.emit(MoveAdjusted(who, after, round(draft.left(after) - draft.left(move), 6), "enter"))
         foe = state.creatures[target]
         if foe in draft.profile(who).foes and not excuse(draft, who, move, foe):

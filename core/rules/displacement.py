@@ -8,6 +8,7 @@ from ..commands import Pull, Push, Slide, Teleport
 from ..draft import Draft
 from ..errors import Refused
 from ..space.geometry import centre, gap, offset, ray, tidy
+from .arcs import out_of_sight
 from .crowd import bump, occupants
 from .settling import appear, come_to_rest, spring, traps_met
 from .stepping import has_room
@@ -142,11 +143,14 @@ def free_square(draft: Draft, who: str, place: Place, mode: str = "walk") -> Squ
 
 
 def teleport(draft: Draft, command: Teleport) -> None:
-    who, book = command.who, draft.book
-    to = draft.state.board.square(command.to, draft.profile(who).size)
-    needed = book.metric.distance(book.metric.span(offset(draft.state.at[who], to)))
+    who, book, size = command.who, draft.book, draft.profile(command.who).size
+    here, to = draft.state.at[who], draft.state.board.square(command.to, size)
+    needed = book.metric.distance(book.metric.span(offset(here, to)))
     if command.range is not None and needed > command.range:
         unit = book.rules.unit
         message = f"{to} is {needed} {unit} from {who}, and the teleport's range is {command.range} {unit}."
         raise Refused("too_far", message, to, needed, command.range)
-    appear(draft, who, free_square(draft, who, to))
+    free_square(draft, who, to)
+    if book.rules.teleport_sight and (refusal := out_of_sight(draft, who, here, to)):
+        raise refusal
+    appear(draft, who, to)

@@ -45,8 +45,8 @@ def priced_leap(draft: Draft, who: str, place: Place) -> tuple[Jumped | Teleport
 def _vet_strength(draft: Draft, who: str, there: Square, found: Arc) -> None:
     state, book, profile = draft.state, draft.book, draft.profile(who)
     here, square, unit = state.at[who], book.rules.square, book.rules.unit
-    spring = book.spring(profile.stats, state.moves[who].paces * square)
-    if spring is None:
+    best = book.spring(profile.stats, state.moves[who].paces * square)
+    if best is None:
         raise Refused(
             "mode_unavailable", f"{who} has no speed to jump, and {book.title} gives it no other way."
         )
@@ -55,8 +55,8 @@ def _vet_strength(draft: Draft, who: str, there: Square, found: Arc) -> None:
     dx, dy, dz = offset(here, there)
     onto_ledge = dz == found.rise and state.board.supports(there, profile.size)
     for way, needed, most in (
-        ("long", book.metric.distance(book.metric.span((dx, dy, 0))), spring.long),
-        ("high", found.rise * square, tidy(spring.high + spring.reach * onto_ledge)),
+        ("long", book.metric.distance(book.metric.span((dx, dy, 0))), best.long),
+        ("high", found.rise * square, tidy(best.high + best.reach * onto_ledge)),
     ):
         if needed > most:
             message = f"That jump is {needed} {unit} {way}, and {who} can manage {most} {unit} from here."

@@ -10,7 +10,7 @@ from .turns import not_your_turn, pending
 
 def travel(draft: Draft, command: Travel) -> None:
     state, party = draft.state, _gathered(draft, command.party)
-    if command.by is not None and state.turn not in command.party and not draft.book.rules.any_time:
+    if command.by is not None and state.turn not in command.party:
         raise not_your_turn(draft, command.party[0])
     if command.periods * len(party.members) > limits.MEMBER_PERIODS:
         raise Refused("limit", f"Periods times members is at most {limits.MEMBER_PERIODS:,} in one command.")

@@ -216,6 +216,13 @@ def test_a_teleport_needs_sight_of_its_destination():
     refused(moving(mode="teleport", rows=[".#.", "..."]), Move("a", to=(2, 0)), "out_of_sight")
 
 
+def test_the_hosts_teleport_needs_sight_too():
+    rows = [".#.", "..."]
+    refused(game_of(rows=rows), Teleport("a", (2, 0), 5), "out_of_sight")
+    blind = game_of(rows=rows, options={"teleport_sight": False})
+    assert the("teleported", play(blind, Teleport("a", (2, 0), 5))).to == (2, 0, 0)
+
+
 @pytest.mark.parametrize(("mode", "awaiting"), [("jump", ("b",)), ("teleport", ())])
 def test_a_jump_out_of_reach_provokes_and_a_teleport_does_not(mode, awaiting):
     game = moving(other(0, 1, side="foes"), mode=mode)
@@ -289,6 +296,12 @@ def test_a_vehicles_speed_is_divided_by_ten_locally_and_by_a_hundred_in_combat()
     assert game.state.left == game.rates("a")["vehicle_combat"] == 12
     refused(game_of(), Act("a", "drive"), "action_unavailable")
     refused(game_of(), Travel(("a",), "local", means="vehicle"), "action_unavailable")
+
+
+def test_a_seat_travels_only_on_its_own_turn():
+    game = game_of(person("b", 5, 5, speeds={"walk": 5}))
+    play(game, Travel(("a",), "local", by="ann"), EndTurn("a"))
+    refused(game, Travel(("a",), "local", by="ann"), "not_your_turn")
 
 
 def test_a_warp_needs_a_ship_in_orbit():
