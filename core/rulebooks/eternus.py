@@ -54,7 +54,7 @@ class Eternus(Rulebook):
     rulings = (
         "The list of movement types beats the prose: 0, 5 and 30 ft are the stances' distances.",
         "The speed bonus adds to Walk, Jog and Run, with no cap. A negative one has no effect.",
-        "One type or stance a turn, before or after the attacks and never between them.",
+        "A turn has a single type or stance, which may not split the creature's attacks.",
         "An action type cannot follow a stationary one, a turn without a type, or the encounter's start.",
         "[house] The covering stance counts as stationary, and the other two as starting movements.",
         "A search area includes the searcher, who may end anywhere that it can reach inside.",

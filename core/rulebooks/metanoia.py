@@ -101,8 +101,8 @@ class Metanoia(Rulebook):
         },
     )
     rulings = (
-        "[game] A creature has 5 Time Points a round, and a move costs 1. Leaving an enemy's reach provokes.",
-        "Combat Movement, by default the walking rating, caps the round, and may be used on anyone's turn.",
+        "[game] A move takes 1 of the round's 5 Time Points. Leaving an enemy's reach provokes.",
+        "A round's metres, on anyone's turn, are at most Combat Movement: the walking rating unless given.",
         "[game] On slippery terrain each metre carries 2, and turning asks for a Balance check.",
         "[house] The free square of a slide provokes nothing. A failed Balance check ends the move.",
         "A jump or teleport skips what lies between, and springs the trap at its end.",

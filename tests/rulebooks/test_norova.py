@@ -114,7 +114,7 @@ def test_a_flat_rate_runs_half_as_far_again_and_is_rounded_once(downhill, miles)
 
 
 @pytest.mark.parametrize(("between", "spent"), [([], 15), ([Travel(("a",))], 30)])
-def test_a_part_used_block_carries_into_the_next_hour_of_the_same_activity(between, spent):
+def test_miles_paid_for_are_free_next_hour_if_the_activity_is_the_same(between, spent):
     game, climb = game_of(), Travel(("a",), activity="challenging_climb", periods=2)
     play(game, climb, *between, climb)
     assert pool(game, "endurance") == 100 - spent
