@@ -35,7 +35,6 @@ class Profile:
     __slots__ = (
         "allowance",
         "bulky",
-        "digs",
         "foes",
         "gaits",
         "longest_arm",
@@ -45,6 +44,7 @@ class Profile:
         "stats",
         "unseen",
         "usable",
+        "wary",
     )
 
     def __init__(self, book: Rulebook, roster: dict[str, Sheet], sheet: Sheet) -> None:
@@ -57,7 +57,6 @@ class Profile:
             dict.fromkeys(rules.innate_modes if "walk" in speeds else (), speeds.get("walk", 0)) | speeds
         )
         """Its speed in every mode open to it, including those that everyone has."""
-        self.digs = "dig" in self.usable or any(action.mode == "dig" for action in rules.actions.values())
         self.gaits = _Gaits(book, sheet, speeds)
         self.allowance = rules.turn | {"reactions": rules.reactions}
         self.bulky = sheet.size > 1 or any(other.size > 1 for other in others)
@@ -66,3 +65,6 @@ class Profile:
         self.foes = tuple(other for other in others if rules.provoke != "never" and hostile(sheet, other))
         """Those whom its steps might provoke."""
         self.longest_arm = max((foe.size + foe.reach for foe in self.foes), default=0)
+        digs = "dig" in self.usable or any(action.mode == "dig" for action in rules.actions.values())
+        self.wary = digs or bool(self.foes)
+        """Whether more can come of its steps than their price: a reaction, or a tunnel."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from logging import DEBUG
 from threading import RLock
-from typing import Any
+from typing import Any, NoReturn
 
 from msgspec import MsgspecError, json, msgpack, to_builtins
 from msgspec.structs import force_setattr, replace
@@ -23,6 +23,7 @@ Listener = Callable[[Commit[AnyCommand], State, State], object]
 
 _pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(AnyCommand).decode
 _encode = json.Encoder().encode
+_is_logged = LOGGER.isEnabledFor
 
 
 def vetted(command: Command) -> AnyCommand:
@@ -40,11 +41,24 @@ def vetted(command: Command) -> AnyCommand:
 class Referee:
     """Any thread may call it; commands take turns under one lock."""
 
-    __slots__ = ("_chain", "_listeners", "_telling", "_told", "book", "history", "lock", "seed", "stage")
+    __slots__ = (
+        "_book",
+        "_chain",
+        "_id",
+        "_listeners",
+        "_store",
+        "_telling",
+        "_told",
+        "history",
+        "lock",
+        "seed",
+        "stage",
+    )
 
     def __init__(self, stage: Stage, seed: str, history: History, chain: Chain | None) -> None:
         self.stage, self.seed, self.history, self.lock = stage, seed, history, RLock()
-        self.book = stage.book if stage.playable else None
+        self._book = stage.book if stage.playable else None
+        self._store, self._id = history.log.store, history.log.id
         self._chain = chain
         """None when the store may know more than we do."""
         self._listeners: tuple[tuple[Listener, int], ...] = ()
@@ -52,44 +66,41 @@ class Referee:
 
     def submit(self, command: AnyCommand) -> Commit[AnyCommand]:
         """Decide and store a vetted command."""
-        history, stored = self.history, self.history.log
-        key = command.id and command_key(command.by, command.id)
-        if self.book is None:
-            raise Unsupported(f"The rulebook '{self.stage.setup.rulebook}' is not installed.")
-        self.lock.acquire()  # `with` would cost a twentieth of a command.
-        try:
-            while True:
+        while True:  # It is tried again whenever another process has moved the game on.
+            self.lock.acquire()  # `with` would cost a twentieth of a command.
+            try:
+                history, key = self.history, None
                 chain = self._chain or self.chain()
-                if key and (first := stored.store.find(stored.id, key)) is not None:
-                    return self._first_answer(command, first)
-                version, before = now = history.now
-                try:
-                    draft, restores = judge(history, now, self.book, self.seed, command)
-                except Refused as refusal:
-                    if self.refresh():  # Another process had moved the game on.
-                        continue
-                    self._log("refused", version, command, code=refusal.code)
-                    raise
-                version += 1
+                if command.id:
+                    key = command_key(command.by, command.id)
+                    if (first := self._store.find(self._id, key)) is not None:
+                        return self._first_answer(command, first)
+                now = history.now
+                draft, restores = judge(history, now, self._book or self._no_book(), self.seed, command)
+                version = now[0] + 1
                 commit: Commit[AnyCommand] = Commit(version, command, tuple(draft.events), restores, "")  # type: ignore[arg-type]
                 self._chain = None
                 record, digest = chain.add(version, _encode(commit))
-                try:
-                    stored.store.append(stored.id, version, record, key)
-                except VersionTaken:
-                    if self.refresh():
-                        continue
-                    raise
+                self._store.append(self._id, version, record, key)
                 history.keep(version, draft.state, chain.seal)
                 self._chain = chain
                 force_setattr(commit, "hash", digest)
-                if LOGGER.isEnabledFor(DEBUG):
+                if _is_logged(DEBUG):
                     self._log("committed", version, command, events=len(commit.events))
                 if self._listeners:
-                    self._tell((commit, before, draft.state))
+                    self._tell((commit, now[1], draft.state))
                 return commit
-        finally:
-            self.lock.release()
+            except (Refused, VersionTaken) as failure:
+                if not self.refresh():
+                    self._log(
+                        "refused", self.history.now[0], command, code=getattr(failure, "code", "conflict")
+                    )
+                    raise
+            finally:
+                self.lock.release()
+
+    def _no_book(self) -> NoReturn:
+        raise Unsupported(f"The rulebook '{self.stage.setup.rulebook}' is not installed.")
 
     def _first_answer(self, command: AnyCommand, version: int) -> Commit[AnyCommand]:
         if version > self.history.now[0]:
@@ -163,7 +174,7 @@ class Referee:
             log().error("subscriber_failed", exc_info=True, **fields)
 
     def _log(self, what: str, version: int, command: Command, **more: Any) -> None:
-        if LOGGER.isEnabledFor(DEBUG):
+        if _is_logged(DEBUG):
             log().debug(what, **self._fields(version, command), **more)
 
     def _fields(self, version: int, command: Command) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..events.creatures import Mode, OpenMove, Sheet
 from ..events.journeys import Challenge, Voyage
@@ -102,6 +103,4 @@ class State(Struct, gc=False):
     """Where a redo leads, while this is past `origin`."""
 
     def copy(self) -> "State":
-        twin: State = self.__copy__()  # type: ignore[attr-defined]
-        twin.at, twin.moves, twin.status = self.at.copy(), self.moves.copy(), self.status.copy()
-        return twin
+        return replace(self, at=self.at.copy(), moves=self.moves.copy(), status=self.status.copy())

@@ -1,11 +1,14 @@
 """What a command would cost, and whom it would provoke."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from ...events.moves import ModeSwitched, Moved, Teleported, TrapTriggered
 from ...events.values import Column, Number, Square
 from ..commands import React
 from ..draft import Draft
+from ..rules.checks import conclude
 from ..rules.reactions import react
 from ..space.geometry import tidy
 from ..state import State
@@ -28,7 +31,7 @@ class Provocation(Struct, frozen=True):
 
 
 class Preview(Struct, frozen=True):
-    """As if every reaction were declined."""
+    """As if every reaction were declined, and every check on the way passed."""
 
     cost: Number
     left: Number
@@ -39,19 +42,31 @@ class Preview(Struct, frozen=True):
 
 def preview(before: State, draft: Draft, who: str | None) -> Preview:
     """Describe a decided draft. Its dice are not the game's, and none of them is told."""
-    state, provokes = draft.state, []
-    while (window := state.window) and window.awaiting and window is not before.window and not state.rulings:
-        if not (before.window and before.window.id == window.id):
-            provokes += [Provocation(foe, state.at[window.mover]) for foe in window.awaiting]
-        for foe in window.awaiting:
-            react(draft, React(foe, take=False))
-        state.origin += 1
+    state, provokes = draft.state, list(_see_through(before, draft))
     steps = tuple(_steps(before, draft))
     move = state.moves.get(who or state.actor)
     traps = tuple(event.trap.at for event in draft.events if isinstance(event, TrapTriggered))
     return Preview(
         tidy(sum(step.cost for step in steps)), draft.left(move) if move else 0, steps, tuple(provokes), traps
     )
+
+
+def _see_through(before: State, draft: Draft) -> Iterator[Provocation]:
+    """Decline each reaction, and pass each check on the way, that the command has led to."""
+    state, earlier = draft.state, before.window and before.window.id
+    while True:
+        state.origin += 1  # So that each window has an id of its own.
+        if state.rulings:
+            if state.rulings[0].path is None or state.rulings[0] in before.rulings:
+                return
+            conclude(draft, state.rulings[0], success=True)
+        elif (window := state.window) and window.awaiting and window is not before.window:
+            for foe in window.awaiting:
+                if window.id != earlier:
+                    yield Provocation(foe, state.at[window.mover])
+                react(draft, React(foe, take=False))
+        else:
+            return
 
 
 def _steps(before: State, draft: Draft) -> list[Step]:

@@ -24,8 +24,8 @@ def supposing(draft: Draft, command: Act) -> Draft:
 
 
 def reachable(draft: Draft, who: str, switching: bool, safe: bool) -> Mapping[Square, Number]:
-    draft.profile(who)
     move = draft.state.moves.get(who)
     if move is None or draft.state.phase in ("reaction", "ruling"):
+        draft.profile(who)
         return {}
     return reach(draft, who, move, switching=switching, safe=safe)

@@ -58,8 +58,10 @@ def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
     size = draft.profile(who).size
     for height in (start[2], None):
         for square in _spreading(draft, size, start, height):
-            if draft.state.board.fits(square, size) and not occupants(draft, who, square):
-                return square
+            if draft.state.board.fits(square, size) and not known_occupants(draft, who, square):
+                if not (hidden := occupants(draft, who, square)):
+                    return square
+                bump(draft, who, hidden)
     return None
 
 

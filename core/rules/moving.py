@@ -27,21 +27,38 @@ from .threats import pause, provoked, watchers
 def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     """Take a path. `answered` says that reactions to its first step are already settled."""
     state = draft.state
+    profile = state.creatures.profiles.get(who) or draft.profile(who)
     if len(plan) > 1 and (state.board.slick or str in map(type, plan)):
         rehearsed(draft, who, plan)
     while plan:
-        if isinstance(first := plan[0], str):
-            if first == DROP:
-                plan = _walk(draft, who, plan[1:2], DROP, answered)
-            else:
-                plan = () if switch(draft, who, _mode(first)) else plan[1:]
-        elif state.status[who].mode in LEAPING:
-            plan = leap(draft, who, *_landing(plan), answered)
+        if type(plan[0]) is str or state.status[who].mode in LEAPING:
+            plan = _other_than_steps(draft, profile, plan, answered)
         else:
-            plan = _walk(draft, who, plan, None, answered)
+            stretch, crowded = price(draft, profile, plan)
+            if crowded or profile.wary or state.traps or state.board.slick:
+                plan = _walk(draft, stretch, crowded, plan, None, answered)
+            else:  # Nothing could cut it short.
+                draft.emit(stretch)
+                plan = plan[len(stretch.path) :]
         answered = False
     if state.phase == "moving":
         close_if_spent(draft, who)
+
+
+def _other_than_steps(draft: Draft, profile: Profile, plan: Plan, answered: bool) -> Plan:
+    """Take the leap, drop or switch that a path begins with. Returns what is still to be taken."""
+    who, first = profile.sheet.id, plan[0]
+    if not isinstance(first, str):
+        return leap(draft, who, *_landing(plan), answered)
+    if first == DROP:
+        return _walk(draft, *price(draft, profile, _off_the_ledge(plan), DROP), plan[1:], DROP, answered)
+    return () if switch(draft, who, _mode(first)) else plan[1:]
+
+
+def _off_the_ledge(plan: Plan) -> Plan:
+    if len(plan) != 2 or isinstance(plan[1], str):
+        raise Refused("invalid", "A drop is followed by one square, which ends the path.")
+    return plan[1:]
 
 
 def take_up(draft: Draft, who: str, plan: Plan, answered: bool) -> None:
@@ -68,9 +85,7 @@ def rehearsed(draft: Draft, who: str, plan: Plan) -> int:
 
 def _rehearse_leg(trial: Draft, who: str, plan: Plan) -> Plan:
     if plan[0] == DROP:
-        if len(plan) != 2 or isinstance(plan[1], str):
-            raise Refused("invalid", "A drop is followed by one square, which ends the path.")
-        trial.emit(price(trial, trial.profile(who), plan[1:], DROP)[0])
+        trial.emit(price(trial, trial.profile(who), _off_the_ledge(plan), DROP)[0])
         return ()
     if isinstance(plan[0], str):
         trial.emit(_switching(trial, who, _mode(plan[0])))
@@ -112,9 +127,9 @@ def price(draft: Draft, profile: Profile, plan: Plan, mode: str | None = None) -
     prices: tuple[int, ...] = ()
     causes: tuple[str, ...] = ()
     for place in plan:
-        if isinstance(place, str):
+        if type(place) is str:
             break
-        there, ticks, cause = ground[here, place]
+        there, ticks, cause = ground[here, place]  # type: ignore[index]
         spent += ticks
         if move.track and not on_course(move, here, there):
             raise Refused("off_line", f"{who}'s '{move.action}' cannot go from {here} to {there}.", there)
@@ -123,28 +138,22 @@ def price(draft: Draft, profile: Profile, plan: Plan, mode: str | None = None) -
             vet_passing(draft, who, replace(move, spent=spent), there, bool(mode))
         if spent > move.limit:
             raise too_far(draft, who, move, there, draft.book.metric.between(move.spent, spent))
-        if cause or causes:
-            causes = (*(causes or ("",) * len(path)), cause)
+        here = there
         path += (there,)
         prices += (ticks,)
-        if cause == SLIPPERY:
-            break
-        here = there
+        if cause or causes:
+            causes = (*(causes or ("",) * (len(path) - 1)), cause)
+            if cause == SLIPPERY:
+                break
     total = draft.book.metric.between(move.spent, spent)
     return Moved(who, path, prices, total, causes), crowded
 
 
-def _walk(draft: Draft, who: str, plan: Plan, mode: str | None, answered: bool) -> Plan:
-    """Go as far as the next switch, slide or interruption. Returns the path that is still to be taken."""
-    state = draft.state
-    profile = state.creatures.profiles.get(who) or draft.profile(who)
-    stretch, crowded = price(draft, profile, plan, mode)
-    path = stretch.path
+def _walk(draft: Draft, stretch: Moved, crowded: bool, plan: Plan, mode: str | None, answered: bool) -> Plan:
+    """Take a stretch as far as its first interruption. Returns the path that is still to be taken."""
+    state, who, path = draft.state, stretch.who, stretch.path
+    profile = draft.profile(who)
     foes = watchers(draft, who, state.moves[who], len(path)) if profile.foes else []
-    if not (foes or crowded or state.traps or mode or state.board.slick or profile.digs):
-        draft.emit(stretch)
-        return plan[len(path) :]
-
     move, start, marker = state.moves[who], state.at[who], (DROP,) if mode else ()
     if move.heading and must_balance(draft, who, path[0], marker + plan):
         return ()

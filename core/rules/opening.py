@@ -69,7 +69,8 @@ def opening(
     if action.charges:
         return replace(move, target=command.target, track=_track(draft, who, command.target, mode))
     if action.area:
-        return replace(move, area=action.area, track=((*_corner(draft, command, action.area), 0),))
+        (left, top), more = _corner(draft, command, action.area), profile.size - 1  # Any of a body counts.
+        return replace(move, area=action.area + more, track=((left - more, top - more, 0),))
     return move
 
 
@@ -118,7 +119,8 @@ def _corner(draft: Draft, command: Act, side: int) -> Column:
     """Unless it is given, an area starts at the searcher, or as near as the map's edge allows."""
     board, (x, y, _) = draft.state.board, draft.state.at[command.who]
     left, top = command.area or (max(0, min(x, board.width - side)), max(0, min(y, board.height - side)))
-    if not (0 <= x - left < side and 0 <= y - top < side):
+    size = draft.state.creatures[command.who].size
+    if not (-size < x - left < side and -size < y - top < side):
         message = f"An area {side} squares wide, from {(left, top)}, does not include {command.who}."
         raise Refused("invalid", message, (left, top))
     return left, top

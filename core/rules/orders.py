@@ -24,21 +24,25 @@ ACROBATICS = "acrobatics"
 
 
 def move(draft: Draft, command: Move) -> None:
-    who, plan, to = command.who, command.path, command.to
-    if (to is None) == (not plan):
-        raise Refused("invalid", "A move needs either a `path` of at least one square, or `to`.")
-    if draft.state.phase != "moving" or who != draft.state.actor:
+    state, who, plan = draft.state, command.who, command.path
+    if not plan or command.to or command.safe or command.switching:
+        plan = _routed(draft, command)
+    elif state.phase != "moving" or who != state.actor:
         open_move(draft, who)
-    if to is not None:
-        plan = _way(draft, command, to)
-        draft.emit(Routed(who, plan))
-    elif command.safe or command.switching:
-        raise Refused("invalid", "`safe` and `switching` choose a route, so they go with `to`.")
-    elif plan[-1] == DROP:
-        raise Refused("invalid", "A drop is followed by one square, which ends the path.")
     follow(draft, who, plan)
-    while command.success is not None and draft.state.rulings:
-        conclude(draft, draft.state.rulings[0], command.success)
+    while state.rulings and command.success is not None:
+        conclude(draft, state.rulings[0], command.success)
+
+
+def _routed(draft: Draft, command: Move) -> Plan:
+    if bool(command.to) == bool(command.path):
+        raise Refused("invalid", "A move needs either a `path` of at least one square, or `to`.")
+    if not command.to:
+        raise Refused("invalid", "`safe` and `switching` choose a route, so they go with `to`.")
+    open_move(draft, command.who)
+    plan = _way(draft, command, command.to)
+    draft.emit(Routed(command.who, plan))
+    return plan
 
 
 def _way(draft: Draft, command: Move, to: Place) -> Plan:

@@ -10,9 +10,7 @@ from .arcs import LEAPING, arc
 from .crowd import known_occupants
 from .searching import cheapest_way
 from .stepping import has_room, holds
-from .wayfinding import UNBOUNDED
-
-_ANY_BUDGET = 10**9
+from .wayfinding import ANY_BUDGET, UNBOUNDED
 
 
 def route(
@@ -42,7 +40,7 @@ def route(
     found = move and switching and cheapest_way(draft, who, move, goal, switching=True, safe=safe)
     affordable = bool(found)
     if not found:
-        ample = replace(move or _any_move(draft), grant=_ANY_BUDGET, limit=UNBOUNDED - 1, flat=_ANY_BUDGET)
+        ample = replace(move or _any_move(draft), grant=ANY_BUDGET, limit=UNBOUNDED - 1, flat=ANY_BUDGET)
         found = cheapest_way(draft, who, ample, goal, switching=switching, safe=safe)
         affordable = bool(found and move and not switching and found[1] <= move.limit)
     if not found:

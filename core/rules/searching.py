@@ -25,7 +25,7 @@ def reach(draft: Draft, who: str, move: OpenMove, *, switching: bool, safe: bool
     if 0 <= budget < MAX_FRONTS and not (switching or safe or depends_on_path(draft, who, move)):
         radius = budget // metric.straight
         box = box_around(draft.ground(who), start, radius, budget)
-        if box and (first := box.bit(start) & box.sources):
+        if box is not None and (first := box.bit(start) & box.sources):
             taken, closed = overlay(draft, who, radius)
             return Reach(
                 box, box.flood(first, budget, box.mask(closed) if closed else 0), taken, metric, spent

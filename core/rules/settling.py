@@ -57,9 +57,8 @@ def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
     """Whoever is stopped inside another creature goes back to its last free square, without triggers."""
     state = draft.state
     if is_inside(draft, who):
-        if occupants(draft, who, square) or not has_room(
-            state.board, mode, square, state.creatures[who].size
-        ):
+        bump(draft, who, in_the_way := occupants(draft, who, square))
+        if in_the_way or not has_room(state.board, mode, square, state.creatures[who].size):
             square, mode = nearest_free(draft, who, state.at[who]) or square, "walk"
         draft.emit(Retreated(who, square, mode))
 

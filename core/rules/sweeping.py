@@ -66,7 +66,7 @@ def box_around(ground: Ground, at: Square, radius: int, budget: int) -> Box | No
     None where only the plain search will do. Both figures are rounded up, so that boxes are used again.
     """
     radius, budget = -(-radius // 4) * 4, -(-budget // 8) * 8 + 1
-    block = 8 if radius <= 32 else 32
+    block = 4 if radius <= 16 else 8 if radius <= 32 else 32
     return _kept_box(ground, (at[0] // block * block, at[1] // block * block, at[2], block, radius, budget))
 
 

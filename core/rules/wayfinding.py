@@ -24,6 +24,7 @@ Trail = tuple["Trail", Square | str] | None
 """A way so far, from its last step or switch backwards."""
 
 UNBOUNDED = 1 << 60
+ANY_BUDGET = 10**9
 
 
 def overlay(draft: Draft, who: str, radius: int) -> tuple[set[Square], set[Square]]:
@@ -63,7 +64,8 @@ def explore(
     taken, closed = overlay(draft, who, limits.MAP_SIDE)
     foes = watchers(draft, who, move, limits.MAP_SIDE) if safe else []
     estimate = goal and _estimator(draft, goal)
-    by_tolls = draft.book.rules.switch == "example"  # Only there do earlier tolls change a later grant.
+    # Only there do earlier tolls change a later grant, which matters only to a move with a budget.
+    by_tolls = draft.book.rules.switch == "example" and move.flat < ANY_BUDGET
     mode: str = draft.state.status[who].mode
     layers = {(mode, move.tolls * by_tolls): {start: move.spent}}
     order = count()

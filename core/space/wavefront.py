@@ -34,6 +34,9 @@ class Box:
             (self._offset(way), *priced) for way, prices in edges.items() for priced in prices.items()
         ]
         self.sources = reduce(or_, (bits for _, _, bits in self._edges), 0)
+        # A way through the rim is past any budget that the box is made for, so steps from it may be wrong.
+        entered = reduce(or_, (shift(bits, by) for by, _, bits in self._edges), 0)
+        self._exact = (self.sources | entered) & ~self.rim
         prices = [price for _, price, _ in self._edges] or [1]
         self._cheapest, self.dearest = min(prices), max(prices)
         self._moves = [(*self._unrolled(fan), arrivals) for fan, arrivals in self._fans(edges)]
@@ -89,7 +92,7 @@ class Box:
         fan = {}
         for way in group:
             ones = reduce(or_, edges[way].values())
-            zeros = shift(entered, -self._offset(way)) & self.sources & ~ones
+            zeros = shift(entered, -self._offset(way)) & self._exact & ~ones
             fan[self._offset((way[0], way[1], 0))] = ones, zeros
         return fan
 
@@ -109,8 +112,8 @@ class Box:
 
         It ends at the budget, at the goal, or where there is nowhere left to go.
         """
-        fronts = [start] + [0] * (budget + self.dearest)
-        unseen, sources, moves = self._all ^ closed, self.sources, self._moves
+        fronts = [start] + [0] * budget
+        unseen, moves = self._all ^ closed, self._moves
         last, spreads_until = 0, budget - self._cheapest
         for ticks in range(budget + 1):
             fronts[ticks] = front = fronts[ticks] & unseen
@@ -133,11 +136,14 @@ class Box:
                         | (front & south) << b
                         | (front & north) >> b
                     )
+                elif a:  # Two doublings make all four shifts.
+                    spread = front | front << b - a
+                    spread = (spread | spread << b + a) >> b
                 else:
-                    spread = front & sources
-                    spread = spread << a | spread >> a | spread << b | spread >> b if a else spread
+                    spread = front
                 for lift, price, entered in arrivals:
-                    fronts[ticks + price] |= (shift(spread, lift) if lift else spread) & entered
+                    if (price := price + ticks) <= budget:
+                        fronts[price] |= (shift(spread, lift) if lift else spread) & entered
         return fronts[: last + 1]
 
     def way_back(self, fronts: list[int], goal: int) -> tuple[Square, ...]:
