@@ -3,7 +3,7 @@
 It is given every edge of a box as masks, and holds no rule of its own.
 """
 
-from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property, reduce
 from itertools import compress, product
 from operator import or_
@@ -19,6 +19,8 @@ _Fan = dict[int, tuple[int, int]]
 """For some level shifts, the squares that must take each, and those that must not."""
 _Arrival = tuple[int, int, int]
 """A shift up or down, a price, and the squares entered at it."""
+_Move = tuple[int, int, tuple[int, ...] | None, list[_Arrival]]
+"""A fan as two shifts and their opposites, the squares that take each of the four, and where it arrives."""
 
 
 class Box:
@@ -39,7 +41,7 @@ class Box:
         self._exact = (self.sources | entered) & ~self.rim
         prices = [price for _, price, _ in self._edges] or [1]
         self._cheapest, self.dearest = min(prices), max(prices)
-        self._moves = [(*self._unrolled(fan), arrivals) for fan, arrivals in self._fans(edges)]
+        self._spread = _spreader([(*self._unrolled(fan), arrivals) for fan, arrivals in self._fans(edges)])
 
     def _fans(self, edges: Edges) -> list[tuple[_Fan, list[_Arrival]]]:
         """Steps up, along and down share one level spread, where their masks agree."""
@@ -112,38 +114,20 @@ class Box:
 
         It ends at the budget, at the goal, or where there is nowhere left to go.
         """
-        fronts = [start] + [0] * budget
-        unseen, moves = self._all ^ closed, self._moves
-        last, spreads_until = 0, budget - self._cheapest
+        fronts = [start] + [0] * (budget + self.dearest)
+        unseen, last, spreads_until = self._all ^ closed, 0, budget - self._cheapest
+        spread = self._spread
         for ticks in range(budget + 1):
             fronts[ticks] = front = fronts[ticks] & unseen
-            if not front:
-                if ticks - last > self.dearest:
+            if front:
+                last = ticks
+                if goal and front & goal:
                     break
-                continue
-            last = ticks
-            if goal and front & goal:
+                unseen ^= front
+                if ticks <= spreads_until:
+                    spread(fronts, ticks, front)
+            elif ticks - last > self.dearest:
                 break
-            unseen ^= front
-            if ticks > spreads_until:
-                continue
-            for a, b, masks, arrivals in moves:
-                if masks:
-                    east, west, south, north = masks
-                    spread = (
-                        (front & east) << a
-                        | (front & west) >> a
-                        | (front & south) << b
-                        | (front & north) >> b
-                    )
-                elif a:  # Two doublings make all four shifts.
-                    spread = front | front << b - a
-                    spread = (spread | spread << b + a) >> b
-                else:
-                    spread = front
-                for lift, price, entered in arrivals:
-                    if (price := price + ticks) <= budget:
-                        fronts[price] |= (shift(spread, lift) if lift else spread) & entered
         return fronts[: last + 1]
 
     def way_back(self, fronts: list[int], goal: int) -> tuple[Square, ...]:
@@ -163,6 +147,44 @@ class Box:
                     ticks, at = ticks - price, at - by
                     break
         return tuple(reversed(path))
+
+
+def _spreader(moves: list[_Move]) -> Callable[[list[int], int, int], None]:
+    """What carries a front into the later ones that it leads to."""
+
+    def anywhere(fronts: list[int], ticks: int, front: int) -> None:
+        for a, b, masks, arrivals in moves:
+            spread = front
+            if masks:
+                up_a, down_a, up_b, down_b = masks
+                spread = (front & up_a) << a | (front & down_a) >> a
+                spread |= (front & up_b) << b | (front & down_b) >> b
+            elif a:  # Two doublings make all four shifts.
+                spread |= spread << b - a
+                spread = (spread | spread << b + a) >> b
+            for lift, price, entered in arrivals:
+                fronts[ticks + price] |= (shift(spread, lift) if lift else spread) & entered
+
+    match moves:
+        case [
+            (1, row, None, [(0, price1, entered1), (0, price2, entered2)]),
+            (a, b, (up_a, down_a, up_b, down_b), [(0, price3, entered3), (0, price4, entered4)]),
+        ]:
+
+            def on_one_floor(fronts: list[int], ticks: int, front: int) -> None:
+                """The commonest case, unrolled: it is a quarter quicker."""
+                spread = front | front << a
+                spread = (spread | spread << b) >> row
+                fronts[ticks + price1] |= spread & entered1
+                fronts[ticks + price2] |= spread & entered2
+                spread = (front & up_a) << a | (front & down_a) >> a
+                spread |= (front & up_b) << b | (front & down_b) >> b
+                fronts[ticks + price3] |= spread & entered3
+                fronts[ticks + price4] |= spread & entered4
+
+            if (a, b) == (row - 1, row + 1):
+                return on_one_floor
+    return anywhere
 
 
 def _agree(a: _Fan, b: _Fan) -> bool:

@@ -1,6 +1,7 @@
 """Reach and routes, against tcod, SciPy and networkx. Every answer is checked against the peer's."""
 
 import random
+from collections import deque
 from itertools import product
 
 import networkx
@@ -16,6 +17,11 @@ from footfall.core import Act, Creature, Encounter, Map, Scenario
 METRES, CEILING = 12, 30
 TICKS = 2 * METRES + 1
 LEVEL = [(dx, dy) for dx, dy in product((-1, 0, 1), repeat=2) if dx or dy]
+
+
+def each(ask, subjects):
+    """A contender that asks about every subject, and drops each answer as a table top would."""
+    return lambda: lambda: deque(map(ask, subjects), maxlen=0)
 
 
 def open_squares(rows, count, seed):
@@ -77,13 +83,13 @@ def reach_on_foot(size):
     games = [walker(map, at) for at in starts]
 
     def peer(find):
-        return lambda: lambda: [find(costs, at) for at in starts]
+        return each(lambda at: find(costs, at), starts)
 
-    first, theirs = race(lambda: lambda: [game.reachable("a") for game in games], peer(tcod_reach), rounds=1)
+    first, theirs = race(each(lambda game: game.reachable("a"), games), peer(tcod_reach), rounds=1)
     versus(f"reach, {size}², first time in each place", "tcod Dijkstra", first / 100, theirs / 100)
-    ours, theirs = race(lambda: lambda: [game.reachable("a") for game in games], peer(tcod_reach))
+    ours, theirs = race(each(lambda game: game.reachable("a"), games), peer(tcod_reach))
     versus(f"reach, 12 m, {size}²", "tcod Dijkstra", ours / 100, theirs / 100)
-    ours, theirs = race(lambda: lambda: [game.reachable("a").items() for game in games], peer(tcod_squares))
+    ours, theirs = race(each(lambda game: game.reachable("a").items(), games), peer(tcod_squares))
     versus(f"reach expanded to squares, {size}²", "tcod Dijkstra", ours / 100, theirs / 100)
 
 
@@ -109,7 +115,7 @@ def reach_in_flight(size=64):
     def scipy(at):
         return dijkstra(graph, indices=at[2] * layer + at[1] * size + at[0], limit=TICKS)
 
-    contenders = lambda: lambda: [g.reachable("a") for g in games], lambda: lambda: list(map(scipy, starts))
+    contenders = each(lambda game: game.reachable("a"), games), each(scipy, starts)
     first, theirs = race(*contenders, rounds=1)
     versus("reach in flight, first time in each place", "SciPy Dijkstra", first / 20, theirs / 20)
     for game, at in zip(games, starts, strict=True):
