@@ -37,7 +37,7 @@ CHOICES: dict[type[c.Command], Rule] = {
     c.Enter: checks.enter,
     c.React: reactions.react,
     c.Travel: travel.travel,
-    c.Check: skills.check,
+    c.Teleport: orders.teleport,
 }
 """What a seat may do with its own creatures."""
 
@@ -46,6 +46,7 @@ INTERVENTIONS: dict[type[c.Command], Rule] = {
     c.Halt: hosting.halt,
     c.Damage: hosting.damage,
     c.Adjust: hosting.adjust,
+    c.Check: skills.check,
     c.Challenge: skills.challenge,
     c.Rest: travel.rest,
     c.Wait: travel.wait,
@@ -53,7 +54,6 @@ INTERVENTIONS: dict[type[c.Command], Rule] = {
     c.Push: displacement.push_or_pull,
     c.Pull: displacement.push_or_pull,
     c.Slide: displacement.slide,
-    c.Teleport: orders.teleport,
     c.Add: roster.add,
     c.Remove: roster.remove,
     c.Put: roster.put,
@@ -70,7 +70,7 @@ INTERVENTIONS: dict[type[c.Command], Rule] = {
 """What only the host may do."""
 
 _UNSAID: dict[str, object] = {"rolls": (), "halt": False, "damage": 0, "check": False} | dict.fromkeys(
-    ("success", "dc", "modifier", "factor", "speed", "distance")
+    ("success", "range", "factor", "speed", "distance")
 )
 
 
@@ -87,7 +87,7 @@ def decide(draft: Draft, command: c.Command) -> None:
     if rule := CHOICES.get(type(command)):
         actor = draft.state.actor
         rule(draft, command)
-        if draft.state.actor != actor and type(command) is not c.EndTurn:
+        if draft.book.rules.any_time and type(command) is not c.EndTurn:
             turns.hand_back(draft, actor)
     elif isinstance(command, c.Batch):
         for part in command.commands:
@@ -97,6 +97,8 @@ def decide(draft: Draft, command: c.Command) -> None:
             draft.rolls = part.rolls + draft.rolls
             decide(draft, replace(part, by=command.by))
             draft.rolls = draft.rolls[max(0, len(draft.rolls) - shared) :]  # Its own spare dice are dropped.
+            if command.by is not None:
+                draft.mark()
     else:
         try:
             INTERVENTIONS[type(command)](draft, command)

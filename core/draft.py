@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ..events import limits
 from ..events.creatures import OpenMove
 from ..events.turns import Damaged, Rolled
 from ..events.values import Event, Number, Plan
@@ -24,6 +25,9 @@ class Draft(Struct, gc=False):
     events: list[Event] = []
     routes: list[Plan] | None = None
     """In an audit, the recorded routes, which are used in place of the referee's own tie-breaks."""
+    effort: int = 0
+    checkpoint: tuple[State, int] | None = None
+    """The last point at which a command of several parts could end, for `rewind`."""
 
     def emit(self, event: Event) -> None:
         state = self.state
@@ -31,9 +35,18 @@ class Draft(Struct, gc=False):
         effect(state, event)
         self.events.append(event)
 
+    def exert(self, squares: int) -> None:
+        """Count work against the one allowance of a request. Caches earn no discount, so audit agrees."""
+        self.effort += squares
+        if self.effort > limits.SEARCH_SQUARES:
+            raise Refused("limit", f"This is more work than searching {limits.SEARCH_SQUARES:,} squares.")
+
     def branch(self) -> "Draft":
         """A copy to try something on. Its dice are not the game's."""
         return Draft(self.state.copy(), self.book)
+
+    def mark(self) -> None:
+        self.checkpoint = self.state.copy(), len(self.events)
 
     def rewind(self, state: State, told: int) -> None:
         """Go back to a copy of the state, taken when so many events had been emitted."""

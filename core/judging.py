@@ -1,7 +1,8 @@
 """The one path from a command to its outcome, for play, previews and audit alike."""
 
-from ..events.changes import Noted
-from ..events.values import Plan
+from ..events.changes import Noted, Revealed
+from ..events.moves import TrapTriggered
+from ..events.values import Event, Plan
 from .commands import Command, Note, Redo, Undo
 from .decide import decide
 from .draft import Draft
@@ -45,8 +46,21 @@ def judge(
         try:
             decide(draft, command)
         except Refused:
-            raise Refused("unseen", "Something out of sight prevents that for now.") from None
+            _cut_short(draft)
     return draft, None
+
+
+def _cut_short(draft: Draft) -> None:
+    """A command that something hidden has upset stands as far as it got, or refusals would find traps."""
+    if draft.checkpoint:
+        draft.rewind(*draft.checkpoint)
+        if any(map(_uncovers, draft.events)):
+            return
+    raise Refused("unseen", "Something out of sight prevents that for now.")
+
+
+def _uncovers(event: Event) -> bool:
+    return isinstance(event, Revealed) or (isinstance(event, TrapTriggered) and event.trap.hidden)
 
 
 def _vet_expectation(history: History, expect: int, version: int) -> None:

@@ -74,6 +74,8 @@ def answer(viewpoint: Viewpoint, question: forms.AnyQuestion) -> dict[str, Any]:
             return {"rates": viewpoint.rates(who)}
         case forms.AskLegal(who=who):
             return {"commands": viewpoint.legal(who)}
+        case forms.AskSpared():
+            return {"spared": viewpoint.spared()}
         case forms.AskCommits(since=since, until=until):
             last = since + limits.COMMITS_AT_ONCE
             return {"commits": list(viewpoint.commits(since, last if until is None else min(last, until)))}

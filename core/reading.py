@@ -52,6 +52,8 @@ def _tidy(data: Any, shape: inspect.Type, place: str, depth: int) -> Any:
             member = _member(data, shape, place)
             return data if member is None else _tidy(data, member, place, depth)
         case inspect.VarTupleType() | inspect.ListType(), list() | tuple():
+            if len(data) > (shape.max_length or len(data)):
+                return data  # It will be refused, however tidy.
             return [_tidy(item, shape.item_type, f"{place}[{n}]", depth) for n, item in enumerate(data)]
         case inspect.DictType(), dict():
             items = [(_tidy(key, shape.key_type, place, depth), value) for key, value in data.items()]

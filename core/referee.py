@@ -137,7 +137,7 @@ class Referee:
                 self._call(listener, step)
             if not self._listeners:
                 self._told = version
-            entry = listener, version
+            entry = listener, max(version, since or 0)  # A client may have heard more from another process.
             self._listeners += (entry,)
             self._told = min(self._told, version)
             self._tell(None)

@@ -44,5 +44,5 @@ class Seat(Viewpoint):
 
     def subscribe(self, send: Callable[[Any], object], *, since: int | None = None) -> Callable[[], None]:
         """Call `send` with each commit after `since`, once it is stored. Returns the call that stops it."""
-        since = since if since is None else self._known(since)
+        since = since if since is None or since > self.version else self._known(since)
         return self._referee.listen(lambda *step: send(self._shown(*step)), since)

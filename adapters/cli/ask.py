@@ -31,7 +31,7 @@ def command(
       relation orc ilsa
       threatened ilsa
       preview move ilsa path=5,4/6,4
-      legal | can_undo | rates ilsa | board | commits since=40
+      spared | legal | can_undo | rates ilsa | board | commits since=40
     """
     with reading(log, id, at) as whole:
         game = seen_by(whole, seat)

@@ -10,6 +10,7 @@ from ...core.commands import AnyCommand
 from ...core.questions.forms import AnyQuestion
 from ...core.questions.preview import Preview
 from ...core.questions.relations import Relation
+from ...core.questions.spared import Spared
 from ...core.situation import BoardState, Situation
 from ...core.viewpoint import Permission, Route
 from ...core.views import Report
@@ -55,6 +56,7 @@ ANSWERS: dict[str, dict[str, Any]] = {
     "legal": {"commands": list[AnyCommand]},
     "can_undo": _fields(Permission),
     "threatened": {"squares": list[tuple[int, int, int, list[str]]]},
+    "spared": {"spared": list[Spared]},
     "commits": {"commits": list[PastCommit]},
 }
 """What stands beside `"ok": true`, for a command and for each question."""

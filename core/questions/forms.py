@@ -66,6 +66,10 @@ class AskThreatened(Question, tag="threatened"):
     who: Name
 
 
+class AskSpared(Question, tag="spared"):
+    pass
+
+
 class AskCommits(Question, tag="commits"):
     since: Amount = 0
     until: Amount | None = None
@@ -82,5 +86,6 @@ AnyQuestion = (
     | AskLegal
     | AskUndo
     | AskThreatened
+    | AskSpared
     | AskCommits
 )

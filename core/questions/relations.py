@@ -40,8 +40,9 @@ def threatened(draft: Draft, who: str) -> dict[Square, tuple[str, ...]]:
     """The squares threatened by those enemies of a creature that could react to it now."""
     state = draft.state
     squares: dict[Square, tuple[str, ...]] = {}
-    for foe in draft.profile(who).foes:
-        if not excuse(draft, who, state.moves.get(who), foe):
-            for square in zone(state.board, foe, state.at[foe.id]):
-                squares[square] = (*squares.get(square, ()), foe.id)
+    foes = [foe for foe in draft.profile(who).foes if not excuse(draft, who, state.moves.get(who), foe)]
+    draft.exert(sum((foe.size + 2 * foe.reach) ** 3 * foe.reach * foe.size**2 for foe in foes) // 16)
+    for foe in foes:
+        for square in zone(state.board, foe, state.at[foe.id]):
+            squares[square] = (*squares.get(square, ()), foe.id)
     return squares

@@ -39,6 +39,7 @@ def act(draft: Draft, command: Act) -> None:
         raise Refused("invalid", f"{who} owes no upkeep, so there is no altitude to hold.")
     elif state.phase == "upkeep":
         sink(draft, who)
+        draft.mark()
 
     taken = ActionInterposed if state.phase == "moving" else ActionTaken
     draft.emit(taken(who, name, costs.copy(), command.label, command.target))
@@ -66,7 +67,7 @@ def _vet(draft: Draft, profile: Profile, command: Act, name: str, action: Action
         if command.seconds is None or command.seconds < least or (action.speeds and command.seconds > most):
             raise Refused("invalid", f"'{name}' needs `seconds`, from {least} to {most}.")
         costs = costs | {"seconds": command.seconds}
-    elif command.seconds is not None and command.seconds != costs.get("seconds"):
+    elif command.seconds not in (None, costs.get("seconds")) and "seconds" in status.pools:
         raise Refused("invalid", f"'{name}' does not take {command.seconds} seconds.")
     if command.success is not None and not action.checked:
         raise Refused("invalid", f"'{name}' has no check to succeed at.")

@@ -7,7 +7,7 @@ from ...events.changes import Revealed
 from ...events.values import Square
 from ..draft import Draft
 from ..profile import hostile
-from ..space.geometry import gap
+from ..space.geometry import gap, offset
 
 _APART = 0, 0, 0
 
@@ -67,6 +67,7 @@ def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
 
 def _spreading(draft: Draft, size: int, start: Square, height: int | None) -> Iterator[Square]:
     board = draft.state.board
+    origin = board.square(start[:2], size)
     queue, seen = [(0, start[1], start[0])], {start[:2]}
     while queue:
         _, y, x = heappop(queue)
@@ -79,4 +80,4 @@ def _spreading(draft: Draft, size: int, start: Square, height: int | None) -> It
                 and board.passable((x, y, height), (i, j, height), size, False)
             ):
                 seen.add((i, j))
-                heappush(queue, ((i - start[0]) ** 2 + (j - start[1]) ** 2, j, i))
+                heappush(queue, (sum(d * d for d in offset(origin, board.square((i, j), size))), j, i))

@@ -88,6 +88,7 @@ def _drive(
 
     spent = 0
     for there in ray(here, way):
+        draft.exert(1 + size**3 // 8)
         ticks = metric.step(here, there)
         paid = not spent if distance is None else spent + ticks <= metric.limit(distance)
         if not paid or (source and not _draws_nearer(source, size, here, there)):

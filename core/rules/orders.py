@@ -14,6 +14,7 @@ from .checks import attempt, conclude
 from .leaping import VAULT, priced_leap
 from .moving import follow, rehearsed, take_up
 from .passing import require_way_out
+from .reactions import carry_on
 from .routing import route
 from .settling import close_if_spent, close_move, fall
 from .skills import roll_check
@@ -92,14 +93,16 @@ def jump(draft: Draft, command: Jump) -> None:
 
 
 def teleport(draft: Draft, command: Teleport) -> None:
-    """Without a `range`, the teleport of a creature that is moving by a Teleport speed is its own."""
-    state, who = draft.state, command.who
-    moving = who in state.moves and state.phase in ("ready", "moving")
-    if moving and command.range is None and state.status[who].mode == "teleport":
+    """Without a `range`, a creature that has a Teleport speed goes by that, and pays from its move."""
+    who, to = command.who, command.to
+    if command.range is None and "teleport" in draft.profile(who).usable:
         open_move(draft, who)
-        follow(draft, who, (command.to,))
+        follow(draft, who, (to,) if draft.state.status[who].mode == "teleport" else ("teleport", to))
+    elif command.by is not None:
+        raise Refused("forbidden", f"{who} has no speed to teleport, so only the host may teleport it.")
     else:
         displacement.teleport(draft, command)
+        carry_on(draft)
 
 
 def posture(draft: Draft, command: Posture) -> None:

@@ -6,7 +6,7 @@ from ..commands import EndTurn
 from ..draft import Draft
 from ..errors import Refused
 from .altitude import demand_upkeep, sink
-from .crowd import is_inside, occupants
+from .crowd import occupants
 from .settling import close_move
 
 
@@ -27,9 +27,15 @@ def take_the_floor(draft: Draft, who: str) -> None:
 
 
 def hand_back(draft: Draft, to: str) -> None:
-    """A hidden creature that has cut in leaves the floor as it found it, or everyone would notice."""
+    """Where anyone may cut in, a hidden creature leaves the floor as it found it, or all would notice."""
     state, who = draft.state, draft.state.actor
-    if state.creatures[who].hidden and state.phase in ("ready", "moving") and not is_inside(draft, who):
+    if who not in state.creatures or not state.creatures[who].hidden:
+        return
+    if state.rulings:
+        raise Refused("invalid", f"{who} is hidden, and cannot wait for a check: the host gives `success`.")
+    if who in state.moves:
+        require_free(draft, who)
+    if who != to:
         resume(draft, to)
 
 

@@ -10,7 +10,6 @@ from ...events import limits
 from ...events.creatures import OpenMove
 from ...events.values import Plan, Square
 from ..draft import Draft
-from ..errors import Refused
 from ..space.geometry import around, offset
 from .arcs import LEAPING, leaps
 from .budget import on_course, switches
@@ -74,9 +73,9 @@ def explore(
     ]
     grounds = {to: draft.ground(who, to) for to in (mode, *profile.usable)}
     exits = {to: exits_of(ground) for to, ground in grounds.items()}
-    for _ in range(limits.SEARCH_SQUARES):
-        if not queue:
-            return
+    weight = 1 + switching + len(foes) // 16
+    while queue:
+        draft.exert(weight)
         _, back, _, here, mode, move, trail = heappop(queue)
         spent, best = -back, layers[mode, move.tolls * by_tolls]
         if spent > best[here]:
@@ -110,7 +109,6 @@ def explore(
                 best[here] = after.spent
                 rank = after.spent + estimate(here) if estimate else after.spent
                 heappush(queue, (rank, -after.spent, next(order), here, to, after, (trail, to)))
-    raise Refused("limit", f"The search gave up after {limits.SEARCH_SQUARES:,} squares.")
 
 
 def _estimator(draft: Draft, goal: Square) -> Callable[[Square], int]:

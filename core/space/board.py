@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from copy import copy
-from itertools import islice, product
+from itertools import islice, pairwise, product
+from math import dist
 from typing import Any
 
 from msgspec.structs import replace
@@ -33,17 +34,27 @@ def bed(tile: Tile) -> int:
     return tile.floor - max(0, int(tile.water) - 1)
 
 
+def _check_limits(map: Map, legend: dict[str, Tile]) -> None:
+    lines = (*map.walls, *(door.line for door in map.doors))
+    if sum(len(line) for line in lines) > limits.WALL_POINTS:
+        raise BadInput(f"map.walls: There are more than {limits.WALL_POINTS:,} points.")
+    if sum(dist(a, b) for line in lines for a, b in pairwise(line)) > limits.WALL_LENGTH:
+        raise BadInput(f"map.walls: They run for more than {limits.WALL_LENGTH:,} squares.")
+    marked = sum(row.count(key) for key, tile in legend.items() if tile.trap for row in map.rows)
+    if marked + len(map.traps) > limits.TRAPS:
+        raise BadInput(f"map: There are more than {limits.TRAPS:,} traps.")
+
+
 class Board:
     def __init__(self, map: Map) -> None:
         self.map, self.ceiling, self.legend = map, map.ceiling, LEGEND | map.legend
         self.rows = _rows(map, self.legend)
+        _check_limits(map, self.legend)
         self.marked_traps = self._lift_traps()
         self.width, self.height = len(self.rows[0]), len(self.rows)
         self.doors = {door.id: door for door in map.doors}
         if len(self.doors) < len(map.doors):
             raise BadInput("map.doors: Two doors have the same id.")
-        if sum(len(line) for line in (*map.walls, *(door.line for door in map.doors))) > limits.WALL_POINTS:
-            raise BadInput(f"map.walls: There are more than {limits.WALL_POINTS:,} points.")
         self.barriers = Barriers(map) if map.walls or map.doors else None
         self._mapped = tuple(map.legend.values())
         self.pristine = self

@@ -98,16 +98,23 @@ class Box:
             fan[self._offset((way[0], way[1], 0))] = ones, zeros
         return fan
 
-    def bit(self, square: Square) -> int:
-        """0 for a square outside the box."""
+    def _index(self, square: Square) -> int | None:
         x, y, z = square
         left, top, width, height = self.frame
         if 0 <= x - left < width and 0 <= y - top < height and self.low <= z <= self.high:
-            return 1 << ((z - self.low) * height + y - top) * width + x - left
-        return 0
+            return ((z - self.low) * height + y - top) * width + x - left
+        return None
+
+    def bit(self, square: Square) -> int:
+        """0 for a square outside the box."""
+        return 0 if (index := self._index(square)) is None else 1 << index
 
     def mask(self, squares: Iterable[Square]) -> int:
-        return sum(map(self.bit, squares))
+        octets = bytearray(self.bits // 8 + 1)
+        for index in map(self._index, squares):
+            if index is not None:
+                octets[index >> 3] |= 1 << (index & 7)
+        return int.from_bytes(octets, "little")
 
     def flood(self, start: int, budget: int, closed: int, goal: int = 0) -> list[int]:
         """For each number of ticks, the squares whose cheapest way costs that.

@@ -374,8 +374,7 @@ def test_a_skill_check_meets_the_hosts_dc():
     game = game_of(skills={"survival": 2})
     checks = play(game, *(Check("a", "Survival", 12, rolls=(die,)) for die in (10, 9)))
     assert [check.success for check in every("checked", checks)] == [True, False]
-    refused(game, Check("a", "survival", 1, by="ann"), "forbidden")
-    refused(game, Check("a", "survival", by="ann"), "invalid")
+    refused(game, Check("a", "survival"), "invalid")
 
 
 @pytest.mark.parametrize(("dice", "won"), [((15, 2, 15, 15), True), ((15, 2, 15, 2), False)])
@@ -387,7 +386,14 @@ def test_a_challenge_is_so_many_successes_before_so_many_failures(dice, won):
     assert game.state.challenge is None
 
 
-def test_a_seat_rolls_in_an_open_challenge():
+def test_checks_in_a_challenge_take_its_dc_and_are_the_hosts():
     game = game_of()
     game.submit(Challenge("scavenging", 2, 2, dc=14))
-    assert the("checked", game.seat("ann").submit(Check("a", "survival")).events).dc == 14
+    refused(game, Check("a", "survival", by="ann"), "forbidden")
+    assert the("checked", play(game, Check("a", "survival"))).dc == 14
+
+
+def test_the_hosts_own_action_may_say_how_long_it_took():
+    game = game_of()
+    play(game, Act("a", "move"), Act("a", "other", seconds=2, label="attack"))
+    assert game.state.phase == "moving"

@@ -216,6 +216,27 @@ def test_a_teleport_needs_sight_of_its_destination():
     refused(moving(mode="teleport", rows=[".#.", "..."]), Move("a", to=(2, 0)), "out_of_sight")
 
 
+def test_a_seat_teleports_by_its_creatures_own_speed():
+    game = game_of(speeds=ALL)
+    refused(game, Teleport("a", (3, 0), by="ann"), "no_movement")
+    play(game, Act("a", "move"), Teleport("a", (3, 0), by="ann"))
+    assert (where(game, "a"), game.state.left) == ((3, 0, 0), 2)
+    refused(game, Teleport("a", (9, 0), by="ann"), "too_far")
+    refused(game, Teleport("a", (9, 0), 9, by="ann"), "forbidden")
+    refused(game_of(), Teleport("a", (3, 0), by="ann"), "forbidden")
+
+
+@pytest.mark.parametrize("its_turn", [False, True])
+def test_a_hidden_creature_never_keeps_the_others_waiting(its_turn):
+    lurker = Creature(id="h", at=(0, 1), speeds={"walk": 9}, hidden=True)
+    game = game_of(lurker, rows=["......", ".**...", "......"])
+    play(game, *[EndTurn("a")] * its_turn, Act("h", "move"))
+    refused(game, Move("h", [(0, 0)]), "inside_creature")
+    refused(game, Move("h", [(1, 1), (2, 2)]), "invalid")
+    play(game, Move("h", [(1, 1), (2, 2)], success=True), Act("a", "move", by="ann"))
+    assert (where(game, "h"), game.state.left) == ((2, 2, 0), 5)
+
+
 def test_the_hosts_teleport_needs_sight_too():
     rows = [".#.", "..."]
     refused(game_of(rows=rows), Teleport("a", (2, 0), 5), "out_of_sight")

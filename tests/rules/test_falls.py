@@ -51,3 +51,8 @@ def test_a_fall_does_no_damage_unless_house_rules_name_it():
     assert not every("damaged", play(start(ADA), Teleport("ada", (0, 0, 7))))
     game = start(ADA, fall_damage="1d6", fall_interval=3)
     assert the("damaged", play(game, Teleport("ada", (0, 0, 7), rolls=[2, 5, 6]))).amount == 7
+
+
+def test_a_fall_onto_a_creature_does_not_end_back_on_the_ledge():
+    game = start(creature("ada", 1, 0), creature("bo", 2, 0), map=grid("33.."))
+    assert the("fell", play(game, Teleport("ada", (2, 0, 3)))).to == (3, 0, 0)
