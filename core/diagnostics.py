@@ -4,6 +4,8 @@ import logging
 from functools import cache
 from typing import Any
 
+from .commands import Command
+
 LOGGER = logging.getLogger("footfall")
 LOGGER.addHandler(logging.NullHandler())
 
@@ -20,3 +22,13 @@ def log() -> Any:
 
     processors = [structlog.stdlib.filter_by_level, structlog.contextvars.merge_contextvars, for_logging]
     return structlog.wrap_logger(LOGGER, processors, structlog.stdlib.BoundLogger)
+
+
+def about(encounter: str, version: int, command: Command) -> dict[str, Any]:
+    """The fields that every line about a command carries."""
+    return {
+        "encounter": encounter,
+        "version": version,
+        "command": command.__struct_config__.tag,
+        "seat": command.by,
+    }

@@ -79,12 +79,9 @@ class History:
             if not first:
                 state = self._checkpoint(base)
                 break
-            version = _restored(outcomes[first - 1])
+            version = _builds_on(outcomes[first - 1])
         for stretch in reversed(stretches):
-            first_restores = stretch[0].restores
-            state = self._replay(
-                state, stretch[0].version - 1 if first_restores is None else first_restores, stretch
-            )
+            state = self._replay(state, _builds_on(stretch[0]), stretch)
         return state
 
     def timeline(self, since: int, until: int) -> Iterator[tuple[Commit[AnyCommand], State, State]]:
@@ -92,7 +89,7 @@ class History:
         before = self.at(since)
         recent = [(since, before)] * SEGMENT
         for commit in self.log.commits(since, until):
-            version = commit.version - 1 if commit.restores is None else _restored(commit)
+            version = _builds_on(commit)
             kept, state = recent[version % SEGMENT]
             after = self._replay(state if kept == version else self.at(version), version, [commit])
             recent[commit.version % SEGMENT] = commit.version, after
@@ -134,7 +131,7 @@ class History:
             if outcome.restores is None:
                 state.origin = outcome.version
             else:
-                state = (kept.get(_restored(outcome)) or self.at(outcome.restores)).copy()
+                state = (kept.get(_builds_on(outcome)) or self.at(outcome.restores)).copy()
             try:
                 for event in outcome.events:
                     state.phase, effect = STEPS[state.phase][type(event)]
@@ -146,7 +143,10 @@ class History:
         return state
 
 
-def _restored(outcome: Outcome | Commit[Any]) -> int:
-    if outcome.restores is None or not 0 <= outcome.restores < outcome.version:
+def _builds_on(outcome: Outcome | Commit[Any]) -> int:
+    """The version whose state a commit's events apply to."""
+    if outcome.restores is None:
+        return outcome.version - 1
+    if not 0 <= outcome.restores < outcome.version:
         raise DamagedLog(outcome.version, f"it restores version {outcome.restores}")
     return outcome.restores

@@ -10,16 +10,14 @@ from msgspec.structs import force_setattr, replace
 
 from ..events.chain import Chain
 from ..events.records import Commit, command_key
+from .audience import Audience, Listener
 from .commands import AnyCommand, Command
-from .diagnostics import LOGGER, log
+from .diagnostics import LOGGER, about, log
 from .errors import BadInput, Refused, Unsupported, VersionTaken
 from .history import History
 from .judging import judge
 from .reading import read_as
 from .scenario import Stage
-from .state import State
-
-Listener = Callable[[Commit[AnyCommand], State, State], object]
 
 _pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(AnyCommand).decode
 _encode = json.Encoder().encode
@@ -41,19 +39,7 @@ def vetted(command: Command) -> AnyCommand:
 class Referee:
     """Any thread may call it; commands take turns under one lock."""
 
-    __slots__ = (
-        "_book",
-        "_chain",
-        "_id",
-        "_listeners",
-        "_store",
-        "_telling",
-        "_told",
-        "history",
-        "lock",
-        "seed",
-        "stage",
-    )
+    __slots__ = ("_audience", "_book", "_chain", "_id", "_store", "history", "lock", "seed", "stage")
 
     def __init__(self, stage: Stage, seed: str, history: History, chain: Chain | None) -> None:
         self.stage, self.seed, self.history, self.lock = stage, seed, history, RLock()
@@ -61,8 +47,7 @@ class Referee:
         self._store, self._id = history.log.store, history.log.id
         self._chain = chain
         """None when the store may know more than we do."""
-        self._listeners: tuple[tuple[Listener, int], ...] = ()
-        self._telling, self._told = False, 0
+        self._audience = Audience(history)
 
     def submit(self, command: AnyCommand) -> Commit[AnyCommand]:
         """Decide and store a vetted command."""
@@ -86,16 +71,16 @@ class Referee:
                 self._chain = chain
                 force_setattr(commit, "hash", digest)
                 if _is_logged(DEBUG):
-                    self._log("committed", version, command, events=len(commit.events))
-                if self._listeners:
-                    self._tell((commit, now[1], draft.state))
+                    self._log("committed", command, events=len(commit.events))
+                if self._audience.listeners:
+                    self._audience.tell((commit, now[1], draft.state))
                 return commit
             except (Refused, VersionTaken) as failure:
-                if not self.refresh():
-                    self._log(
-                        "refused", self.history.now[0], command, code=getattr(failure, "code", "conflict")
-                    )
-                    raise
+                if self.refresh():
+                    continue
+                if _is_logged(DEBUG):
+                    self._log("refused", command, code=getattr(failure, "code", "conflict"))
+                raise
             finally:
                 self.lock.release()
 
@@ -121,62 +106,22 @@ class Referee:
         """Take in what other writers have stored. Returns whether there was anything."""
         with self.lock:
             history = self.history
-            version, head = history.now[0], history.log.store.head(history.log.id)
+            version, head = history.now[0], self._store.head(self._id)
             if head > version or self._chain is None:
                 self._chain = history.go_to(max(head, version))
-                self._tell(None)
+                self._audience.tell()
             return head > version
 
     def listen(self, listener: Listener, since: int | None) -> Callable[[], None]:
-        """Tell a listener of each commit after a version, in order. Returns the call that stops it."""
-        with self.lock:
-            version = self.history.now[0]
-            for step in (
-                self.history.timeline(since, version) if since is not None and since < version else ()
-            ):
-                self._call(listener, step)
-            if not self._listeners:
-                self._told = version
-            entry = listener, max(version, since or 0)  # A client may have heard more from another process.
-            self._listeners += (entry,)
-            self._told = min(self._told, version)
-            self._tell(None)
+        """Tell a listener of each commit after a version. Returns the call that stops it."""
 
         def stop() -> None:
             with self.lock:
-                self._listeners = tuple(other for other in self._listeners if other is not entry)
+                self._audience.listeners.pop(listener, None)
 
+        with self.lock:
+            self._audience.admit(listener, since)
         return stop
 
-    def _tell(self, step: tuple[Commit[AnyCommand], State, State] | None) -> None:
-        """A listener may itself submit a command; its commit is told once this one has been."""
-        if self._telling:
-            return
-        self._telling = True
-        try:
-            while self._listeners and self._told < (version := self.history.now[0]):
-                fresh = step and step[0].version == self._told + 1
-                for told in [step] if step and fresh else self.history.timeline(self._told, version):
-                    self._told += 1
-                    for listener, since in (held := self._listeners):
-                        stopped = self._listeners is not held and (listener, since) not in self._listeners
-                        if since < self._told and not stopped:
-                            self._call(listener, told)
-        finally:
-            self._telling = False
-
-    def _call(self, listener: Listener, step: tuple[Commit[AnyCommand], State, State]) -> None:
-        try:
-            listener(*step)
-        except Exception:
-            commit = step[0]
-            fields = self._fields(commit.version, commit.command)
-            log().error("subscriber_failed", exc_info=True, **fields)
-
-    def _log(self, what: str, version: int, command: Command, **more: Any) -> None:
-        if _is_logged(DEBUG):
-            log().debug(what, **self._fields(version, command), **more)
-
-    def _fields(self, version: int, command: Command) -> dict[str, Any]:
-        tag = command.__struct_config__.tag
-        return {"encounter": self.history.log.id, "version": version, "command": tag, "seat": command.by}
+    def _log(self, what: str, command: Command, **more: Any) -> None:
+        log().debug(what, **about(self._id, self.history.now[0], command), **more)

@@ -142,7 +142,9 @@ class Board:
     def supports(self, at: Square, size: int = 1) -> bool:
         """Whether a body there is on the floor, in water or in a tunnel."""
         x, y, z = at
-        return z <= self.floor(x, y, size) or (self.tunnelled and z in self.tile(x, y).tunnels)
+        if z <= self.floor(x, y, size):
+            return True
+        return self.tunnelled and any(z in tile.tunnels for tile in self.under(x, y, size))
 
     def solid(self, x: int, y: int, z: int) -> bool:
         tile = self.tile(x, y)
