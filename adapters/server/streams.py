@@ -90,4 +90,4 @@ async def _converse(socket: WebSocket, game: Encounter, seat: AsyncSeat[Seat], s
     finally:
         for side in sides:
             side.cancel()
-        await asyncio.gather(*sides, return_exceptions=True)
+        await asyncio.wait(sides)  # If we were cancelled here, `gather` would hide who had done it.

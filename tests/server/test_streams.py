@@ -1,13 +1,15 @@
+import asyncio
 import json
 import socket
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import anyio
 import pytest
-from server.serving import FLEE, NOTE, STATE, WALK, hear, serving, turned_away
+from server.serving import FLEE, FORD, NOTE, SECRET, STATE, WALK, hear, serving, turned_away
 
-from footfall.adapters.server import HOST, SPECTATOR
+from footfall.adapters.server import HOST, SPECTATOR, Server
 from footfall.adapters.stores import open_store
 from footfall.core import Note
 from footfall.events import limits
@@ -88,3 +90,31 @@ def test_clients_that_vanish_in_mid_stream_cause_no_error(caplog):
                     stream.send(json.dumps(STATE))
                 assert hear(stream)
     assert not [record for record in caplog.records if record.name.startswith(("uvicorn", "asyncio"))]
+
+
+def test_a_stream_that_is_cancelled_as_it_closes_ends_quietly():
+    """Starlette's TestClient ends every stream in this way."""
+
+    async def close_and_cancel(server, turns):
+        inbox, sent = asyncio.Queue(), asyncio.Queue()
+        headers = [(b"authorization", f"Bearer {server.token('ford', HOST)}".encode())]
+        request = {"type": "websocket", "path": "/encounters/ford/stream", "query_string": b""}
+
+        async def client():
+            inbox.put_nowait({"type": "websocket.connect"})
+            inbox.put_nowait({"type": "websocket.receive", "text": json.dumps(STATE)})
+            assert [(await sent.get())["type"] for _ in range(2)] == ["websocket.accept", "websocket.send"]
+            inbox.put_nowait({"type": "websocket.disconnect", "code": 1000})
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            scope.cancel()
+
+        with anyio.CancelScope() as scope:
+            closing = asyncio.create_task(client())
+            await server(request | {"headers": headers}, inbox.get, sent.put)
+        await closing
+
+    with Server(secret=SECRET) as server:
+        server.open("ford", FORD)
+        for turns in range(8):
+            asyncio.run(close_and_cancel(server, turns))
