@@ -1,10 +1,8 @@
 """Auditing many games: in this process, on every core, or on a Dask cluster, all through one function."""
 
 import os
-import signal
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
@@ -13,9 +11,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from ..core import BadInput, FootfallError, Store, StoreError, Unsupported, audit
+from ..core import BadInput, Store, StoreError, Unsupported, audit
 from ..core.audit import SuppliedDice
 from ..core.log import the_encounter
+from .executors import cluster, cores, pool
 from .scenarios import installed_rulebooks
 from .stores import LOG_SUFFIXES, SQLITE_SUFFIXES, open_store, shown
 
@@ -101,12 +100,12 @@ def audit_games(
     """Judge each game, in order. `jobs` is how many processes to use; by default, all that would help."""
     batches, judge = list(_batches(games)), partial(_audit_batch, head=head)
     if jobs is None:
-        jobs = _cores() if sum(game.work for game in games) >= _WORTH_A_POOL else 1
+        jobs = cores() if sum(game.work for game in games) >= _WORTH_A_POOL else 1
     jobs = min(jobs, len(batches))
     if scheduler is None and jobs <= 1:
         yield from chain.from_iterable(map(judge, batches))
         return
-    with _cluster(scheduler) if scheduler else _pool(jobs) as executor:
+    with cluster(scheduler) if scheduler else pool(jobs) as executor:
         yield from chain.from_iterable(executor.map(judge, batches))
 
 
@@ -144,39 +143,3 @@ def _audit_game(store: Store, game: Game, head: str | None) -> Finding:
     if found.verdict == "unjudged" and (plug_ins := installed_rulebooks()):
         found = audit(store, game.id, head=head, rulebooks=plug_ins)
     return Finding(game.name, **asdict(found))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-@contextmanager
-def _pool(jobs: int) -> Iterator[Executor]:
-    from concurrent.futures import ProcessPoolExecutor  # Slow to import, and small audits need none.
-    from multiprocessing import get_context
-
-    # A fork would copy the locks of the caller's other threads. Windows allows 61 workers.
-    with ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), _leave_interrupts_to_the_parent) as pool:
-        try:
-            yield pool
-        except BrokenExecutor:
-            raise FootfallError("A worker process died, so the audit is not complete.") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _cluster(scheduler: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise FootfallError("A cluster needs Dask: install Footfall with its `dask` extra.") from None
-    try:
-        with Client(scheduler, set_as_default=False) as client:  # type: ignore[no-untyped-call]
-            yield client.get_executor(pure=False)
-    except (OSError, ValueError, KilledWorker) as error:
-        raise FootfallError(f"The audit cannot run on the cluster at {shown(scheduler)}: {error}") from None

@@ -35,7 +35,7 @@ def read_script(path: Path) -> list[Step]:
 def _entries(text: str) -> Iterator[tuple[str, str]]:
     if not text.lstrip().startswith("["):
         # Not `splitlines`, which also breaks at characters that a JSON string may hold.
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        lines = text.split("\n")
         return ((f"line {n}", line.strip()) for n, line in enumerate(lines, 1) if line.strip())
     try:
         return ((f"item {n}", json.dumps(item)) for n, item in enumerate(json.loads(text), 1))

@@ -15,8 +15,10 @@ import click
 
 from ...core import BadInput, Encounter, Store
 from ...core.diagnostics import LOGGER
+from ...core.rulebooks.shelf import DEFAULT
 from ...events import limits
 from ..demos import demo_path
+from ..extras import missing
 from ..logging import start_logging
 from ..maps import read_picture
 from ..scenarios import scenario_picture
@@ -63,9 +65,9 @@ def command(
 
         from ..server import HOST, Server, Timeouts
     except ImportError as error:
-        raise BadInput("Serving needs Footfall's `server` extra: install it with that.") from error
+        raise BadInput(missing("server", "Serving")) from error
     if scenario is None and log is None:
-        scenario = demo_path("unbound")
+        scenario = demo_path(DEFAULT)
     if not LOGGER.isEnabledFor(logging.DEBUG):
         start_logging(logging.WARNING)
     timeouts = Timeouts(reaction=reaction_timeout, ruling=ruling_timeout, turn=turn_timeout)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...core.errors import StoreError
 from ...core.store import MemoryStore, Store
+from ..extras import missing
 from .copying import copy_encounter
 
 __all__ = ["LOG_SUFFIXES", "SQLITE_SUFFIXES", "copy_encounter", "open_store", "shown"]
@@ -39,9 +40,7 @@ def open_store(
         try:
             from .postgres import PostgresStore
         except ImportError as error:
-            raise StoreError(
-                "PostgreSQL needs psycopg: install Footfall with its `postgres` extra."
-            ) from error
+            raise StoreError(missing("postgres", "PostgreSQL")) from error
         return PostgresStore(location, readonly=readonly, create=create)
     raise StoreError(
         f"'{shown(location)}' names no kind of store. Use a .jsonl file for one game, "
