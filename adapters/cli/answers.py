@@ -1,13 +1,15 @@
 """The answers to questions, for people."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from msgspec.structs import asdict
 
 from ...core import Move, Refused, Viewpoint, protocol
 from ...core.questions import forms
 from ...core.questions.preview import Preview
-from ...events.values import Column, Number
+from ...events.values import Column, Number, Place
+from ..narration import Line, tell
 from ..narration.scene import name_of
 from ..narration.steps import hindrance
 from ..narration.words import amount, counted, listed, spaced, square
@@ -39,6 +41,10 @@ def print_answer(game: Viewpoint, question: forms.AnyQuestion) -> None:
         case forms.AskLegal(who=who):
             for command in game.legal(who):
                 say(protocol.encode(command).decode())
+        case forms.AskSpared():
+            lines = tell((), game.state, game.rules, game.spared())
+            for line in lines or [Line("No enemy in reach went without a reaction.")]:
+                say(line.text)
         case forms.AskUndo(to=to):
             permission = game.can_undo(to)
             say("Undo is allowed." if permission else f"Undo is not allowed: {permission.message}")
@@ -88,11 +94,25 @@ def _route(game: Viewpoint, question: forms.AskRoute) -> None:
         say(f"No: {text}, with only {_length(game, mover.left)} in hand.", "red")
     else:
         say(f"{text}. {name} has no move open at this version.")
+        _openings(game, question, route.path[-1] if route.path else mover.at)
     try:
         _preview(game, game.preview(Move(who, route.path)), who)
     except Refused:
         say(", ".join(step if isinstance(step, str) else square(step) for step in route.path))
         _draw(game, {(step[0], step[1]): _WAY for step in route.path if not isinstance(step, str)}, who)
+
+
+def _openings(game: Viewpoint, question: forms.AskRoute, goal: Place | str) -> None:
+    """Which actions would get there, taken now or at the start of the creature's next turn."""
+    who, enough, short = question.who, list[str](), list[str]()
+    for action in game.rules.actions:
+        with suppress(Refused):
+            if squares := game.reachable(who, action, switching=question.switching, safe=question.safe):
+                (enough if goal in squares else short).append(spaced(action).title())
+    if enough:
+        say(f"Enough on its own: {listed(enough)}.", "green")
+    if short:
+        say(f"Not enough on its own: {listed(short)}.", "red")
 
 
 def _preview(game: Viewpoint, preview: Preview, who: str | None = None) -> None:

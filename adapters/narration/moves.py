@@ -124,7 +124,7 @@ def _trap_triggered(event: moves.TrapTriggered, scene: Scene) -> Line:
     trap = event.trap
     return Line(
         f"{scene.name(event.who)} springs a {'hidden ' if trap.hidden else ''}trap at {square(trap.at)}.",
-        "A trap fires when a creature enters its square at floor level, willingly or not.",
+        "Touching a trap's floor springs it, willingly or not.",
     )
 
 

@@ -6,7 +6,7 @@ from .scene import Line, Scene, describe
 from .words import spaced, square
 
 _PROVOCATIONS = {
-    "leave_square": "Leaving a square that an enemy threatens provokes it, if it has a reaction left.",
+    "leave_square": "Stepping out of any threatened square provokes that enemy, if it has a reaction left.",
     "leave_reach": "Leaving an enemy's reach provokes it, if it has a reaction left.",
 }
 

@@ -6,7 +6,7 @@ from .words import spaced, square
 
 _REASONS = {
     "no_reaction_left": "{foe} has no reaction left",
-    "safe_action": "{mover}'s movement there provokes nothing",
+    "safe_action": "the movement from {source} provokes nothing",
     "shielded": "{mover} has taken an action that keeps the whole turn from provoking",
     "charge_target": "{foe} is the target of the {action}",
     "passage": "{mover} has won a way through {foe}'s square this turn",
@@ -18,5 +18,8 @@ _REASONS = {
 
 def describe_spared(spared: Spared, scene: Scene) -> Line:
     foe, mover, action = scene.name(spared.who), scene.name(spared.mover), spaced(spared.action).title()
-    reason = _REASONS.get(spared.reason, spaced(spared.reason)).format(foe=foe, mover=mover, action=action)
+    opener = scene.rules.actions.get(spared.action)
+    source = f"the {action} action" if opener and not opener.provokes else "an action taken in mid-move"
+    reason = _REASONS.get(spared.reason, spaced(spared.reason))
+    reason = reason.format(foe=foe, mover=mover, action=action, source=source)
     return Line(f"{foe} gets no {scene.rules.reaction_name} as {mover} leaves {square(spared.at)}: {reason}.")

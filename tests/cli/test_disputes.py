@@ -94,6 +94,7 @@ def test_a_seat_is_shown_no_secret(cli, write_scenario):
         ("--at 7 route bran 8,1 safe", "It provokes nobody."),
         ("--at 1 route ilsa 9,3", "No: Ilsa's cheapest way from (1, 4) to (9, 3) costs 9 m, with only 6 m"),
         ("--at 0 route ilsa 3,4", "costs 2 m. Ilsa has no move open"),
+        ("--at 0 route bran 8,2", "Enough on its own: Run.\nNot enough on its own: Step, Walk and Climb."),
         ("--at 0 reachable ilsa", "can go nowhere just now"),
         ("--at 0 reachable ilsa step", "Ilsa can end the move in 7 squares, for up to 1 m."),
         ("--at 9 relation orc bran", "Orc has 0 reactions left."),

@@ -121,7 +121,7 @@ WALK, AWAY = Act("ada", "walk"), Move("ada", [(0, 1)])
 @pytest.mark.parametrize(
     ("commands", "reason"),
     [
-        ([Act("ada", "step"), AWAY], "Ada's movement there provokes nothing"),
+        ([Act("ada", "step"), AWAY], "the movement from the Step action provokes nothing"),
         ([Change("orc", can_react=False), WALK, AWAY], "Orc is unable to react"),
         ([WALK, Enter("ada", "orc", True), AWAY], "Ada has won a way through Orc's square this turn"),
         ([WALK, Move("ada", [(0, 1), (0, 2)]), React("orc", True)], "Orc has no reaction left"),
