@@ -48,7 +48,9 @@ class SqliteFile:
 
     def connect(self, synchronous: str) -> sqlite3.Connection:
         uri = f"file:{quote(os.fsencode(self._path))}?{self._mode()}"
-        connection = sqlite3.connect(uri, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+        )
         try:
             connection.execute(f"PRAGMA synchronous = {synchronous}")
             connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
