@@ -1,11 +1,12 @@
 """Skill checks, challenges, and what may happen off the grid."""
 
 import pytest
-from games import creature, foe, moving, play, refused, start, the
+from games import creature, every, foe, grid, moving, play, refused, start, the
 
-from footfall.core import Challenge, Check, Move, Paradox, Rest, Travel, Wait
+from footfall.core import Act, Adjust, Challenge, Check, EndTurn, Move, Paradox, Rest, Travel, Wait
 from footfall.events import journeys, limits
 from footfall.events.journeys import ChallengeEnded, ChallengeSet, Checked
+from footfall.events.turns import PoolChanged
 
 ADA = creature("ada", 0, 0, stats={"skills": {"stealth": 2}})
 
@@ -49,3 +50,25 @@ def test_the_host_may_say_who_survives_a_paradox(hit_points, survives, era):
     game = start(creature("ada", 0, 0, stats={"hit_points": hit_points}), rules="metanoia")
     play(game, Travel(("ada",), "time", to=1999), Wait(), Paradox("ada", survives))
     assert game.state.creatures["ada"].era == era
+
+
+def test_no_time_passes_while_the_hosts_ruling_is_awaited():
+    game = start(creature("ada", 0, 0), map=grid(".#"))
+    game.submit(Act("ada", "climb"))
+    assert "the host" in refused(game, Wait(), "reaction_pending").message
+
+
+def test_a_round_takes_an_adventure_action_and_first_fills_a_pool_that_is_empty():
+    game = start(creature("ada", 0, 0, stats={"speed": 30}), rules="norova")
+    ((pool, price),) = game.rules.round_costs.items()
+    full = game.state.creatures["ada"].pools[pool]
+    events = play(game, Adjust("ada", pool, -full), EndTurn("ada"))
+    assert every("pool_changed", events)[1:] == [
+        PoolChanged("ada", pool, full, "restored"),
+        PoolChanged("ada", pool, -price, "round"),
+    ]
+
+
+def test_nobody_cuts_in_while_a_flier_owes_its_upkeep():
+    game = start(creature("ada", 0, 0, 2, fly=6), foe("orc", 5, 5), rules="metanoia", upkeep="hold")
+    assert "ada's turn, not orc's" in refused(game, Act("orc", "move"), "not_your_turn").message

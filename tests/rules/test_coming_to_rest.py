@@ -163,3 +163,31 @@ def test_a_climb_opens_only_if_there_is_still_a_hold_when_the_ruling_comes(put, 
     game = start(creature("ada", 0, 0, fly=6), map=grid(".#.."), upkeep="none")
     play(game, Act("ada", "climb"), Put("ada", put), Resolve("ada", True))
     assert game.state.phase == phase
+
+
+def test_a_trap_that_halts_a_push_at_the_foot_of_a_wall_leaves_nobody_hurt():
+    events = play(start(ADA, PAL, map=grid("...#", traps=[Trap((2, 0), halt=True)])), Push("ada", "pal", 5))
+    assert kinds(events) == ["displaced", "trap_triggered"]
+
+
+def test_a_slide_up_from_the_floor_keeps_its_upward_part():
+    assert the("displaced", play(start(ADA), Slide("ada", (1, 0, 1), 1))).path == ((1, 0, 1),)
+
+
+def test_a_halting_trap_that_is_landed_on_in_mid_path_ends_the_path():
+    game = start(creature("ada", 0, 0, fly=6), map=grid("...", traps=[Trap((1, 0), halt=True)]))
+    play(game, Act("ada", "walk", "fly"), Move("ada", [(1, 0), "walk", (2, 0)]))
+    assert (where(game, "ada"), game.state.phase) == ((1, 0, 0), "ready")
+
+
+def test_a_drop_onto_a_creature_at_the_height_of_the_ledge_has_no_way_out():
+    game = moving(creature("ada", 0, 0, fly=6), creature("pal", 1, 0, 2, fly=6), map=grid("2.."))
+    refused(game, Drop("ada", (1, 0)), "no_way_out")
+
+
+def test_a_path_is_checked_whole_from_the_square_after_a_switch():
+    game = moving(creature("ada", 0, 0, fly=6), map=grid(".^.#"))
+    game.submit(Move("ada", ["fly", (1, 0), (2, 0)]))
+    assert (where(game, "ada"), game.state.left) == ((2, 0, 0), 3)
+    paused = moving(creature("ada", 0, 0, fly=6), foe("orc", 0, 1), map=grid("..#", "..."))
+    refused(paused, Move("ada", [(1, 0), "fly", (2, 0)]), "blocked")

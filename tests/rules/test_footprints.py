@@ -3,7 +3,7 @@
 import pytest
 from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
 
-from footfall.core import Act, Drop, Hide, Map, Move, Paint, Put, Slide, Teleport, Trap
+from footfall.core import Act, Drop, EndTurn, Hide, Jump, Map, Move, Paint, Put, Slide, Stop, Teleport, Trap
 
 OGRE = creature("ogre", 2, 2, size=2)
 EDGES = {
@@ -127,3 +127,55 @@ def test_a_digger_goes_diagonally_only_where_others_do():
     refused(game, Move("mole", [(1, 1)]), "not_adjacent")
     moved = the("moved", play(game, Move("mole", [(1, 0), (1, 1)])))
     assert (moved.cost, moved.causes) == (2, ())
+
+
+LEDGE = "......", "......", "....2.", "......"
+
+
+@pytest.mark.parametrize("order", [Teleport, Put])
+def test_a_large_body_is_set_on_the_highest_floor_under_it(order):
+    game = start(creature("ogre", 0, 0, size=2, fly=6), map=grid(*LEDGE))
+    assert len(play(game, order("ogre", (3, 1)))) == 1
+    assert (where(game, "ogre"), game.state.creatures["ogre"].mode) == ((3, 1, 2), "walk")
+
+
+def test_a_large_body_walks_for_as_long_as_any_part_of_it_is_on_the_ledge():
+    game = moving(creature("ogre", 4, 2, size=2), map=grid(*LEDGE))
+    play(game, Move("ogre", [(3, 2)]), Move("ogre", to=(3, 1)))
+    assert where(game, "ogre") == (3, 1, 2)
+    refused(game, Drop("ogre", (4, 1)), "no_footing")
+    assert the("fell", play(game, Drop("ogre", (2, 1)))).height == 2
+
+
+def test_a_large_flier_over_the_edge_of_a_ledge_lands_on_it():
+    game = start(creature("ogre", 3, 1, 3, size=2, fly=6), map=grid(*LEDGE))
+    assert kinds(play(game, EndTurn("ogre"))) == ["sank", "landed", "turn_ended", "turn_started"]
+
+
+@pytest.mark.parametrize("action", ["walk", "climb"])
+def test_a_large_body_climbs_a_wall_beside_any_part_of_it(action):
+    ogre = creature("ogre", 0, 0, size=2, climb=6 * (action == "walk"))
+    game = start(ogre, map=grid("...", "..#"))
+    game.submit(Act("ogre", action, "climb", success=action == "climb" or None))
+    assert the("moved", play(game, Move("ogre", [(0, 0, 1), (0, 0, 2)]))).cost == 2
+    game.submit(Stop("ogre"))
+    assert where(game, "ogre") == (0, 0, 2)
+
+
+def test_a_large_jumper_lands_on_clears_and_is_stopped_by_what_any_part_of_it_meets():
+    def jumper(*rows):
+        game = start(creature("ogre", 0, 0, size=2, speeds={"jump": 9}), map=grid(*rows), rules="metanoia")
+        game.submit(Act("ogre", "move", "jump"))
+        return game
+
+    assert jumper(*LEDGE).reachable("ogre")[3, 1, 2] == 3
+    assert the("jumped", play(jumper(*LEDGE), Jump("ogre", (3, 1)))).path == ((3, 1, 2),)
+    assert the("jumped", play(jumper("......", "..7..."), Jump("ogre", (4, 0)))).cost == 7
+    assert refused(jumper("......", "..#..."), Jump("ogre", (4, 0)), "blocked").square == (1, 0, 0)
+    assert refused(jumper("......", "...#.#"), Jump("ogre", (4, 0)), "blocked").square == (4, 0, 0)
+
+
+def test_a_large_body_does_not_fall_where_part_of_it_would_be_in_a_wall():
+    map = grid(".....", "#....")
+    game = start(creature("ogre", 1, 0, 4, size=2, fly=6), creature("pal", 2, 0), map=map, upkeep="none")
+    assert the("fell", play(game, Drop("ogre"))).to == (3, 0, 0)

@@ -3,7 +3,7 @@
 import pytest
 from games import creature, foe, grid, kinds, moving, play, refused, start, the, where
 
-from footfall.core import Act, EndTurn, Enter, Jump, Map, Move, React, Tile
+from footfall.core import Act, Change, EndTurn, Enter, Jump, Map, Move, React, Switch, Tile
 from footfall.events.moves import Searched
 
 ADA = creature("ada", 0, 0)
@@ -122,3 +122,33 @@ def test_a_search_area_must_include_the_searcher(corner):
 
 def test_a_searcher_reaches_just_the_squares_of_its_area():
     assert set(searcher(4, 2).reachable("ada", "search", area=(3, 1))) == {(3, 1, 0), (4, 1, 0), (3, 2, 0)}
+
+
+def test_a_failed_entry_that_takes_the_last_metre_closes_the_move():
+    game = moving(creature("ada", 0, 0, walk=1), foe("orc", 1, 0, can_react=False))
+    assert the("move_closed", play(game, Enter("ada", "orc", False))).cause == "spent"
+
+
+def test_a_new_speed_is_that_of_the_present_mode_and_may_leave_just_a_switch():
+    game = start(creature("ada", 0, 0, fly=6))
+    play(game, Act("ada", "walk", "fly"), Move("ada", [(1, 0), (2, 0)]), Change("ada", speeds={"fly": 9}))
+    assert game.state.left == 7
+    play(game, Change("ada", speeds={"fly": 2}), Switch("ada", "walk"))
+    assert game.state.left == 3
+
+
+def test_without_diagonals_a_flier_does_not_rise_and_advance_in_one_step():
+    game = moving(creature("ada", 0, 0, 1, fly=6), upkeep="none", diagonal="none")
+    refused(game, Move("ada", [(1, 0, 2)]), "not_adjacent")
+
+
+def test_a_flier_may_be_made_to_pay_in_full_for_a_descent():
+    game = moving(creature("ada", 1, 1, 3, fly=6), upkeep="none", descent="full")
+    assert the("moved", play(game, Move("ada", [(2, 1, 2)]))).prices == (3,)
+
+
+def test_currents_and_a_lack_of_skill_are_named_as_causes():
+    game = start(ADA, map=grid(".e.", ".##", legend={"e": Tile(water=2, eddies=True)}), rules="acidquest")
+    events = play(game, Act("ada", "move"), Move("ada", [(1, 0), (2, 0)]))
+    assert the("moved", events).causes == ("current", "")
+    assert the("moved", play(game, Move("ada", ["climb", (2, 0, 1)]))).causes == ("unskilled",)

@@ -3,7 +3,7 @@
 import pytest
 from games import creature, foe, grid, kinds, play, refusal, refused, start, the, where
 
-from footfall.core import Act, Door, Jump, Map, Move, React, Resolve, Teleport
+from footfall.core import Act, Door, Jump, Map, Move, Posture, React, Resolve, Stop, Teleport
 from footfall.events.journeys import Checked
 from footfall.events.turns import MoveClosed, Rolled
 
@@ -168,3 +168,43 @@ def test_a_ruling_on_a_jump_may_also_hurt_and_halt(halt, x, phase):
     game = athlete()
     play(game, Jump("ada", (2, 0), obstacle=True), Resolve("ada", True, halt=halt, damage=3))
     assert (where(game, "ada"), game.state.phase, game.state.creatures["ada"].damage) == ((x, 0, 0), phase, 3)
+
+
+def test_posture_multiplies_the_price_of_a_jump():
+    assert the("jumped", play(athlete(), Posture("ada", "crouched"), Jump("ada", (3, 0)))).cost == 6
+
+
+def test_a_switch_of_mode_ends_a_run_up():
+    game = athlete(map=grid("." * 12, "#" * 12))
+    game.submit(Move("ada", [(1, 0), (2, 0), (3, 0), "climb", "walk", (4, 0), (5, 0)]))
+    far = refused(game, Jump("ada", (11, 0)), "too_far")
+    assert (far.square, far.needed, far.left) == ((11, 0, 0), 6, 5)
+
+
+@pytest.mark.parametrize(("success", "x"), [(True, 2), (False, 0)])
+def test_the_host_may_give_the_outcome_of_a_jump_with_it(success, x):
+    game = athlete()
+    game.submit(Jump("ada", (2, 0), success=success))
+    assert (where(game, "ada"), game.state.rulings) == ((x, 0, 0), ())
+
+
+def test_a_jump_that_has_passed_its_check_still_provokes():
+    game = athlete(foe("orc", 1, 0))
+    game.submit(Jump("ada", (0, 3), success=True))
+    assert (game.state.window.mover, game.state.awaiting) == ("ada", ("orc",))
+
+
+def test_a_jump_by_a_speed_comes_down_from_a_ledge_without_a_fall():
+    assert kinds(play(leaping("jump", map=grid("3...")), Jump("ada", (2, 0)))) == ["jumped"]
+
+
+def test_a_jump_is_refused_at_the_square_above_a_creature_that_it_cannot_clear():
+    game = leaping("jump", creature("pal", 1, 0), map=grid("...", ceiling=0))
+    assert refused(game, Jump("ada", (2, 0)), "blocked").square == (1, 0, 1)
+
+
+def test_a_leapers_route_before_any_move_has_its_whole_price():
+    game = leaping("jump")
+    game.submit(Stop("ada"))
+    route = game.route("ada", (3, 0))
+    assert (route.cost, route.affordable) == (3, False)

@@ -3,9 +3,15 @@
 import pytest
 from games import creature, foe, grid, kinds, play, refused, start, the, where
 
-from footfall.core import Act, Move, Tile
+from footfall.core import Act, Move, SetTrap, Tile, Trap
+from footfall.events.moves import Slid
 
-LEGEND = {"*": Tile(slippery=True), "W": Tile(wind=(1, 0), strong=True)}
+LEGEND = {
+    "_": Tile(floor=-1),
+    "S": Tile(wind=(0, 1), strong=True),
+    "*": Tile(slippery=True),
+    "W": Tile(wind=(1, 0), strong=True),
+}
 
 
 def sliding(*rows, others=(), mode="walk", at=(0, 0)):
@@ -64,3 +70,33 @@ def test_a_failed_balance_check_closes_the_move_where_the_slide_ended():
     game = sliding(".*..", "....")
     events = play(game, Move("ada", [(1, 0), (2, 1)], success=False))
     assert (the("move_closed", events).cause, where(game, "ada")) == ("balance", (2, 0, 0))
+
+
+def test_a_slide_is_free_and_a_trap_that_halts_it_ends_the_path():
+    game = sliding(".*...")
+    events = play(game, SetTrap(Trap((2, 0), halt=True)), Move("ada", [(1, 0), (3, 0)]))
+    assert (the("slid", events), where(game, "ada")) == (Slid("ada", ((2, 0, 0),), (0,), 0), (2, 0, 0))
+
+
+def test_a_slide_stops_at_a_drop_and_short_of_a_creature_with_the_path_going_on():
+    assert kinds(play(sliding(".*_"), Move("ada", [(1, 0)]))) == ["moved"]
+    game = sliding(".*..", others=[creature("pal", 2, 0)])
+    game.submit(Move("ada", [(1, 0), (2, 0), (3, 0)]))
+    assert (where(game, "ada"), game.state.left) == ((3, 0, 0), 2)
+
+
+@pytest.mark.parametrize(("y", "end", "cost"), [(1, (0, 3, 0), 1), (3, (0, 2, 0), 2)])
+def test_a_wind_along_a_column_carries_or_hinders_as_one_along_a_row(y, end, cost):
+    game = sliding(".", ".", "S", ".", mode="fly", at=(0, y))
+    assert the("moved", play(game, Move("ada", [(0, 2)]))).cost == cost
+    assert where(game, "ada") == end
+
+
+def test_the_cheapest_route_goes_out_of_its_way_for_ice():
+    assert sliding("..........", ".********.", "..*.*.*.*.").route("ada", (9, 0)).cost == 5
+
+
+def test_a_passed_balance_check_is_recorded_and_costs_nothing():
+    events = play(sliding(".*..", "...."), Move("ada", [(1, 0), (2, 1)], success=True))
+    steadied = the("move_adjusted", events)
+    assert (the("ruling_requested", events).who, steadied.by, steadied.cause) == ("ada", 0, "balance")

@@ -4,6 +4,7 @@ import pytest
 from games import creature, foe, grid, moving, play, refusal, refused, start, the
 
 from footfall.core import Act, Map, Move, Paint, Tile
+from footfall.events import limits
 
 SEARCHES = pytest.mark.parametrize("safe", [False, True], ids=["any way", "safe way"])
 
@@ -108,3 +109,64 @@ def test_a_foe_that_gets_no_reaction_is_given_its_reason(action, orc, reason):
     game = start(creature("ada", 0, 0), orc)
     play(game, action, Move("ada", [(0, 1)]))
     assert [(one.who, one.reason) for one in game.spared()] == [("orc", reason)]
+
+
+@SEARCHES
+def test_a_flier_reaches_the_layers_above_and_below_it_up_to_the_ceiling(safe):
+    game = moving(creature("ada", 0, 0, 6, fly=4), map=grid("..", ceiling=7), upkeep="none")
+    below = {(x, 0, 6 - n): n for x in (0, 1) for n in range(1, 5)}
+    assert dict(game.reachable("ada", safe=safe)) == below | {(1, 0, 6): 1, (0, 0, 7): 2, (1, 0, 7): 3}
+
+
+def test_a_fliers_reach_is_answered_past_the_limit_of_the_plain_search():
+    sky = Map(size=(101, 101), ceiling=30)
+    game = moving(
+        creature("ada", 50, 50, 15, fly=50), map=sky, upkeep="none", diagonal="one", ascent_difficult=False
+    )
+    assert len(game.reachable("ada")) == 101 * 101 * 31 - 1 > limits.SEARCH_SQUARES
+
+
+@SEARCHES
+@pytest.mark.parametrize(("mover", "other", "last"), [(1, 2, 23), (2, 1, 22)])
+def test_a_large_body_bars_or_is_barred_by_its_whole_width(mover, other, last, safe):
+    orc = foe("orc", 24, 2 - other, size=other, can_react=False)
+    game = moving(creature("ada", 20, 0, size=mover, walk=9), orc, map=Map(size=(40, 2)))
+    assert max(x for x, _, z in game.reachable("ada", safe=safe) if not z) == last
+
+
+def test_a_move_with_switching_takes_off_where_walking_would_not_get_there():
+    game = moving(creature("ada", 0, 0, walk=3, fly=12))
+    assert refused(game, Move("ada", to=(8, 0)), "too_far").needed == 8
+    route = game.route("ada", (8, 0), switching=True)
+    assert (route.cost, route.affordable) == (9, True)
+    game.submit(Move("ada", to=(8, 0), switching=True))
+    assert (game.state.creatures["ada"].mode, game.state.left) == ("fly", 3)
+
+
+def test_a_route_with_switching_is_found_whatever_the_budget():
+    ada = creature("ada", 0, 0, walk=2, fly=2)
+    for game in start(ada, map=grid("....1")), moving(ada, map=grid("....1")):
+        route = game.route("ada", (4, 0), switching=True)
+        assert (route.cost, route.affordable) == (7, False)
+
+
+def test_a_safe_way_may_leave_the_reach_of_a_foe_that_is_excused():
+    game = start(creature("ada", 0, 0), foe("orc", 4, 0, reach=4))
+    assert set(game.reachable("ada", "charge", target="orc", seconds=1, safe=True)) == {
+        (x, 0, 0) for x in (1, 2, 3)
+    }
+    assert len(game.reachable("ada", "step", safe=True)) == 3
+
+
+def test_a_safe_way_goes_round_within_a_reach_that_only_leaving_provokes():
+    game = moving(creature("ada", 1, 1), foe("orc", 2, 2), provoke="leave_reach")
+    ring = {(x, y, 0) for x in (1, 2, 3) for y in (1, 2, 3)} - {(1, 1, 0), (2, 2, 0)}
+    assert set(game.reachable("ada", safe=True)) == ring
+
+
+@pytest.mark.parametrize("across", [False, True])
+def test_the_plain_search_takes_the_cheaper_way_round_along_either_axis(across):
+    rows = [".......", ".,,,,,.", ",,,,,,,"]
+    rows = ["".join(column) for column in zip(*rows, strict=True)] if across else rows
+    start_at, goal = ((1, 6), (1, 0)) if across else ((6, 1), (0, 1))
+    assert start(creature("ada", *start_at), map=grid(*rows)).route("ada", goal, safe=True).cost == 7
