@@ -1,5 +1,7 @@
 """Who threatens a square, and which steps provoke them."""
 
+from itertools import product
+
 from ...events.creatures import OpenMove, Sheet
 from ...events.reactions import MovePaused, ReactionOffered
 from ...events.values import Plan, Square
@@ -19,11 +21,15 @@ def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: in
         return False
     if size == foe.size == 1:
         return board.clear_line(foe_at, square)
+    # Between large bodies the highest line is the clearest, so each pair of columns is tried once.
+    (left, top, its_z), (x, y, z) = foe_at, square
+    its_z, z = its_z + foe.size - 1, z + size - 1
+    its_z, z = min(its_z, z + reach), min(z, its_z + reach)
     return any(
-        max(gap(start, 1, end, 1)) <= reach and board.clear_line(start, end)
-        for end in around(square, size)
-        if max(gap(foe_at, foe.size, end, 1)) <= reach
-        for start in around(foe_at, foe.size)
+        board.clear_line((its_x, its_y, its_z), (i, j, z))
+        for i, j in product(range(x, x + size), range(y, y + size))
+        for its_x in range(max(left, i - reach), min(left + foe.size, i + reach + 1))
+        for its_y in range(max(top, j - reach), min(top + foe.size, j + reach + 1))
     )
 
 

@@ -14,6 +14,7 @@ def travel(draft: Draft, command: Travel) -> None:
         raise not_your_turn(draft, command.party[0])
     if command.periods * len(party.members) > limits.MEMBER_PERIODS:
         raise Refused("limit", f"Periods times members is at most {limits.MEMBER_PERIODS:,} in one command.")
+    draft.exert(10 * command.periods * len(party.members))
     for who in command.party:
         status = state.status[who]
         if not state.creatures[who].can_move:

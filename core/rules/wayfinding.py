@@ -73,7 +73,7 @@ def explore(
     ]
     grounds = {to: draft.ground(who, to) for to in (mode, *profile.usable)}
     exits = {to: exits_of(ground) for to, ground in grounds.items()}
-    weight = 1 + switching + len(foes) // 16
+    weight = 1 + switching + sum(4 + (profile.size * foe.size) ** 2 for foe in foes) // 64
     while queue:
         draft.exert(weight)
         _, back, _, here, mode, move, trail = heappop(queue)
