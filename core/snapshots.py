@@ -24,7 +24,7 @@ def _shape() -> Any:
 @cache
 def _layout() -> bytes:
     """Changes whenever the state's fields do, which outdates every snapshot."""
-    return repr((State.__struct_fields__, inspect.type_info(_shape()))).encode()
+    return sha256(repr((State.__struct_fields__, inspect.type_info(_shape()))).encode()).digest()
 
 
 def _check(seal: bytes, body: bytes) -> bytes:
