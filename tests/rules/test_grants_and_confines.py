@@ -152,3 +152,20 @@ def test_currents_and_a_lack_of_skill_are_named_as_causes():
     events = play(game, Act("ada", "move"), Move("ada", [(1, 0), (2, 0)]))
     assert the("moved", events).causes == ("current", "")
     assert the("moved", play(game, Move("ada", ["climb", (2, 0, 1)]))).causes == ("unskilled",)
+
+
+def test_a_trained_action_needs_that_very_ability():
+    actions = {"sprint": {"speeds": 3, "trained": True}}
+    game = start(creature("ada", 0, 0, stats={"abilities": ["tumble"]}), actions=actions)
+    refused(game, Act("ada", "sprint"), "action_unavailable")
+    play(game, Change("ada", stats={"abilities": ["sprint"]}), Act("ada", "sprint"))
+    assert game.state.left == 18
+
+
+def test_a_climber_that_hangs_on_a_wall_owes_no_upkeep():
+    assert start(creature("ada", 0, 0, 2, climb=3), map=grid(".#")).state.phase == "ready"
+
+
+def test_an_action_that_grants_less_than_a_square_closes_at_once():
+    events = play(start(creature("ada", 0, 0, walk=4), square=5), Act("ada", "walk"))
+    assert kinds(events) == ["action_taken", "move_opened", "move_closed"]

@@ -208,3 +208,9 @@ def test_a_leapers_route_before_any_move_has_its_whole_price():
     game.submit(Stop("ada"))
     route = game.route("ada", (3, 0))
     assert (route.cost, route.affordable) == (3, False)
+
+
+def test_a_teleport_speed_is_still_spent_after_another_has_cut_in():
+    game = leaping("teleport", creature("pal", 9, 9))
+    play(game, Act("pal", "other"), Teleport("ada", (3, 0)))
+    assert game.state.creatures["ada"].left == 2

@@ -170,3 +170,16 @@ def test_the_plain_search_takes_the_cheaper_way_round_along_either_axis(across):
     rows = ["".join(column) for column in zip(*rows, strict=True)] if across else rows
     start_at, goal = ((1, 6), (1, 0)) if across else ((6, 1), (0, 1))
     assert start(creature("ada", *start_at), map=grid(*rows)).route("ada", goal, safe=True).cost == 7
+
+
+@pytest.mark.parametrize(("dx", "dy"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_the_plain_search_goes_round_rough_ground_in_every_direction(dx, dy):
+    game = start(creature("ada", 20, 30), map=Map(size=(40, 40)))
+    goal = 20 + 6 * dx, 30 + 6 * dy
+    game.submit(Paint((20 + dx, 30 + dy), ",", (20 + 5 * dx, 30 + 5 * dy)))
+    assert game.route("ada", goal, safe=True).cost == 7
+
+
+def test_a_foe_far_from_the_corner_of_the_map_still_bars_the_way():
+    game = moving(creature("ada", 0, 30), foe("orc", 0, 32), map=Map(size=(1, 40)))
+    assert max(y for _, y, _ in game.reachable("ada")) == 31
