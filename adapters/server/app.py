@@ -14,11 +14,12 @@ from ...core.errors import BadInput
 from ...core.scenario import Scenario
 from ...core.store import MemoryStore, Store
 from ..aio import AsyncEncounter
+from ..viewer import Picture
 from .access import Hook, Who, access_of
 from .clocks import Timeouts
 from .gate import Gate
 from .lobby import Lobby
-from .routes import Picture, Routes
+from .routes import Routes
 
 
 class Server:

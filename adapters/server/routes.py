@@ -26,8 +26,6 @@ from .lobby import Lobby
 from .streams import stream
 
 Endpoint = Callable[[Request], Awaitable[Response]]
-Picture = tuple[str, bytes]
-"""A media type and an image, as `read_picture` gives them."""
 
 _PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
@@ -63,7 +61,7 @@ async def _body(request: Request) -> bytes:
 
 
 class Routes:
-    def __init__(self, gate: Gate, lobby: Lobby, pictures: dict[str, Picture]) -> None:
+    def __init__(self, gate: Gate, lobby: Lobby, pictures: dict[str, viewer.Picture]) -> None:
         self._gate, self._lobby, self._pictures = gate, lobby, pictures
 
     def all(self) -> list[BaseRoute]:

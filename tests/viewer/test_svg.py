@@ -3,12 +3,11 @@ from xml.etree import ElementTree
 from games import creature, grid, start
 from showings import MARKUP, ambush, demo
 
-from footfall.adapters.viewer import svg
 from footfall.core import Map, MemoryStore
 
 
 def texts(viewpoint):
-    return list(ElementTree.fromstring(svg(viewpoint)).itertext())
+    return list(ElementTree.fromstring(viewpoint.svg()).itertext())
 
 
 def test_a_token_has_its_mode_and_altitude():
@@ -18,7 +17,7 @@ def test_a_token_has_its_mode_and_altitude():
 
 def test_a_notebook_is_given_the_same_picture():
     game, _ = demo()
-    assert game._repr_svg_() == svg(game)
+    assert game._repr_svg_() == game.svg()
 
 
 def test_names_stay_text():
@@ -28,10 +27,10 @@ def test_names_stay_text():
 
 def test_a_seats_picture_leaves_out_what_is_hidden():
     game = ambush(MemoryStore())
-    assert "lurker" in svg(game)
+    assert "lurker" in game.svg()
     alone = start(creature("ada", 0, 0, controller="ann"), map=grid(*["......"] * 3))
-    assert svg(game.seat("ann").at(0)) == svg(alone)
+    assert game.seat("ann").at(0).svg() == alone.svg()
 
 
 def test_a_large_open_map_is_a_small_picture():
-    assert len(svg(start(creature("ada", 0, 0), map=Map(size=(512, 512))))) < 2000
+    assert len(start(creature("ada", 0, 0), map=Map(size=(512, 512))).svg()) < 2000
