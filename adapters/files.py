@@ -42,12 +42,12 @@ def beside(file: Path, name: str) -> Path:
 
 
 def read_bytes(path: Path) -> bytes:
-    with _opening(path):
+    with _opening(path, limits.FILE_BYTES):
         return path.read_bytes()
 
 
-def read_text(path: Path) -> str:
-    with _opening(path):
+def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
+    with _opening(path, most):
         return path.read_text("utf-8-sig")
 
 
@@ -59,8 +59,8 @@ def json_outline(text: str) -> dict[str, Raw]:
         return {}
 
 
-def read_json(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+def read_json(path: Path, most: int = limits.FILE_BYTES) -> dict[str, Any]:
+    text = read_text(path, most)
     try:
         table = json.loads(text, parse_float=read_number, object_pairs_hook=_without_repeats)
     except ValueError as error:
@@ -71,10 +71,10 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def read_table(path: Path) -> dict[str, Any]:
-    """JSON if the file's name says so, and otherwise TOML."""
+    """A scenario or house rules: JSON if the file's name says so, and otherwise TOML."""
     if path.suffix.casefold() == ".json":
-        return read_json(path)
-    text = read_text(path)
+        return read_json(path, limits.SCENARIO_BYTES)
+    text = read_text(path, limits.SCENARIO_BYTES)
     if re.search(_ENDLESS_KEY, text):
         raise BadInput(_TOO_DEEP)
     try:
@@ -84,12 +84,12 @@ def read_table(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def _opening(path: Path) -> Iterator[None]:
+def _opening(path: Path, most: int) -> Iterator[None]:
     try:
         if "\0" in str(path) or not S_ISREG((status := path.stat()).st_mode):
             raise BadInput("This is not a file.")
-        if status.st_size > limits.FILE_BYTES:
-            raise BadInput(f"This file is larger than {limits.FILE_BYTES >> 20} MB.")
+        if status.st_size > most:
+            raise BadInput(f"This file is larger than {most >> 20} MB.")
         if not status.st_size:
             raise BadInput("This file is empty.")
         yield

@@ -101,8 +101,8 @@ class Canvas:
 
     def add_trap(self, trap: Trap) -> None:
         self.traps[trap.at] = trap
-        if len(self.traps) > limits.PAINT:
-            raise BadInput(f"At most {limits.PAINT:,} traps can be painted or imported.")
+        if len(self.traps) > limits.TRAPS:
+            raise BadInput(f"A map has at most {limits.TRAPS:,} traps.")
 
     def columns(self, spans: Iterable[Span]) -> list[Column]:
         spans = list(spans)

@@ -12,6 +12,7 @@ from ...core.space.board import Board
 from ...events import limits
 from ...events.terrain import Map, Trap
 from ...events.values import Column, Name, Text
+from ..extras import missing
 from ..files import beside, json_outline, naming, read_json, read_text
 from .canvas import Canvas
 from .painting import paint
@@ -74,7 +75,7 @@ class MapTable(Map):
             try:
                 from .tiled import read_tiled
             except ImportError:
-                raise BadInput("Tiled maps need an extra: pip install 'footfall[tiled]'") from None
+                raise BadInput(missing("tiled", "A Tiled map")) from None
             return read_tiled(path, self.legend, self.tiled)
 
     def finish(self, canvas: Canvas) -> Chart:

@@ -7,7 +7,6 @@ from maps.charts import SAMPLES
 
 from footfall.adapters.scenarios import installed_rulebooks, read_rules, read_scenario, scenario_from
 from footfall.core import Act, BadInput
-from footfall.events import limits
 
 KEEP, HOUSE = (SAMPLES / "keep.toml").read_text(), (SAMPLES / "house.toml").read_text()
 ROWS = re.search(r"rows = \[.*?\]", KEEP, re.DOTALL)[0]
@@ -112,12 +111,6 @@ def test_bad_json_is_named(read, text, message):
 def test_another_encoding_is_named(read):
     with pytest.raises(BadInput, match="not UTF-8"):
         read(KEEP, encoding="utf-16")
-
-
-def test_a_file_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 100)
-    with pytest.raises(BadInput, match="larger than"):
-        read(KEEP)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,88 @@
+"""However the limits are combined, one request has one allowance of work."""
+
+import json
+
+import pytest
+from games import creature, foe, grid, refusal, refused, start
+
+from footfall.core import Act, Batch, Damage, EndTurn, Map, Move, Push, SetTrap, Slide, Trap, Travel
+from footfall.events import limits
+
+ADA = creature("ada", 0, 0)
+
+
+def test_the_threats_of_the_largest_creature_with_the_longest_reach_are_too_many():
+    giant = foe("giant", 30, 30, size=limits.CREATURE_SIZE, reach=limits.REACH)
+    with refusal("limit"):
+        start(ADA, giant, map=Map(size=(64, 64))).threatened("ada")
+
+
+def test_a_dragons_are_not():
+    game = start(ADA, foe("dragon", 6, 6, size=4, reach=4))
+    assert game.threatened("ada")[2, 6, 0] == ("dragon",)
+
+
+def test_the_longest_push_ends_at_the_edge_of_the_widest_map():
+    game = start(creature("ada", 1, 0), map=Map(size=(limits.MAP_SIDE, 1)))
+    game.submit(Push((0, 0), "ada", limits.DISTANCE))
+    assert game.state.creatures["ada"].at == (limits.MAP_SIDE - 1, 0, 0)
+
+
+def test_a_push_may_drive_every_creature_before_it():
+    queue = [creature(f"c{n}", n + 1, 0) for n in range(limits.CREATURES)]
+    game = start(*queue, map=Map(size=(limits.CREATURES + 2, 1)))
+    game.submit(Push((0, 0), "c0", 1))
+    assert [game.state.creatures[one.id].at[0] for one in queue] == [one.at[0] + 1 for one in queue]
+
+
+def test_a_batch_of_long_slides_shares_one_allowance():
+    game = start(creature("giant", 0, 0, size=limits.CREATURE_SIZE), map=Map(size=(limits.MAP_SIDE, 8)))
+    slides = [Slide("giant", (way, 0), limits.DISTANCE) for way in (1, -1)]
+    refused(game, Batch(slides * (limits.BATCH // 2)), "limit")
+
+
+def test_a_batch_of_routes_shares_one_allowance(monkeypatch):
+    monkeypatch.setattr(limits, "SEARCH_SQUARES", 200)
+    game = start(ADA)
+    turns = [(Act("ada", "run"), Move("ada", to=(x, 0), safe=True), EndTurn("ada")) for x in (9, 0)]
+    there_and_back = [command for turn in turns for command in turn]
+    game.submit(Batch(there_and_back))
+    refused(game, Batch(there_and_back * 30), "limit")
+
+
+def test_a_search_with_no_end_in_sight_gives_up(monkeypatch):
+    monkeypatch.setattr(limits, "SEARCH_SQUARES", 200)
+    game = start(ADA, map=grid(*["." * 30 + "#."] * 30))
+    with refusal("limit"):
+        game.route("ada", (31, 0), safe=True)
+
+
+def party_of(members):
+    crowd = [creature(f"c{n}", n % 16, n // 16) for n in range(members)]
+    return start(*crowd), [one.id for one in crowd]
+
+
+def test_a_journey_has_limited_periods():
+    game, party = party_of(limits.MEMBER_PERIODS // limits.PERIODS + 1)
+    refused(game, Travel(party[:1], "minute", limits.PERIODS + 1), "invalid")
+    refused(game, Travel(party, "minute", limits.PERIODS), "limit")
+
+
+def test_a_batch_of_long_journeys_shares_one_allowance():
+    game, party = party_of(limits.MEMBER_PERIODS // limits.PERIODS)
+    game.submit(journey := Travel(party, "minute", limits.PERIODS))
+    refused(game, Batch([journey] * limits.BATCH), "limit")
+
+
+@pytest.mark.parametrize("dice", [f"{limits.DICE + 1}d6", f"1d{limits.DIE_SIDES + 1}"])
+def test_dice_are_limited(dice):
+    game = start(ADA)
+    game.submit(SetTrap(Trap((1, 0), f"{limits.DICE}d{limits.DIE_SIDES}")))
+    refused(game, SetTrap(Trap((2, 0), dice)), "invalid")
+
+
+def test_commits_come_a_page_at_a_time():
+    game = start(ADA)
+    for _ in range(limits.COMMITS_AT_ONCE + 1):
+        game.submit(Damage("ada", 1))
+    assert len(json.loads(game.handle(b'{"ask": "commits"}'))["commits"]) == limits.COMMITS_AT_ONCE
