@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
@@ -22,12 +23,12 @@ class OutOfPhase(Exception):
     """The turn machine has no transition for this event."""
 
 
-def _out_of_phase(state: State, event: Event) -> None:
-    raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {state.phase}")
+def _out_of(phase: str, state: State, event: Event) -> None:
+    raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {phase}")
 
 
 STEPS: dict[str, dict[type[Event], tuple[Any, Effect]]] = {
-    phase: dict.fromkeys(get_args(AnyEvent), (phase, _out_of_phase)) for phase in NEXT_PHASE
+    phase: dict.fromkeys(get_args(AnyEvent), (phase, partial(_out_of, phase))) for phase in NEXT_PHASE
 }
 """By phase and event, the next phase and the effect. The two hottest loops read it without `evolve`."""
 
@@ -169,10 +170,13 @@ def _damaged(state: State, event: turns.Damaged) -> None:
 
 @_effect
 def _moved(state: State, event: moves.Moved) -> None:
-    who, path = event.who, event.path
+    who = event.who
     move = state.moves[who]
-    state.at[who] = path[-1]
-    spent, paces = sum(event.prices, move.spent), move.paces + len(path)
+    spent, paces = move.spent, move.paces
+    for price in event.prices:
+        spent += price
+        paces += 1
+    state.at[who] = event.path[-1]
     state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
 
 

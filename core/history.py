@@ -127,19 +127,23 @@ class History:
         wanted = {outcome.restores for outcome in outcomes}
         kept = {version: state}
         state = state.copy()
-        for outcome in outcomes:
-            if outcome.restores is None:
-                state.origin = outcome.version
-            else:
-                state = (kept.get(_builds_on(outcome)) or self.at(outcome.restores)).copy()
-            try:
+        phase = state.phase  # No effect reads it, and a local is quicker to set.
+        try:
+            for outcome in outcomes:
+                if outcome.restores is None:
+                    state.origin = outcome.version
+                else:
+                    state = (kept.get(_builds_on(outcome)) or self.at(outcome.restores)).copy()
+                    phase = state.phase
                 for event in outcome.events:
-                    state.phase, effect = STEPS[state.phase][type(event)]
+                    phase, effect = STEPS[phase][type(event)]
                     effect(state, event)
-            except IMPOSSIBLE as error:
-                raise DamagedLog(outcome.version, f"its events cannot have happened ({error})") from None
-            if outcome.version in wanted:
-                kept[outcome.version] = state.copy()
+                if outcome.version in wanted:
+                    state.phase = phase
+                    kept[outcome.version] = state.copy()
+        except IMPOSSIBLE as error:
+            raise DamagedLog(outcome.version, f"its events cannot have happened ({error})") from None
+        state.phase = phase
         return state
 
 

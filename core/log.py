@@ -1,6 +1,7 @@
 """Reading one encounter's records from a store, with their hashes checked."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import MsgspecError, Struct, json
@@ -15,6 +16,7 @@ R = TypeVar("R", Outcome, Commit[AnyCommand])
 
 OUTCOMES = json.Decoder(Outcome)
 COMMITS = json.Decoder(Commit[AnyCommand])
+_VERSION = attrgetter("version")
 UNREADABLE = MsgspecError, RecursionError, UnicodeDecodeError
 
 
@@ -79,7 +81,7 @@ class Log:
             decoded = decoder.decode_lines(records)
         except UNREADABLE:
             decoded = []
-        if [record.version for record in decoded] != list(range(base + 1, last + 1)):
+        if list(map(_VERSION, decoded)) != list(range(base + 1, last + 1)):
             decoded = list(one_by_one(decoder, base, records))
             raise DamagedLog(base + len(decoded) + 1, "it is missing")
         return decoded, chain

@@ -8,11 +8,11 @@ from msgspec import inspect, msgpack
 
 from ..events.creatures import Sheet
 from ..events.terrain import Trap
-from .space.board import Board, Edits
+from .space.board import Edits
 from .state import Roster, State, Traps
 
 _CHECK = 32
-_OWN_CODEC = {"board": Edits, "creatures": dict[str, Sheet], "traps": list[Trap] | None}
+_OWN_CODEC = {"board": Edits, "creatures": dict[str, Sheet] | None, "traps": list[Trap] | None}
 
 
 @cache
@@ -34,7 +34,8 @@ def _check(seal: bytes, body: bytes) -> bytes:
 def freeze(state: State, start: State, seal: bytes) -> bytes:
     """`seal` ends the commit that led to the state, and ties the snapshot to that history."""
     traps = None if state.traps is start.traps else list(state.traps.values())
-    own = {"board": state.board.edits, "traps": traps}
+    creatures = None if state.creatures is start.creatures else state.creatures
+    own = {"board": state.board.edits, "creatures": creatures, "traps": traps}
     body = msgpack.encode(
         [own[name] if name in own else getattr(state, name) for name in State.__struct_fields__]
     )
@@ -46,9 +47,8 @@ def thaw(snapshot: bytes, start: State, seal: bytes) -> State | None:
     if check != _check(seal, body):
         return None
     fields = dict(zip(State.__struct_fields__, msgpack.decode(body, type=_shape()), strict=True))
-    board: Board = start.board.with_edits(fields["board"])
-    roster, traps = Roster(fields["creatures"]), fields["traps"]
-    fields["board"] = board
-    fields["creatures"] = start.creatures if list(roster.items()) == list(start.creatures.items()) else roster
+    creatures, traps = fields["creatures"], fields["traps"]
+    fields["board"] = start.board.with_edits(fields["board"])
+    fields["creatures"] = start.creatures if creatures is None else Roster(creatures)
     fields["traps"] = start.traps if traps is None else Traps({trap.at: trap for trap in traps})
     return State(**fields)

@@ -47,7 +47,7 @@ class Outcome(Struct, frozen=True, gc=False):
     """The part of a commit that replay needs."""
 
     version: int
-    events: tuple[AnyEvent, ...]
+    events: list[AnyEvent]
     restores: int | None = None
 
 

@@ -35,7 +35,7 @@ def row(*cells):
 
 
 def versus(work, peer, ours, theirs):
-    row(work, peer, duration(ours), duration(theirs), f"{theirs / ours:.1f}×")
+    row(work, peer, duration(ours), duration(theirs), f"{theirs / ours:.{2 if theirs < 3 * ours else 1}f}×")
 
 
 VERSUS = "work", "peer", "Footfall", "peer's time", "times faster"
