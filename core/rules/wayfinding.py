@@ -7,17 +7,17 @@ from itertools import count
 from msgspec.structs import replace
 
 from ...events import limits
-from ...events.creatures import OpenMove
+from ...events.creatures import OpenMove, Sheet
 from ...events.values import Plan, Square
 from ..draft import Draft
-from ..space.geometry import around, offset
+from ..space.geometry import around, gap, offset
 from .arcs import LEAPING, leaps
 from .budget import on_course, switches
 from .crowd import may_pass
 from .exits import Exit, exits_of
 from .sliding import carried
 from .stepping import SLIPPERY
-from .threats import provoked, watchers
+from .threats import provoked, threatens, watchers
 
 Trail = tuple["Trail", Square | str] | None
 """A way so far, from its last step or switch backwards."""
@@ -73,7 +73,7 @@ def explore(
     ]
     grounds = {to: draft.ground(who, to) for to in (mode, *profile.usable)}
     exits = {to: exits_of(ground) for to, ground in grounds.items()}
-    weight = 1 + switching + sum(4 + (profile.size * foe.size) ** 2 for foe in foes) // 64
+    weight = 1 + switching + len(foes) // 16
     while queue:
         draft.exert(weight)
         _, back, _, here, mode, move, trail = heappop(queue)
@@ -89,6 +89,7 @@ def explore(
             found = leaps(draft, who, mode, here, replace(move, spent=spent), goal)
             edges = [(offset(here, there), price, cause) for there, price, cause in found]
         x, y, z = here
+        near = _threatening(draft, foes, profile.size, here) if foes else foes
         for (dx, dy, dz), price, cause in edges:
             total, there = spent + price, (x + dx, y + dy, z + dz)
             end = carried(draft, who, grounds[mode], here, there) if cause == SLIPPERY else there
@@ -96,8 +97,8 @@ def explore(
                 continue
             if move.track and not on_course(move, here, there):
                 continue
-            exposed = foes and total > move.safe_until and mode != "teleport"
-            if exposed and provoked(draft, foes, profile.size, here, there):
+            exposed = near and total > move.safe_until and mode != "teleport"
+            if exposed and provoked(draft, near, profile.size, here, there):
                 continue
             best[end] = total
             rank = total + estimate(end) if estimate else total
@@ -109,6 +110,14 @@ def explore(
                 best[here] = after.spent
                 rank = after.spent + estimate(here) if estimate else after.spent
                 heappush(queue, (rank, -after.spent, next(order), here, to, after, (trail, to)))
+
+
+def _threatening(draft: Draft, foes: list[Sheet], size: int, here: Square) -> list[Sheet]:
+    """Only those who threaten a square can be provoked by any step from it."""
+    board, at = draft.state.board, draft.state.at
+    near = [foe for foe in foes if max(gap(at[foe.id], foe.size, here, size)) <= foe.reach]
+    draft.exert(sum((size * foe.size) ** 2 * foe.reach for foe in near) // 8)
+    return [foe for foe in near if threatens(board, foe, at[foe.id], here, size)]
 
 
 def _estimator(draft: Draft, goal: Square) -> Callable[[Square], int]:
