@@ -71,13 +71,14 @@ class History:
         while (state := self._in_hand(version)) is None:
             if base != segment_of(version):
                 base = segment_of(version)
-                outcomes, _ = self.log.decoded(OUTCOMES, base, version)
+                seal = self.log.seal(base)
+                outcomes, _ = self.log.decoded(OUTCOMES, base, version, seal)
             first = version - base
             while first and outcomes[first - 1].restores in (None, base + first - 1):
                 first -= 1
             stretches.append(outcomes[max(0, first - 1) : version - base])
             if not first:
-                state = self._checkpoint(base)
+                state = self._in_hand(base) or self._snapshot(base, seal) or self._checkpoint(base)
                 break
             version = _builds_on(outcomes[first - 1])
         for stretch in reversed(stretches):
@@ -116,9 +117,9 @@ class History:
             self._keep_checkpoint(version + SEGMENT, state, seal)
         return state
 
-    def _snapshot(self, version: int) -> State | None:
+    def _snapshot(self, version: int, seal: bytes | None = None) -> State | None:
         stored = self.log.store.snapshot(self.log.id, version) if self._trusting else None
-        if stored and (state := thaw(stored, self.start, self.log.seal(version))):
+        if stored and (state := thaw(stored, self.start, seal or self.log.seal(version))):
             return self._checkpoints.setdefault(version, state)
         return None
 

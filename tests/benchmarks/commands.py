@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import workload
@@ -30,18 +31,27 @@ def boardgame_io(turns, final):
 
 
 def in_memory(turns=1000):
-    (work, final), scenario, played = workload.steps(turns), workload.scenario(), []
+    (work, final), scenario = workload.steps(turns), workload.scenario()
 
     def footfall():
-        played.append(game := Encounter.start(scenario))
-        return lambda: workload.play(game, work)
+        game = Encounter.start(scenario)
+
+        def play():
+            workload.play(game, work)
+            assert workload.positions(game) == final
+
+        return play
 
     def peer(config):
-        played.append(run := Run(config))
-        return lambda: run.play(work)
+        run = Run(config)
 
-    ours, *theirs = race(footfall, *(lambda config=config: peer(config) for config in PEERS))
-    assert all((p.state.pos if isinstance(p, Run) else workload.positions(p)) == final for p in played)
+        def play():
+            run.play(work)
+            assert run.state.pos == final
+
+        return play
+
+    ours, *theirs = race(footfall, *(partial(peer, config) for config in PEERS))
     for name, took in zip(PEERS.values(), theirs, strict=True):
         versus("a turn of commands, in memory", name, ours / turns, took / turns)
     # It copies its log on every move, so it gets a short game, which suits it best.
