@@ -2,13 +2,15 @@
 
 from ..events.changes import Noted, Revealed
 from ..events.moves import TrapTriggered
+from ..events.turns import Rolled
 from ..events.values import Event, Plan
-from .commands import Command, Note, Redo, Undo
+from .commands import Batch, Command, Note, Redo, Undo
 from .decide import decide
 from .draft import Draft
 from .errors import Refused
 from .history import History, Moment
 from .rulebooks.base import Rulebook
+from .state import State
 from .undoing import redo, undo
 from .views import view
 
@@ -38,29 +40,31 @@ def judge(
             return draft, version
     draft = Draft(state.copy(), book, seed, command.rolls, [], routes)
     draft.state.origin = version + 1
-    if command.by is None or (seen := view(state, command.by)) is state:
+    if command.by is None:
         decide(draft, command)
     else:
-        # A seat's refusal comes from what it can see, so that it gives no secret away.
-        decide(Draft(seen.copy(), book), command)
-        try:
-            decide(draft, command)
-        except Refused:
-            _cut_short(draft)
+        _decide_for_seat(draft, command, view(state, command.by), state)
     return draft, None
 
 
-def _cut_short(draft: Draft) -> None:
-    """A command that something hidden has upset stands as far as it got, or refusals would find traps."""
-    if draft.checkpoint:
-        draft.rewind(*draft.checkpoint)
-        if any(map(_uncovers, draft.events)):
-            return
-    raise Refused("unseen", "Something out of sight prevents that for now.")
+def _decide_for_seat(draft: Draft, command: Command, seen: State, truth: State) -> None:
+    """A refusal is free, so it must tell a seat nothing of what is hidden, or of the dice to come."""
+    if seen is not truth or isinstance(command, Batch):  # First on what it can see, with other dice.
+        decide(Draft(seen.copy(), draft.book), command)
+    try:
+        decide(draft, command)
+    except Refused:
+        if draft.checkpoint:  # Once it has uncovered something, it stands as far as it got.
+            draft.rewind(*draft.checkpoint)
+            if any(map(_uncovers, draft.events)):
+                return
+        if seen is truth:
+            raise
+        raise Refused("unseen", "Something out of sight prevents that for now.") from None
 
 
 def _uncovers(event: Event) -> bool:
-    return isinstance(event, Revealed) or (isinstance(event, TrapTriggered) and event.trap.hidden)
+    return isinstance(event, Revealed | Rolled) or (isinstance(event, TrapTriggered) and event.trap.hidden)
 
 
 def _vet_expectation(history: History, expect: int, version: int) -> None:

@@ -212,3 +212,20 @@ def test_a_record_that_cannot_have_happened_is_damage(forgery):
     with pytest.raises(DamagedLog, match="line 3 "):
         Encounter.replay(sealed(records))
     caught(records, 2)
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda records: records[1]["events"].append({"type": "reordered", "order": ["ada", "nobody"]}),
+        lambda records: records[1]["events"][0].update(action="dance"),
+        lambda records: records[1]["events"][1]["move"].update(action="dance"),
+        lambda records: [event["pools"].pop("reactions") for event in records[0]["setup"]["events"]],
+    ],
+    ids=["a stranger in the order", "an unknown action", "an unknown move", "a missing pool"],
+)
+def test_a_state_that_the_rules_cannot_produce_does_not_open(forge):
+    forge(records := log_of(WALK))
+    with pytest.raises(DamagedLog, match="cannot produce"):
+        Encounter.load(sealed(records))
+    assert not audit(sealed(records))

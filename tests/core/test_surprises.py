@@ -1,9 +1,21 @@
-"""A seat cannot find what is hidden by sending a command that would be refused because of it."""
+"""A seat cannot find what is hidden, or the dice to come, by sending a command that is refused."""
 
 import pytest
-from games import creature, foe, grid, kinds, moving, play, refused, start, where
+from games import creature, foe, grid, kinds, moving, play, refused, scenario, start, where
 
-from footfall.core import Act, Batch, MemoryStore, Move, SetTrap, Trap, Undo, audit
+from footfall.core import (
+    Act,
+    Batch,
+    Encounter,
+    MemoryStore,
+    Move,
+    Refused,
+    SetTrap,
+    Trap,
+    Travel,
+    Undo,
+    audit,
+)
 
 ADA = creature("ada", 0, 0, controller="ann")
 PROBE = Batch((Move("ada", [(1, 0), (2, 0), (3, 0)]), Move("ada", [(4, 0)])), by="ann")
@@ -32,3 +44,17 @@ def test_a_flier_that_meant_to_land_finds_who_is_under_it():
     game = start(creature("ada", 0, 0, 1, fly=12, controller="ann"), foe("imp", 0, 0, hidden=True))
     assert kinds(play(game, Act("ada", "walk", mode="walk", by="ann"))) == ["revealed", "upkeep_waived"]
     assert (game.state.phase, where(game, "ada")) == ("ready", (0, 0, 1))
+
+
+def test_whether_a_batch_is_refused_does_not_depend_on_the_dice():
+    stats = {"speed": 30, "world_dice": "1d20", "endurance": 20}
+    game = scenario(creature("ada", 0, 0, speeds={}, stats=stats, controller="ann"), rules="norova")
+    hour = Travel(("ada",), "hour", activity="run")
+    legs = set()
+    for seed in map(str, range(40)):
+        try:
+            commit = Encounter.start(game, seed=seed).submit(Batch((hour, hour), by="ann"))
+            legs.add(kinds(commit.events).count("travelled"))
+        except Refused:
+            legs.add(0)
+    assert legs in ({0}, {1, 2})
