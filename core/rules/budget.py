@@ -48,9 +48,14 @@ def lacks(draft: Draft, who: str, mode: Mode, at: Square) -> Refused | None:
 
 def switched(draft: Draft, who: str, move: OpenMove, mode: Mode, at: Square) -> OpenMove | Refused:
     """The move after a switch, or why there can be none."""
+    return lacks(draft, who, mode, at) or after_switch(draft, who, move, mode, at)
+
+
+def after_switch(
+    draft: Draft, who: str, move: OpenMove, mode: Mode, at: Square | None = None
+) -> OpenMove | Refused:
+    """What a switch does to the budget, wherever it is made."""
     rules, metric = draft.book.rules, draft.book.metric
-    if refusal := lacks(draft, who, mode, at):
-        return refusal
     if not rules.actions[move.action].switches:
         return Refused("mode_unavailable", f"{who} cannot switch modes during '{move.action}'.")
     toll = rules.switch_toll

@@ -9,6 +9,7 @@ from ...events.values import Number, Plan, Square
 from ..draft import Draft
 from ..space.geometry import offset
 from ..space.wavefront import MAX_FRONTS, Reach
+from .relaying import reach_with_switches
 from .sweeping import box_around
 from .wayfinding import cheapest, depends_on_path, explore, overlay
 
@@ -22,13 +23,20 @@ def reach(draft: Draft, who: str, move: OpenMove, *, switching: bool, safe: bool
     metric, start, spent = draft.book.metric, draft.state.at[who], move.spent
 
     budget = move.limit - spent
-    if 0 <= budget < MAX_FRONTS and not (switching or safe or depends_on_path(draft, who, move)):
+    plain = safe or depends_on_path(draft, who, move)
+    if switching and not plain and (found := reach_with_switches(draft, who, move)) is not None:
+        return found
+    if 0 <= budget < MAX_FRONTS and not (switching or plain):
         radius = budget // metric.straight
         box = box_around(draft.ground(who), start, radius, budget)
         if box is not None and (first := box.bit(start) & box.sources):
             taken, closed = overlay(draft, who, radius)
             return Reach(
-                box, box.flood(first, budget, box.mask(closed) if closed else 0), taken, metric, spent
+                box,
+                box.flood([first], budget, box.mask(closed - {start}) if closed else 0),
+                taken,
+                metric,
+                spent,
             )
     costs: dict[Square, Number] = {}
     for square, total, _ in explore(draft, who, move, start, switching=switching, safe=safe):
@@ -52,7 +60,7 @@ def cheapest_way(
         if not box or not (first := box.bit(start) & box.sources):
             break
         last, ticks = box.bit(goal), min(budget, most, _WORK // box.bits)
-        fronts = box.flood(first, ticks, box.mask(overlay(draft, who, 2 * radius)[1]), last)
+        fronts = box.flood([first], ticks, box.mask(overlay(draft, who, 2 * radius)[1] - {start}), last)
         if fronts[-1] & last:
             return box.way_back(fronts, last), move.spent + len(fronts) - 1
         shut_in = len(fronts) + box.dearest < ticks and not reduce(or_, fronts) & box.rim

@@ -1,5 +1,6 @@
 """Compiles the step function into masks, a block of the board at a time, for the fast search."""
 
+from collections.abc import Callable
 from functools import partial
 
 from ...events import limits
@@ -8,7 +9,7 @@ from ..space.board import Board, bed
 from ..space.geometry import DIRECTIONS, shifted
 from ..space.survey import Frame, Lore, Survey, shift
 from ..space.wavefront import Box, Edges
-from .stepping import Barred, Gait, Ground, ground_for, has_room, step
+from .stepping import Barred, Gait, Ground, ground_for, has_room, holds, step
 
 _BITS_KEPT = 8_000_000
 """For one gait on one board. Each bit of a box stands for some twenty bits of masks."""
@@ -41,17 +42,28 @@ class Sweeper:
         self._sweeps: dict[int, Sweep] = {}
 
     def at(self, z: int) -> Sweep:
-        z = next((layers.start for layers in self._alike if z in layers), z)
+        z = self._like(z)
         if z not in self._sweeps:
             self._sweeps[z] = self._sweep(z)
         return self._sweeps[z]
 
+    def rests(self, z: int) -> int:
+        """The columns where the gait's mode holds a body at an altitude."""
+        return self._where(holds, self._like(z))
+
+    def _like(self, z: int) -> int:
+        return next((layers.start for layers in self._alike if z in layers), z)
+
+    def _where(self, test: Callable[[Board, str, Square, int], bool], z: int) -> int:
+        mode, size = self._gait.mode, self._gait.size
+        answers = self._survey.ask(
+            (test, z), lambda board, x, y: test(board, mode, (x, y, z), size), self._inside
+        )
+        return sum(columns for passed, columns in answers if passed)
+
     def _sweep(self, z: int) -> Sweep:
         gait, sweep = self._gait, Sweep()
-        fitting = self._survey.ask(
-            z, lambda board, x, y: has_room(board, gait.mode, (x, y, z), gait.size), self._inside
-        )
-        among = sum(bits for fits, bits in fitting if fits)
+        among = self._where(has_room, z)
         for way in DIRECTIONS if among else ():
             for answer, bits in self._survey.ask((z, way), partial(_priced, gait, z, way), among):
                 if answer:
@@ -60,14 +72,19 @@ class Sweeper:
         return sweep
 
 
-def box_around(ground: Ground, at: Square, radius: int, budget: int) -> Box | None:
+def box_around(
+    ground: Ground, at: Square, radius: int, budget: int, altitudes: tuple[int, ...] = ()
+) -> Box | None:
     """A box of the steps within some squares of a column, at the altitudes that a budget can reach.
 
     None where only the plain search will do. Both figures are rounded up, so that boxes are used again.
+    Given its lowest and highest `altitudes`, it is laid out like those of other gaits, and has footholds.
     """
     radius, budget = -(-radius // 4) * 4, -(-budget // 8) * 8 + 1
     block = 4 if radius <= 16 else 8 if radius <= 32 else 32
-    return _kept_box(ground, (at[0] // block * block, at[1] // block * block, at[2], block, radius, budget))
+    return _kept_box(
+        ground, (at[0] // block * block, at[1] // block * block, at[2], block, radius, budget, *altitudes)
+    )
 
 
 def _kept_box(ground: Ground, key: tuple[int, ...]) -> Box | None:
@@ -85,7 +102,7 @@ def _kept_box(ground: Ground, key: tuple[int, ...]) -> Box | None:
 
 def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
     board, gait = ground.board, ground.gait
-    x, y, z, block, radius, budget = key
+    x, y, z, block, radius, budget, *altitudes = key
     margin = gait.size + 1
     left, top = max(0, x - radius + 1) - margin, max(0, y - radius + 1) - margin
     right, bottom = min(board.width, x + block + radius - 1), min(board.height, y + block + radius - 1)
@@ -95,7 +112,7 @@ def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
     if board is not board.pristine and not any(frame.holds(*column) for column in board.edited):
         return _kept_box(ground_for(board.pristine, gait), key)
     sweeper = Sweeper(ground, frame)
-    low, high = (_furthest(sweeper, z, dz, budget) for dz in (-1, 1))
+    low, high = altitudes or (_furthest(sweeper, z, dz, budget) for dz in (-1, 1))
     if frame.width * frame.height * (high - low + 1) > _LARGEST:
         return None
     edges, layer = Edges(), frame.width * frame.height
@@ -106,7 +123,8 @@ def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
                     return None  # A free step would have to spread within one front.
                 masks = edges.setdefault(way, {})
                 masks[price] = masks.get(price, 0) | shift(bits, (altitude - low) * layer)
-    return Box(frame, margin, low, high, edges)
+    rests = (sweeper.rests(z) << (z - low) * layer for z in range(low, high + 1) if altitudes)
+    return Box(frame, margin, low, high, edges, sum(rests))
 
 
 def _furthest(sweeper: Sweeper, z: int, dz: int, budget: int) -> int:

@@ -85,6 +85,7 @@ class Board:
         """Away from these columns, the board is the same as `pristine`."""
         tiles = [*self._mapped, *self.painted.values()]
         self.slick = any(tile.slippery or tile.strong for tile in tiles)
+        self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
         """Without tunnels, whatever is open is open all the way up."""
         self.grounds: dict[Any, Any] = {}

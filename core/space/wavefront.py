@@ -26,7 +26,7 @@ _Move = tuple[int, int, tuple[int, ...] | None, list[_Arrival]]
 class Box:
     """The steps within a frame, between two altitudes. None leaves from within `margin` of the edge."""
 
-    def __init__(self, frame: Frame, margin: int, low: int, high: int, edges: Edges) -> None:
+    def __init__(self, frame: Frame, margin: int, low: int, high: int, edges: Edges, rests: int = 0) -> None:
         self.frame, self.low, self.high = frame, low, high
         self._layer = frame.width * frame.height
         self.bits = self._layer * (high - low + 1)
@@ -36,6 +36,8 @@ class Box:
             (self._offset(way), *priced) for way, prices in edges.items() for priced in prices.items()
         ]
         self.sources = reduce(or_, (bits for _, _, bits in self._edges), 0)
+        self.footholds = rests & self.sources
+        """Where a mover could take up this gait, and go on."""
         # A way through the rim is past any budget that the box is made for, so steps from it may be wrong.
         entered = reduce(or_, (shift(bits, by) for by, _, bits in self._edges), 0)
         self._exact = (self.sources | entered) & ~self.rim
@@ -116,12 +118,13 @@ class Box:
                 octets[index >> 3] |= 1 << (index & 7)
         return int.from_bytes(octets, "little")
 
-    def flood(self, start: int, budget: int, closed: int, goal: int = 0) -> list[int]:
+    def flood(self, seeds: list[int], budget: int, closed: int, goal: int = 0) -> list[int]:
         """For each number of ticks, the squares whose cheapest way costs that.
 
-        It ends at the budget, at the goal, or where there is nowhere left to go.
+        `seeds` are the squares that it starts from, by their ticks. It ends at the budget, at the goal,
+        or where there is nowhere left to go.
         """
-        fronts = [start] + [0] * (budget + self.dearest)
+        fronts = seeds + [0] * (budget + self.dearest)
         unseen, last, spreads_until = self._all ^ closed, 0, budget - self._cheapest
         spread = self._spread
         for ticks in range(budget + 1):
@@ -133,7 +136,7 @@ class Box:
                 unseen ^= front
                 if ticks <= spreads_until:
                     spread(fronts, ticks, front)
-            elif ticks - last > self.dearest:
+            elif ticks - last > self.dearest and ticks >= len(seeds):
                 break
         return fronts[: last + 1]
 

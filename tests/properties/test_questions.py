@@ -126,6 +126,14 @@ def test_a_square_is_reachable_exactly_when_a_move_to_it_is_accepted(book, rng):
 
 
 @in_every_book
+def test_reach_across_switches_is_the_same_by_either_search(book, rng):
+    # Where nothing provokes, `safe` changes only which search is used.
+    for game in open_moves(rng, book, 8, provoke="never"):
+        who = game.state.actor
+        assert game.reachable(who, switching=True) == game.reachable(who, switching=True, safe=True)
+
+
+@in_every_book
 def test_reach_equals_a_search_by_single_steps(book, rng):
     # A move closes at its last metre, so a free descent after that needs a whole path.
     for game in open_moves(rng, book, 3, descent=rng.choice(["full", "level"])):

@@ -1,7 +1,7 @@
 import pytest
 from games import creature, grid, moving, play, refused, start, the
 
-from footfall.core import Act, Move, Switch
+from footfall.core import Act, Map, Move, Switch
 
 ADA = creature("ada", 0, 0, walk=6, fly=12)
 
@@ -65,3 +65,9 @@ def test_off_the_floor_a_switch_needs_a_mode_that_holds():
 def test_a_search_across_switches_ends_when_there_is_no_way(switch):
     game = moving(ADA, map=grid("..#.", ceiling=1), switch=switch)
     refused(game, Move("ada", to=(3, 0), switching=True), "no_route")
+
+
+def test_a_swift_fliers_reach_across_modes_is_within_the_limit():
+    game = start(creature("ada", 60, 60, walk=10, fly=40), map=Map(size=(120, 120)), rules="acidquest")
+    reach = game.reachable("ada", "move", switching=True)
+    assert (len(reach), reach[100, 20, 30]) == (81 * 81 * 31 - 1, 40)
