@@ -1,13 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check bench
+.PHONY: demo test test-lowest check bench
 
 demo: .venv/.core
 	$(BIN)/footfall demo
 
 test: .venv/.dev
 	$(BIN)/pytest
+
+# A quick suite on the lowest version of each library that pyproject.toml allows.
+test-lowest: build/lowest/.ready
+	build/lowest/bin/pytest -q tests/core tests/events tests/fixtures tests/maps tests/stores/test_contract.py \
+		tests/server/test_http.py tests/server/test_schema.py tests/cli/test_playing.py tests/cli/test_auditing.py
+
+build/lowest/.ready: pyproject.toml
+	$(PYTHON) -m venv --clear build/lowest
+	grep -oE '[a-z-]+(\[[a-z]+\])?>=[0-9.]+' $< | sed -E 's/\[.*\]//; s/>=/==/' | grep -v setuptools >build/lowest/versions
+	build/lowest/bin/pip install --quiet --constraint build/lowest/versions --editable '.[tiled,postgres,server,dask]' \
+		httpx hypothesis jsonschema fastapi pytest
+	touch $@
 
 check: .venv/.dev build/types/footfall
 	$(BIN)/ruff check .

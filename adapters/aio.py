@@ -7,9 +7,10 @@ from threading import Lock
 from typing import Any, Generic, Self, TypeVar
 
 from ..core.commands import Command
-from ..core.encounter import Encounter, Rulebooks
-from ..core.scenario import Scenario
-from ..core.seat import Seat
+from ..core.encounter import Encounter
+from ..core.protocol import a_page_of
+from ..core.scenario import Rulebooks, Scenario
+from ..core.seat import Seat, unshared
 from ..core.store import Store
 from ..core.views import SPECTATOR
 from .workers import Lane, settle
@@ -87,14 +88,14 @@ class AsyncSeat(Generic[S]):
                 since = commit.version
             try:
                 while commit := await (awaited := self._feed.after(since)):
-                    yield commit
+                    yield unshared(commit)
                     since = commit.version
             finally:
                 self._feed.forget(awaited)
 
 
 def _page(seat: Seat, since: int) -> list[Any]:
-    return [] if since == seat.version else list(seat.commits(since, since + BACKLOG))
+    return [] if since == seat.version else list(a_page_of(seat.commits(since, since + BACKLOG)))
 
 
 class AsyncEncounter(AsyncSeat[Encounter]):

@@ -12,9 +12,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..core import BadInput, Store, StoreError, Unsupported, audit
-from ..core.audit import SuppliedDice
+from ..core.audit import SuppliedDice, Unjudged
 from ..core.log import the_encounter
-from .executors import cluster, cores, pool
+from .executors import cores, on_cluster, on_processes
 from .scenarios import installed_rulebooks
 from .stores import LOG_SUFFIXES, SQLITE_SUFFIXES, open_store, shown
 
@@ -46,6 +46,7 @@ class Finding(Struct, frozen=True):
     problem: str | None = None
     hash: str | None = None
     supplied: tuple[SuppliedDice, ...] = ()
+    unjudged: tuple[Unjudged, ...] = ()
 
 
 def find_games(locations: Iterable[str | os.PathLike[str]], id: str | None = None) -> list[Game]:
@@ -95,18 +96,23 @@ def _games(place: str, id: str | None) -> list[Game]:
 
 
 def audit_games(
-    games: Sequence[Game], *, head: str | None = None, jobs: int | None = None, scheduler: str | None = None
+    games: Sequence[Game],
+    *,
+    head: str | None = None,
+    receipt: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[Finding]:
     """Judge each game, in order. `jobs` is how many processes to use; by default, all that would help."""
-    batches, judge = list(_batches(games)), partial(_audit_batch, head=head)
+    batches, judge = list(_batches(games)), partial(_audit_batch, head=head, receipt=receipt)
     if jobs is None:
         jobs = cores() if sum(game.work for game in games) >= _WORTH_A_POOL else 1
     jobs = min(jobs, len(batches))
-    if scheduler is None and jobs <= 1:
-        yield from chain.from_iterable(map(judge, batches))
-        return
-    with cluster(scheduler) if scheduler else pool(jobs) as executor:
-        yield from chain.from_iterable(executor.map(judge, batches))
+    if scheduler:
+        judged = on_cluster(judge, batches, scheduler)
+    else:
+        judged = on_processes(judge, batches, jobs) if jobs > 1 else map(judge, batches)
+    yield from chain.from_iterable(judged)
 
 
 def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
@@ -122,7 +128,7 @@ def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
         yield batch
 
 
-def _audit_batch(games: list[Game], head: str | None) -> list[Finding]:
+def _audit_batch(games: list[Game], head: str | None, receipt: str | None) -> list[Finding]:
     findings = []
     for location, together in groupby(games, lambda game: game.location):
         with ExitStack() as stack:
@@ -130,7 +136,7 @@ def _audit_batch(games: list[Game], head: str | None) -> list[Finding]:
             for game in together:
                 try:
                     store = store or stack.enter_context(open_store(location, readonly=True))
-                    findings.append(_audit_game(store, game, head))
+                    findings.append(_audit_game(store, game, head, receipt))
                 except Unsupported as error:
                     findings.append(Finding(game.name, game.id, "unjudged", problem=str(error)))
                 except StoreError as error:
@@ -138,8 +144,8 @@ def _audit_batch(games: list[Game], head: str | None) -> list[Finding]:
     return findings
 
 
-def _audit_game(store: Store, game: Game, head: str | None) -> Finding:
-    found = audit(store, game.id, head=head)
+def _audit_game(store: Store, game: Game, head: str | None, receipt: str | None) -> Finding:
+    found = audit(store, game.id, head=head, receipt=receipt)
     if found.verdict == "unjudged" and (plug_ins := installed_rulebooks()):
-        found = audit(store, game.id, head=head, rulebooks=plug_ins)
+        found = audit(store, game.id, head=head, receipt=receipt, rulebooks=plug_ins)
     return Finding(game.name, **asdict(found))

@@ -57,13 +57,13 @@ from .errors import (
     Unsupported,
     VersionTaken,
 )
+from .reports import Report
 from .rulebooks.base import Rulebook, Stats
 from .rulebooks.data import Action, Rules
 from .scenario import Scenario
 from .seat import Seat
 from .store import MemoryStore, Store
 from .viewpoint import Viewpoint
-from .views import Report
 
 __all__ = [
     "Act",

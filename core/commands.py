@@ -5,6 +5,7 @@ from typing import Annotated, Literal, dataclass_transform
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from ..events import limits
+from ..events.changes import Edition
 from ..events.creatures import Creature, Mode, Reach, Size, Speeds, Stats
 from ..events.terrain import Tile, Trap
 from ..events.values import Amount, Column, Distance, Name, Place, Plan, Scalar, Text
@@ -353,3 +354,13 @@ class Redo(Command, tag="redo"):
 
 
 AnyCommand = Play | Batch | Undo | Redo
+
+
+class Upgrade(Command, tag="upgrade"):
+    """The referee's own, before the first command that it decides under another edition than the log's."""
+
+    edition: Edition
+
+
+Recorded = AnyCommand | Upgrade
+"""Any command that a log can hold."""

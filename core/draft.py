@@ -6,7 +6,7 @@ from ..events import limits
 from ..events.creatures import OpenMove
 from ..events.turns import Damaged, Rolled
 from ..events.values import Event, Number, Plan
-from .dice import face, parse_dice
+from .dice import faces, parse_dice
 from .errors import Refused, no_such
 from .evolve import STEPS
 from .profile import Profile
@@ -25,6 +25,8 @@ class Draft(Struct, gc=False):
     events: list[Event] = []
     routes: list[Plan] | None = None
     """In an audit, the recorded routes, which are used in place of the referee's own tie-breaks."""
+    payer: "Draft | None" = None
+    """The draft whose allowance of work this one draws on, if not its own."""
     effort: int = 0
     checkpoint: tuple[State, int] | None = None
     """The last point at which a command of several parts could end, for `rewind`."""
@@ -36,14 +38,21 @@ class Draft(Struct, gc=False):
         self.events.append(event)
 
     def exert(self, squares: int) -> None:
-        """Count work against the one allowance of a request. Caches earn no discount, so audit agrees."""
-        self.effort += squares
-        if self.effort > limits.SEARCH_SQUARES:
+        """Count work against the one allowance of a request, in units of a square searched on foot."""
+        payer = self.payer or self
+        payer.effort += squares
+        if payer.effort > limits.SEARCH_SQUARES:
             raise Refused("limit", f"This is more work than searching {limits.SEARCH_SQUARES:,} squares.")
+
+    def compile(self, squares: int) -> None:
+        """Count work whose result is kept. Audit pays none, since play may have found it already done."""
+        if (self.payer or self).routes is None:
+            self.exert(squares)
 
     def branch(self) -> "Draft":
         """A copy to try something on. Its dice are not the game's."""
-        return Draft(self.state.copy(), self.book)
+        self.exert(1 + len(self.state.at) // 100)
+        return Draft(self.state.copy(), self.book, payer=self.payer or self)
 
     def mark(self) -> None:
         self.checkpoint = self.state.copy(), len(self.events)
@@ -77,11 +86,10 @@ class Draft(Struct, gc=False):
         supplied, self.rolls = self.rolls[:number], self.rolls[number:]
         if wrong := [rolled for rolled in supplied if rolled > sides]:
             raise Refused("invalid", f"A d{sides} cannot roll {wrong[0]}.")
-        faces = supplied + tuple(
-            face(self.seed, self.state.rolled + n, sides) for n in range(len(supplied), number)
-        )
-        event = Rolled(who, notation, faces, sum(faces) + bonus, cause, len(supplied))
-        if faces:
+        self.exert(1 + number // 3)
+        shown = supplied + faces(self.seed, self.state, who, cause, sides, range(len(supplied), number))
+        event = Rolled(who, notation, shown, sum(shown) + bonus, cause, len(supplied))
+        if shown:
             self.emit(event)
         return event
 

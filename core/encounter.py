@@ -1,6 +1,6 @@
 """A game, in the hands of its host."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from os import urandom
 from typing import Any, Self
 
@@ -9,27 +9,17 @@ from msgspec import Raw, json
 from ..events import limits
 from ..events.chain import Chain
 from ..events.records import FORMAT, Commit, Header
-from .commands import AnyCommand, Command
-from .errors import BadInput, DamagedLog, StoreError, VersionTaken
-from .history import IMPOSSIBLE, History
-from .log import UNREADABLE, Log, the_encounter
+from .audit import open_log
+from .commands import AnyCommand, Command, Recorded
+from .errors import BadInput, StoreError, VersionTaken
+from .history import History
+from .log import Log, the_encounter
 from .questions.legal import default_command
 from .referee import Referee, vetted
-from .rulebooks.base import Rulebook
-from .scenario import Scenario, Stage, stage_for
+from .scenario import Rulebooks, Scenario, stage_for
 from .seat import Seat
 from .store import ForkStore, MemoryStore, Store
 from .views import SPECTATOR
-
-Rulebooks = Iterable[type[Rulebook]]
-
-
-def open_log(log: Log, rulebooks: Rulebooks) -> tuple[Stage, Header]:
-    header = log.header()
-    try:
-        return stage_for(bytes(header.setup), rulebooks), header
-    except (*UNREADABLE, *IMPOSSIBLE, BadInput) as error:
-        raise DamagedLog(0, f"its scenario cannot be set up ({error})") from None
 
 
 def _name(name: str, what: str) -> str:
@@ -45,7 +35,13 @@ class Encounter(Seat):
 
     @classmethod
     def start(
-        cls, scenario: Scenario, store: Store | None = None, id: str | None = None, *, seed: str | None = None
+        cls,
+        scenario: Scenario,
+        store: Store | None = None,
+        id: str | None = None,
+        *,
+        seed: str | None = None,
+        timed: bool = False,
     ) -> Self:
         """Begin a new game. An id that the store already holds is refused, never overwritten."""
         log = Log(
@@ -53,15 +49,16 @@ class Encounter(Seat):
         )
         seed = str(next(given for given in (seed, scenario.seed, urandom(16).hex()) if given is not None))
         chain = Chain()
-        record, _ = chain.add(0, json.encode(Header(FORMAT, Raw(scenario.setup), log.id, seed, "")))
+        header = Header(format=FORMAT, setup=Raw(scenario.setup), id=log.id, seed=seed, timed=timed, hash="")
+        record, _ = chain.add(0, json.encode(header))
         try:
             log.store.append(log.id, 0, record, None)
         except VersionTaken:
             raise VersionTaken(f"The store already holds '{log.id}'.") from None
-        stage = stage_for(scenario.setup, [type(scenario.book)])
+        stage = stage_for(scenario.setup, FORMAT, [type(scenario.book)])
         if store is None:  # With no other writer to fear, appends need no lock.
             log.store = ForkStore(log.store, 0)
-        return cls(Referee(stage, seed, History(log, stage.start, trusting=True), chain))
+        return cls(Referee(stage, seed, History(log, stage, trusting=True), chain))
 
     @classmethod
     def load(cls, store: Store, id: str | None = None, *, rulebooks: Rulebooks = ()) -> Self:
@@ -69,11 +66,11 @@ class Encounter(Seat):
         return cls._read(Log(store, the_encounter(store, id)), rulebooks, trusting=True)
 
     @classmethod
-    def open(cls, store: Store, id: str, scenario: Scenario) -> Self:
+    def open(cls, store: Store, id: str, scenario: Scenario, *, timed: bool = False) -> Self:
         """Load a game, or start it if the store does not hold it."""
         if store.head(id) < 0:
             try:
-                return cls.start(scenario, store, id)
+                return cls.start(scenario, store, id, timed=timed)
             except VersionTaken:
                 pass  # Another process has just started it.
         return cls.load(store, id, rulebooks=[type(scenario.book)])
@@ -82,7 +79,7 @@ class Encounter(Seat):
     def replay(
         cls, store: Store, id: str | None = None, *, version: int | None = None, rulebooks: Rulebooks = ()
     ) -> Self:
-        """Rebuild a game from its first event, checking every hash. Stopped at a `version`, it is a fork."""
+        """Rebuild a game from its first event, with no snapshot. Stopped at a `version`, it is a fork."""
         log = Log(store, the_encounter(store, id))
         if version is None:
             return cls._read(log, rulebooks, trusting=False)
@@ -93,14 +90,11 @@ class Encounter(Seat):
     @classmethod
     def _read(cls, log: Log, rulebooks: Rulebooks, *, trusting: bool) -> Self:
         stage, header = open_log(log, rulebooks)
-        history = History(log, stage.start, trusting=trusting)
+        history = History(log, stage, trusting=trusting)
         chain = history.go_to(log.store.head(log.id))
-        version, state = history.now
-        if not stage.admits(state):
-            raise DamagedLog(version, "it leaves a state that its own rules cannot produce")
         return cls(Referee(stage, header.seed, history, chain))
 
-    def submit(self, command: Command) -> Commit[AnyCommand]:
+    def submit(self, command: Command) -> Commit[Recorded]:
         """Returns the commit once it is stored, or raises `Refused`."""
         return self._referee.submit(vetted(command))
 
@@ -128,6 +122,10 @@ class Encounter(Seat):
             chain, log = referee.chain().copy(), referee.history.log
             history = referee.history.fork(Log(ForkStore(log.store, self.version), log.id))
         return type(self)(Referee(referee.stage, seed or urandom(16).hex(), history, chain))
+
+    def mark_timed(self) -> None:
+        """Store each further command as played on the clock, so that other servers time the game too."""
+        self._referee.timed = True
 
     def default_command(self) -> AnyCommand:
         """What to submit for whoever is awaited, when their time is up."""

@@ -87,8 +87,7 @@ def _only_told(
     | reactions.ReactionsResumed
     | journeys.ParadoxCaused
     | journeys.Checked
-    | changes.Noted
-    | changes.Redone,
+    | changes.Noted,
 ) -> None:
     """These change the phase at most."""
 
@@ -100,6 +99,8 @@ def _only_told(
 def _turn_started(state: State, event: turns.TurnStarted) -> None:
     state.turn = state.actor = event.who
     state.round, state.turn_origin = event.round, state.origin
+    if state.take_backs:
+        state.take_backs = {}
     if event.pools is not None:
         _refreshed(state, event)  # type: ignore[arg-type]
 
@@ -395,5 +396,14 @@ def _trap_removed(state: State, event: changes.TrapRemoved) -> None:
 
 
 @_effect
-def _undone(state: State, event: changes.Undone) -> None:
-    state.redo_to = event.back
+def _upgraded(state: State, event: changes.Upgraded) -> None:
+    state.edition = event.edition
+
+
+@_effect
+def _undone_or_redone(state: State, event: changes.Undone | changes.Redone) -> None:
+    if isinstance(event, changes.Undone):
+        state.redo_to = event.back
+    if kept := event.kept:
+        state.edition = kept.edition or state.edition
+        state.take_backs = dict(kept.take_backs or state.take_backs)

@@ -1,24 +1,29 @@
-"""The state at any version, at a cost that does not grow with the log.
+"""The state at any version, at a cost that grows neither with the log nor with its undos.
 
-The last few states are kept in a ring, and one at the end of each segment as a checkpoint.
-Any other is replayed from the checkpoint before it.
+The last few states are kept in a ring, and one at the end of each segment as a checkpoint. Any other
+is replayed from the checkpoint that it descends from. Undos can lead past any number of checkpoints,
+so once a line of descent has jumped into an earlier segment `JUMPS` times, it gets one of its own.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from ..events.chain import SEGMENT, Chain
 from ..events.records import Commit, Outcome
-from .commands import AnyCommand
+from .commands import Recorded
 from .errors import DamagedLog, StoreError
 from .evolve import STEPS, OutOfPhase
-from .log import OUTCOMES, Log, segment_of
+from .log import OUTCOMES, Log, require_readable, segment_of
+from .scenario import Stage
 from .snapshots import freeze, thaw
 from .state import State
 
 RING = 8
-IMPOSSIBLE = OutOfPhase, LookupError, StopIteration, AssertionError
+JUMPS = 2
+NEARBY = 32
+"""How many states before an undo's target are kept with it, since the next undo goes a little further."""
+IMPOSSIBLE = OutOfPhase, LookupError, StopIteration, AssertionError, ArithmeticError
 """What `evolve` raises on events that no game could have produced."""
 
 Moment = tuple[int, State]
@@ -27,20 +32,33 @@ Moment = tuple[int, State]
 class History:
     """A state handed to it, or returned by it, is never changed again."""
 
-    __slots__ = ("_checkpoints", "_forked_at", "_parent", "_recent", "_trusting", "log", "now", "start")
+    __slots__ = (
+        "_checkpoints",
+        "_forked_at",
+        "_nearby",
+        "_parent",
+        "_recent",
+        "_segments",
+        "_stage",
+        "_trusting",
+        "log",
+        "now",
+    )
 
-    def __init__(self, log: Log, start: State, *, trusting: bool) -> None:
+    def __init__(self, log: Log, stage: Stage, *, trusting: bool) -> None:
         """Only a `trusting` history reads and writes the store's snapshots."""
-        self.log, self.start = log, start
-        self.now: Moment = 0, start
+        self.log, self._stage = log, stage
+        self.now: Moment = 0, stage.start
         self._recent = [self.now] * RING
-        self._checkpoints = {0: start}
+        self._checkpoints = {0: stage.start}
+        self._nearby: dict[int, State] = {}
+        self._segments: dict[int, tuple[list[int], list[Outcome] | None]] = {}
         self._trusting = trusting and log.store.keeps_snapshots
         self._parent: History | None = None
         self._forked_at = -1
 
     def fork(self, log: Log) -> "History":
-        twin = History(log, self.start, trusting=False)
+        twin = History(log, self._stage, trusting=False)
         twin.now, twin._parent, twin._forked_at = self.now, self, self.now[0]
         return twin
 
@@ -50,52 +68,85 @@ class History:
         if not version % SEGMENT:
             self._keep_checkpoint(version, state, seal)
 
-    def _keep_checkpoint(self, version: int, state: State, seal: bytes) -> None:
-        self._checkpoints[version] = state
-        if self._trusting:
-            with suppress(StoreError):  # Only a cache: the commit itself is safe.
-                self.log.store.save_snapshot(self.log.id, version, freeze(state, self.start, seal))
-
     def go_to(self, version: int) -> Chain:
         """Make a stored version the present one, replaying every event since the last checkpoint."""
         base = version // SEGMENT * SEGMENT
-        state = self._checkpoint(base)
-        outcomes, chain = self.log.decoded(OUTCOMES, base, version)
-        self.now = self._recent[version % RING] = version, self._replay(state, base, outcomes)
+        state, chain = self._checkpoint(base), Chain(self.log.seal(base))
+        state = self._replay_pages(state, base, self.log.pages(OUTCOMES, base, version, chain))
+        self.now = self._recent[version % RING] = version, self._vetted(version, state, self.now[1])
         return chain
 
-    def at(self, version: int) -> State:
-        """Undos are followed back to a state in hand, and only what came after each is replayed."""
-        stretches: list[list[Outcome]] = []
-        base, outcomes = -1, list[Outcome]()
-        while (state := self._in_hand(version)) is None:
-            if base != segment_of(version):
-                base = segment_of(version)
-                seal = self.log.seal(base)
-                outcomes, _ = self.log.decoded(OUTCOMES, base, version, seal)
-            first = version - base
-            while first and outcomes[first - 1].restores in (None, base + first - 1):
-                first -= 1
-            stretches.append(outcomes[max(0, first - 1) : version - base])
-            if not first:
-                state = self._in_hand(base) or self._snapshot(base, seal) or self._checkpoint(base)
-                break
-            version = _builds_on(outcomes[first - 1])
-        for stretch in reversed(stretches):
-            state = self._replay(state, _builds_on(stretch[0]), stretch)
+    def at(self, version: int, *, nearby: bool = False) -> State:
+        """With `nearby`, the states just before it are likely to be wanted next."""
+        kept, state = self._recent[version % RING]
+        return state if kept == version else self._vetted(version, self._find(version, nearby), self.now[1])
+
+    def restore(self, target: int, source: State, version: int) -> State:
+        """A copy of `source`, the state at `target`, for the commit at `version` to build on."""
+        jumps = target < segment_of(version)
+        if jumps and source.jumps >= JUMPS:
+            self._keep_checkpoint(target, source)
+        state = source.copy()
+        state.jumps += jumps
+        if target < version - 1:
+            state.restored = version
         return state
 
-    def timeline(self, since: int, until: int) -> Iterator[tuple[Commit[AnyCommand], State, State]]:
+    def after(self, commit: Commit[Recorded], before: State) -> State:
+        """The state that a commit's events lead to, given the state at the version before."""
+        target = _builds_on(commit)
+        source = before if target == commit.version - 1 else self.at(target, nearby=True)
+        return self._vetted(commit.version, self._replay(source, target, [commit]), source)
+
+    def timeline(self, since: int, until: int) -> Iterator[tuple[Commit[Recorded], State, State]]:
         """Each commit after `since`, with the states before and after it."""
         before = self.at(since)
-        recent = [(since, before)] * SEGMENT
         for commit in self.log.commits(since, until):
-            version = _builds_on(commit)
-            kept, state = recent[version % SEGMENT]
-            after = self._replay(state if kept == version else self.at(version), version, [commit])
-            recent[commit.version % SEGMENT] = commit.version, after
+            after = self.after(commit, before)
             yield commit, before, after
+            self._remember({commit.version - 1: before})
             before = after
+
+    def _vetted(self, version: int, state: State, sound: State) -> State:
+        require_readable(state.edition.format)
+        if not self._stage.admits(state, sound) or state.redo_to >= max(1, version):
+            raise DamagedLog(version, "it leaves a state that its own rules cannot produce")
+        return state
+
+    def _find(self, version: int, nearby: bool) -> State:
+        """Follow a state's descent back to one in hand, and replay only the commits on the way."""
+        legs: list[tuple[int, list[int], list[Outcome] | None]] = []
+        while (state := self._in_hand(version)) is None:
+            base, descent = segment_of(version), [version]
+            parents, page = self._segment(base, version, nearby)
+            while (version := parents[version - base - 1]) > base and version not in self._nearby:
+                descent.append(version)
+            legs.append((version, descent, page))
+            if state := self._in_hand(version) or (version <= base and self._snapshot(version)) or None:
+                break
+            if version == base:
+                state = self._checkpoint(base)
+                break
+        for version, descent, page in reversed(legs):
+            base, wanted = segment_of(descent[0]), set(descent)
+            pages = [page] if page else self.log.pages(OUTCOMES, base, descent[0])
+            on_the_way = ([outcome for outcome in page if outcome.version in wanted] for page in pages)
+            state = self._replay_pages(state, version, filter(None, on_the_way), descent[: NEARBY * nearby])
+        return state
+
+    def _segment(self, base: int, last: int, nearby: bool) -> tuple[list[int], list[Outcome] | None]:
+        """What each commit of a segment builds on, up to `last`; and the commits, if they fit a page."""
+        if (known := self._segments.get(base)) and len(known[0]) >= last - base:
+            return known
+        parents: list[int] = []
+        if nearby:
+            last = max(last, min(base + SEGMENT, self.log.store.head(self.log.id)))
+        for page in self.log.pages(OUTCOMES, base, last):
+            parents += map(_builds_on, page)
+        known = parents, page if len(page) == len(parents) else None
+        if nearby:
+            self._segments = dict(list(self._segments.items())[-JUMPS:]) | {base: known}
+        return known
 
     def _in_hand(self, version: int) -> State | None:
         kept, state = self._recent[version % RING]
@@ -103,29 +154,60 @@ class History:
             return state
         if self._parent and version <= self._forked_at:
             return self._parent.at(version)
-        return self._checkpoints.get(version)
+        return self._checkpoints.get(version) or self._nearby.get(version)
+
+    def _remember(self, states: dict[int, State]) -> None:
+        if len(self._nearby) >= 2 * NEARBY:
+            self._nearby = dict(list(self._nearby.copy().items())[-NEARBY:])
+        self._nearby.update(states)
 
     def _checkpoint(self, target: int) -> State:
         """The state at the end of a segment, replayed from the nearest one that is known."""
         base = target
         while (state := self._in_hand(base) or self._snapshot(base)) is None:
             base -= SEGMENT
-        seal = None
+        seal = b""
         for version in range(base, target, SEGMENT):
-            outcomes, chain = self.log.decoded(OUTCOMES, version, version + SEGMENT, seal)
-            state, seal = self._replay(state, version, outcomes), chain.seal
-            self._keep_checkpoint(version + SEGMENT, state, seal)
+            chain = Chain(seal or self.log.seal(version))
+            state = self._replay_pages(
+                state, version, self.log.pages(OUTCOMES, version, version + SEGMENT, chain)
+            )
+            self._keep_checkpoint(version + SEGMENT, state, seal := chain.seal)
         return state
 
-    def _snapshot(self, version: int, seal: bytes | None = None) -> State | None:
-        stored = self.log.store.snapshot(self.log.id, version) if self._trusting else None
-        if stored and (state := thaw(stored, self.start, seal or self.log.seal(version))):
-            return self._checkpoints.setdefault(version, state)
-        return None
+    def _keep_checkpoint(self, version: int, state: State, seal: bytes = b"") -> None:
+        state.jumps = 0
+        if self._trusting and version not in self._checkpoints:
+            with suppress(StoreError):  # Only a cache: the commit itself is safe.
+                frozen = freeze(state, self._stage.start, seal or self.log.seal(version))
+                self.log.store.save_snapshot(self.log.id, version, frozen)
+        self._checkpoints[version] = state
 
-    def _replay(self, state: State, version: int, outcomes: Sequence[Outcome | Commit[Any]]) -> State:
-        """Apply outcomes to a copy of the state at `version`."""
-        wanted = {outcome.restores for outcome in outcomes}
+    def _snapshot(self, version: int) -> State | None:
+        state = self.stored_snapshot(version) if self._trusting else None
+        return state and self._checkpoints.setdefault(version, state)
+
+    def stored_snapshot(self, version: int) -> State | None:
+        """What a trusting history would take for the state at a version."""
+        stored = self.log.store.snapshot(self.log.id, version)
+        return thaw(stored, self._stage.start, self.log.seal(version)) if stored else None
+
+    def _replay_pages(
+        self, state: State, version: int, pages: Iterable[list[Outcome]], keep: Collection[int] = ()
+    ) -> State:
+        for page in pages:
+            state, version = self._replay(state, version, page, keep), page[-1].version
+        return state
+
+    def _replay(
+        self,
+        state: State,
+        version: int,
+        outcomes: Sequence[Outcome | Commit[Any]],
+        keep: Collection[int] = (),
+    ) -> State:
+        """Apply outcomes to a copy of the state at `version`, and remember the versions to `keep`."""
+        wanted = {outcome.restores for outcome in outcomes}.union(keep)
         kept = {version: state}
         state = state.copy()
         phase = state.phase  # No effect reads it, and a local is quicker to set.
@@ -134,7 +216,10 @@ class History:
                 if outcome.restores is None:
                     state.origin = outcome.version
                 else:
-                    state = (kept.get(_builds_on(outcome)) or self.at(outcome.restores)).copy()
+                    target = _builds_on(outcome)
+                    state = self.restore(
+                        target, kept.get(target) or self._find(target, True), outcome.version
+                    )
                     phase = state.phase
                 for event in outcome.events:
                     phase, effect = STEPS[phase][type(event)]
@@ -144,6 +229,8 @@ class History:
                     kept[outcome.version] = state.copy()
         except IMPOSSIBLE as error:
             raise DamagedLog(outcome.version, f"its events cannot have happened ({error})") from None
+        if keep:
+            self._remember(kept)
         state.phase = phase
         return state
 

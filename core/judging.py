@@ -1,10 +1,10 @@
 """The one path from a command to its outcome, for play, previews and audit alike."""
 
-from ..events.changes import Noted, Revealed
+from ..events.changes import Revealed, Upgraded
 from ..events.moves import TrapTriggered
 from ..events.turns import Rolled
 from ..events.values import Event, Plan
-from .commands import Batch, Command, Note, Redo, Undo
+from .commands import Batch, Command, Note, Redo, Undo, Upgrade
 from .decide import decide
 from .draft import Draft
 from .errors import Refused
@@ -14,7 +14,7 @@ from .state import State
 from .undoing import redo, undo
 from .views import view
 
-_HISTORICAL = frozenset({Undo, Redo, Note})
+_HISTORICAL = frozenset({Undo, Redo, Note, Upgrade})
 
 
 def judge(
@@ -24,21 +24,31 @@ def judge(
     seed: str,
     command: Command,
     routes: list[Plan] | None = None,
+    payer: Draft | None = None,
 ) -> tuple[Draft, int | None]:
     """The draft of the next version, and the earlier version that it restores, if any."""
     version, state = now
-    if command.expect is not None and command.expect != version:
-        _vet_expectation(history, command.expect, version)
+    # Mere notes and upgrades since the expected version do not make a command stale.
+    if command.expect is not None and not max(state.origin, state.restored) <= command.expect <= version:
+        message = f"The command expected version {command.expect}, and the game is at {version}."
+        raise Refused("conflict", message)
+    draft = Draft(state.copy(), book, seed, command.rolls, [], routes, payer)
     if type(command) in _HISTORICAL:
-        if isinstance(command, Undo | Redo):
-            event = undo(history, now, command) if isinstance(command, Undo) else redo(history, now, command)
-            draft = Draft(history.at(event.to).copy(), book)
-            draft.emit(event)
-            return draft, event.to
-        if isinstance(command, Note) and not command.binding:
-            decide(draft := Draft(state.copy(), book), command)
-            return draft, version
-    draft = Draft(state.copy(), book, seed, command.rolls, [], routes)
+        match command:
+            case Undo():
+                return draft, undo(history, now, command, draft)
+            case Redo():
+                return draft, redo(history, now, command, draft)
+            case Note(binding=False):
+                decide(draft, command)
+                return draft, version
+            case Upgrade(edition=edition):
+                if command.by is not None or edition.format < state.edition.format:
+                    raise Refused(
+                        "forbidden", "Only the referee upgrades a log, and never to an older format."
+                    )
+                draft.emit(Upgraded(edition))
+                return draft, version
     draft.state.origin = version + 1
     if command.by is None:
         decide(draft, command)
@@ -50,7 +60,7 @@ def judge(
 def _decide_for_seat(draft: Draft, command: Command, seen: State, truth: State) -> None:
     """A refusal is free, so it must tell a seat nothing of what is hidden, or of the dice to come."""
     if seen is not truth or isinstance(command, Batch):  # First on what it can see, with other dice.
-        decide(Draft(seen.copy(), draft.book), command)
+        decide(Draft(seen.copy(), draft.book, payer=draft.payer), command)
     try:
         decide(draft, command)
     except Refused:
@@ -65,10 +75,3 @@ def _decide_for_seat(draft: Draft, command: Command, seen: State, truth: State) 
 
 def _uncovers(event: Event) -> bool:
     return isinstance(event, Revealed | Rolled) or (isinstance(event, TrapTriggered) and event.trap.hidden)
-
-
-def _vet_expectation(history: History, expect: int, version: int) -> None:
-    """Mere notes since the expected version do not make a command stale."""
-    since = history.log.commits(expect, version)
-    if expect > version or not all(c.restores is not None and isinstance(c.events[0], Noted) for c in since):
-        raise Refused("conflict", f"The command expected version {expect}, and the game is at {version}.")

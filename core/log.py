@@ -1,6 +1,8 @@
 """Reading one encounter's records from a store, with their hashes checked."""
 
+from collections import deque
 from collections.abc import Iterator
+from io import BytesIO
 from operator import attrgetter
 from typing import TypeVar
 
@@ -8,20 +10,26 @@ from msgspec import MsgspecError, Struct, json
 
 from ..events.chain import SEAL, SEGMENT, Chain
 from ..events.records import FORMAT, Commit, Header, Outcome
-from .commands import AnyCommand
+from .commands import Recorded, Upgrade
 from .errors import DamagedLog, UnknownEncounter, Unsupported, no_such
 from .store import Store
-
-R = TypeVar("R", Outcome, Commit[AnyCommand])
-
-OUTCOMES = json.Decoder(Outcome)
-COMMITS = json.Decoder(Commit[AnyCommand])
-_VERSION = attrgetter("version")
-UNREADABLE = MsgspecError, RecursionError, UnicodeDecodeError
 
 
 class _Format(Struct):
     format: int
+
+
+class _Numbered(Struct, gc=False):
+    version: int
+
+
+R = TypeVar("R", Outcome, Commit[Recorded], _Numbered)
+
+OUTCOMES = json.Decoder(Outcome)
+COMMITS = json.Decoder(Commit[Recorded])
+_NUMBERED = json.Decoder(_Numbered)
+_VERSION = attrgetter("version")
+UNREADABLE = MsgspecError, RecursionError, UnicodeDecodeError
 
 
 def segment_of(version: int) -> int:
@@ -44,6 +52,8 @@ def the_encounter(store: Store, id: str | None) -> str:
 
 
 class Log:
+    """Records are read a page at a time, so memory does not grow with the log, or with a segment."""
+
     __slots__ = ("id", "store")
 
     def __init__(self, store: Store, id: str) -> None:
@@ -52,65 +62,93 @@ class Log:
     def header(self) -> Header:
         record = self.store.read(self.id, 0, 0)
         try:
-            if (format := json.decode(record, type=_Format).format) != FORMAT:
-                raise Unsupported(f"This log is in format {format}; this Footfall reads format {FORMAT}.")
+            require_readable(json.decode(record, type=_Format).format)
             header = json.decode(record, type=Header)
         except UNREADABLE as error:
             raise DamagedLog(0, f"it is not a Footfall header ({error})") from None
-        if not Chain(b"", record).is_sound():
-            raise DamagedLog(0, "it does not match its hash")
+        if not (chain := Chain(b"", record)).is_sound() or chain.hash != header.hash:
+            raise _mismatch(0, record)
         return header
 
     def seal(self, version: int) -> bytes:
         return self.store.read(self.id, version, version)[-SEAL:]
 
-    def records(self, base: int, last: int, seal: bytes | None = None) -> tuple[bytes, Chain]:
-        """The records from the end of a segment up to `last`, within the next; and the chain after them."""
-        seal = seal or self.seal(base)
-        records = self.store.read(self.id, base + 1, last)
-        chain = Chain(seal, records)
-        if last > base and not (records and chain.is_sound()):
-            raise _first_damage(base, seal, records)
-        return records, chain
+    def hash(self, version: int) -> str:
+        return Chain(self.seal(version)).hash
 
-    def decoded(
-        self, decoder: "json.Decoder[R]", base: int, last: int, seal: bytes | None = None
-    ) -> tuple[list[R], Chain]:
-        records, chain = self.records(base, last, seal)
-        try:
-            decoded = decoder.decode_lines(records)
-        except UNREADABLE:
-            decoded = []
-        if list(map(_VERSION, decoded)) != list(range(base + 1, last + 1)):
-            decoded = list(one_by_one(decoder, base, records))
-            raise DamagedLog(base + len(decoded) + 1, "it is missing")
-        return decoded, chain
+    def pages(
+        self, decoder: "json.Decoder[R]", base: int, last: int, chain: Chain | None = None
+    ) -> Iterator[list[R]]:
+        """The records from the end of a segment up to `last`, within the next. `chain` follows them.
 
-    def commits(self, since: int, until: int) -> Iterator[Commit[AnyCommand]]:
+        Each page is checked by its last hash, which covers every byte of it.
+        """
+        chain, version = chain or Chain(self.seal(base)), base
+        while version < last:
+            records = self.store.page(self.id, version + 1, last)
+            chain.take(records)
+            try:
+                page = decoder.decode_lines(records) if chain.is_sound() else []
+            except UNREADABLE:
+                page = []
+            if not page or list(map(_VERSION, page)) != list(range(version + 1, version + 1 + len(page))):
+                deque(self.checked_commits(base, last), maxlen=0)  # It names the record at fault.
+                raise DamagedLog(version + 1, "it cannot be read")
+            version += len(page)
+            yield page
+
+    def commits(self, since: int, until: int) -> Iterator[Commit[Recorded]]:
         """The commits after version `since`, up to `until`."""
         for base in range(segment_of(since + 1), until, SEGMENT) if since < until else ():
-            yield from self.decoded(COMMITS, base, min(base + SEGMENT, until))[0][max(0, since - base) :]
+            for page in self.pages(COMMITS, base, min(base + SEGMENT, until)):
+                yield from page[max(0, since + 1 - page[0].version) :]
 
-    def commit(self, version: int) -> Commit[AnyCommand]:
-        base = segment_of(version)
-        records, _ = self.records(base, version)
-        return next(one_by_one(COMMITS, version - 1, records[records.rfind(b"\n", 0, -1) + 1 :]))
+    def commit(self, version: int) -> Commit[Recorded]:
+        deque(self.pages(_NUMBERED, segment_of(version), version), maxlen=0)
+        return _commit(version, self.store.read(self.id, version, version))
+
+    def checked_records(self, base: int, last: int) -> Iterator[tuple[bytes, str]]:
+        """Each record after the end of a segment, and its hash, recomputed. From -1, the header too."""
+        chain, version = Chain(self.seal(base) if base >= 0 else b""), base
+        while version < last:
+            if not (records := self.store.page(self.id, version + 1, last)):
+                raise DamagedLog(version + 1, "it is missing")
+            for record in BytesIO(records):
+                version += 1
+                chain.take(record)
+                if not chain.is_sound():
+                    raise _mismatch(version, record)
+                yield record, chain.hash
+                if not version % SEGMENT:
+                    chain = Chain(chain.seal)
+
+    def checked_commits(self, base: int, last: int) -> Iterator[Commit[Recorded]]:
+        """Every commit before the first damage, each with its own hash recomputed."""
+        for version, (record, hash) in enumerate(self.checked_records(base, last), base + 1):
+            if (commit := _commit(version, record)).hash != hash:
+                raise _mismatch(version, record)
+            yield commit
 
 
-def one_by_one(decoder: "json.Decoder[R]", base: int, records: bytes) -> Iterator[R]:
-    for version, line in enumerate(records.split(b"\n")[:-1], base + 1):
-        try:
-            record = decoder.decode(line)
-        except UNREADABLE as error:
-            raise DamagedLog(version, f"it cannot be read ({error})") from None
-        if record.version != version:
-            raise DamagedLog(version, f"it calls itself version {record.version}")
-        yield record
+def require_readable(format: int) -> None:
+    if not 1 <= format <= FORMAT:
+        raise Unsupported(f"This log is in format {format}; this Footfall reads formats 1 to {FORMAT}.")
 
 
-def _first_damage(base: int, seal: bytes, records: bytes) -> DamagedLog:
-    """A segment has failed its one check, so try each record's own."""
-    version, end = base + 1, 0
-    while (end := records.find(b"\n", end) + 1) and Chain(seal, records[:end]).is_sound():
-        version += 1
-    return DamagedLog(version, "it does not match its hash" if records else "it is missing")
+def _commit(version: int, record: bytes) -> Commit[Recorded]:
+    try:
+        commit = COMMITS.decode(record)
+    except UNREADABLE as error:
+        raise DamagedLog(version, f"it cannot be read ({error})") from None
+    if commit.version != version:
+        raise DamagedLog(version, f"it calls itself version {commit.version}")
+    if isinstance(commit.command, Upgrade):
+        require_readable(commit.command.edition.format)
+    return commit
+
+
+def _mismatch(version: int, record: bytes) -> DamagedLog:
+    zeros = record.count(0)
+    return DamagedLog(
+        version, f"{zeros:,} of its bytes are zeros" if zeros > 1 else "it does not match its hash"
+    )

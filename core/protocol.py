@@ -1,8 +1,8 @@
 """Commands and questions as JSON: one object in, one object out."""
 
 from codecs import BOM_UTF8
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from msgspec import MsgspecError, Struct, json
 from msgspec.structs import asdict
@@ -14,6 +14,7 @@ from .questions import forms
 from .reading import keyword, read_as
 from .viewpoint import Viewpoint
 
+T = TypeVar("T")
 Request = AnyCommand | forms.AnyQuestion
 
 _COMMANDS, _QUESTIONS = json.Decoder(AnyCommand), json.Decoder(forms.AnyQuestion)
@@ -57,6 +58,7 @@ def _parse_loosely(raw: bytes) -> Any:
 
 def answer(viewpoint: Viewpoint, question: forms.AnyQuestion) -> dict[str, Any]:
     """The fields of the answer to a question."""
+    viewpoint = viewpoint.addressed(question)
     match question:
         case forms.AskState():
             return {"state": viewpoint.state}
@@ -65,7 +67,7 @@ def answer(viewpoint: Viewpoint, question: forms.AnyQuestion) -> dict[str, Any]:
         case forms.AskReachable():
             return {
                 "squares": [
-                    (*square, cost) for square, cost in viewpoint.reachable(**asdict(question)).items()
+                    (*square, cost) for square, cost in viewpoint.reachable(**question.arguments()).items()
                 ]
             }
         case forms.AskThreatened(who=who):
@@ -78,9 +80,31 @@ def answer(viewpoint: Viewpoint, question: forms.AnyQuestion) -> dict[str, Any]:
             return {"spared": viewpoint.spared()}
         case forms.AskCommits(since=since, until=until):
             last = since + limits.COMMITS_AT_ONCE
-            return {"commits": list(viewpoint.commits(since, last if until is None else min(last, until)))}
-    found: Struct = getattr(viewpoint, str(question.__struct_config__.tag))(**asdict(question))
+            return {
+                "commits": list(
+                    a_page_of(viewpoint.commits(since, last if until is None else min(last, until)))
+                )
+            }
+        case forms.AskReceipt():
+            return asdict(viewpoint.receipt())
+    found: Struct = getattr(viewpoint, str(question.__struct_config__.tag))(**question.arguments())
     return asdict(found)
+
+
+def a_page_of(items: Iterable[T]) -> Iterator[T]:
+    """The first items, up to the one whose JSON fills a page."""
+    size = 0
+    for item in items:
+        yield item
+        if (size := size + len(encode(item))) >= limits.PAGE_BYTES:
+            return
+
+
+def sendable(answer: object) -> bytes:
+    """An answer as JSON, or a refusal if it is too large."""
+    if len(encoded := encode(answer)) > limits.ANSWER_BYTES:
+        return encode(failure(Refused("limit", f"The answer is more than {limits.ANSWER_BYTES:,} bytes.")))
+    return encoded
 
 
 def failure(error: FootfallError) -> dict[str, Any]:

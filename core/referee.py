@@ -8,10 +8,12 @@ from typing import Any, NoReturn
 from msgspec import MsgspecError, json, msgpack, to_builtins
 from msgspec.structs import force_setattr, replace
 
-from ..events.chain import Chain
+from ..events import limits
+from ..events.chain import SEAL, Chain
+from ..events.changes import Edition
 from ..events.records import Commit, command_key
 from .audience import Audience, Listener
-from .commands import AnyCommand, Command
+from .commands import AnyCommand, Command, Recorded, Upgrade
 from .diagnostics import LOGGER, about, log
 from .errors import BadInput, Refused, Unsupported, VersionTaken
 from .history import History
@@ -22,6 +24,7 @@ from .scenario import Stage
 _pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(AnyCommand).decode
 _encode = json.Encoder().encode
 _is_logged = LOGGER.isEnabledFor
+_SMALL = limits.SEAT_COMMIT_BYTES - SEAL
 
 
 def vetted(command: Command) -> AnyCommand:
@@ -36,58 +39,90 @@ def vetted(command: Command) -> AnyCommand:
     return checked
 
 
+def _vet_size(command: Command, size: int) -> None:
+    if size > (most := limits.COMMIT_BYTES if command.by is None else limits.SEAT_COMMIT_BYTES):
+        raise Refused("limit", f"Its commit would be more than {most:,} bytes. Send it in smaller parts.")
+
+
 class Referee:
     """Any thread may call it; commands take turns under one lock."""
 
-    __slots__ = ("_audience", "_book", "_chain", "_id", "_store", "history", "lock", "seed", "stage")
+    __slots__ = (
+        "_audience",
+        "_book",
+        "_chain",
+        "_id",
+        "_ready",
+        "_store",
+        "history",
+        "lock",
+        "seed",
+        "stage",
+        "timed",
+    )
 
     def __init__(self, stage: Stage, seed: str, history: History, chain: Chain | None) -> None:
         self.stage, self.seed, self.history, self.lock = stage, seed, history, RLock()
         self._book = stage.book if stage.playable else None
         self._store, self._id = history.log.store, history.log.id
+        self.timed = False
         self._chain = chain
         """None when the store may know more than we do."""
+        self._ready: Edition | None = None
+        """The state's edition, once it has been found to be ours."""
         self._audience = Audience(history)
 
-    def submit(self, command: AnyCommand) -> Commit[AnyCommand]:
+    def submit(self, command: Recorded) -> Commit[Recorded]:
         """Decide and store a vetted command."""
-        while True:  # It is tried again whenever another process has moved the game on.
-            self.lock.acquire()  # `with` would cost a twentieth of a command.
-            try:
-                history, key = self.history, None
-                chain = self._chain or self.chain()
-                if command.id:
-                    key = command_key(command.by, command.id)
-                    if (first := self._store.find(self._id, key)) is not None:
-                        return self._first_answer(command, first)
-                now = history.now
-                draft, restores = judge(history, now, self._book or self._no_book(), self.seed, command)
-                version = now[0] + 1
-                commit: Commit[AnyCommand] = Commit(version, command, tuple(draft.events), restores, "")  # type: ignore[arg-type]
-                self._chain = None
-                record, digest = chain.add(version, _encode(commit))
-                self._store.append(self._id, version, record, key)
-                history.keep(version, draft.state, chain.seal)
-                self._chain = chain
-                force_setattr(commit, "hash", digest)
-                if _is_logged(DEBUG):
-                    self._log("committed", command, events=len(commit.events))
-                if self._audience.listeners:
-                    self._audience.tell((commit, now[1], draft.state))
-                return commit
-            except (Refused, VersionTaken) as failure:
-                if self.refresh():
-                    continue
-                if _is_logged(DEBUG):
-                    self._log("refused", command, code=getattr(failure, "code", "conflict"))
-                raise
-            finally:
-                self.lock.release()
+        while True:  # It is tried again whenever the game has moved on meanwhile.
+            with self.lock:
+                try:
+                    history, key = self.history, None
+                    chain = self._chain or self.chain()
+                    if command.id:
+                        key = command_key(command.by, command.id)
+                        if (first := self._store.find(self._id, key)) is not None:
+                            return self._first_answer(command, first)
+                    version, before = now = history.now
+                    draft, restores = judge(history, now, self._book or self._no_book(), self.seed, command)
+                    if draft.state.edition is not self._ready and self._upgrade(draft.state.edition):
+                        continue
+                    version += 1
+                    events: Any = tuple(draft.events)
+                    timed = self.timed and restores != now[0]  # Talk is not play.
+                    commit = Commit(version, command, events, restores, timed, "")
+                    if len(unsealed := _encode(commit)) > _SMALL:
+                        _vet_size(command, len(unsealed) + SEAL)
+                    self._chain = None
+                    record, digest = chain.add(version, unsealed)
+                    self._store.append(self._id, version, record, key)
+                    history.keep(version, draft.state, chain.seal)
+                    self._chain = chain
+                    force_setattr(commit, "hash", digest)
+                    if _is_logged(DEBUG):
+                        self._log("committed", command, events=len(commit.events))
+                    if self._audience.listeners:
+                        self._audience.tell((commit, before, draft.state))
+                    return commit
+                except (Refused, VersionTaken) as failure:
+                    if self.refresh():
+                        continue
+                    if _is_logged(DEBUG):
+                        self._log("refused", command, code=getattr(failure, "code", "conflict"))
+                    raise
+
+    def _upgrade(self, edition: Edition) -> bool:
+        """Log a change of edition, if a command would be decided under another than ours."""
+        if edition == self.stage.edition:
+            self._ready = edition
+            return False
+        self.submit(Upgrade(self.stage.edition))
+        return True
 
     def _no_book(self) -> NoReturn:
         raise Unsupported(f"The rulebook '{self.stage.setup.rulebook}' is not installed.")
 
-    def _first_answer(self, command: AnyCommand, version: int) -> Commit[AnyCommand]:
+    def _first_answer(self, command: Recorded, version: int) -> Commit[Recorded]:
         if version > self.history.now[0]:
             self.refresh()
         commit = self.history.log.commit(version)
@@ -124,4 +159,4 @@ class Referee:
         return stop
 
     def _log(self, what: str, command: Command, **more: Any) -> None:
-        log().debug(what, **about(self._id, self.history.now[0], command), **more)
+        log(DEBUG, what, **about(self._id, self.history.now[0], command), **more)

@@ -6,9 +6,11 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import convert, json, to_builtins
+from msgspec.structs import replace
 
+from ..events.changes import Edition
 from ..events.creatures import Creature
-from ..events.records import Setup
+from ..events.records import FORMAT, Setup
 from ..events.terrain import Map, Trap
 from ..events.values import Event
 from .commands import AnyCommand
@@ -17,13 +19,14 @@ from .errors import BadInput, Refused, no_such
 from .evolve import evolve
 from .reading import keyword, read_as
 from .rulebooks.base import Rulebook
-from .rulebooks.data import Rules
 from .rulebooks.shelf import DEFAULT, shelf
 from .rules.roster import admit
 from .rules.scenery import vet_trap
 from .rules.turns import pass_turn
 from .space.board import Board
 from .state import Roster, State, Traps
+
+Rulebooks = Iterable[type[Rulebook]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,39 +103,57 @@ class Stage(NamedTuple):
     bare: State
     start: State
 
-    def admits(self, state: State) -> bool:
-        """Whether a replayed state names only what exists. A forged one need not; audit says where."""
-        rules, everyone = self.book.rules, state.creatures.keys()
-        pools, actions = {*rules.turn, "reactions"}, rules.actions.keys()
+    @property
+    def edition(self) -> Edition:
+        """The one that this installation decides commands under."""
+        return Edition(FORMAT, self.book.revision)
+
+    def admits(self, state: State, sound: State) -> bool:
+        """Whether a replayed state names only what exists. What it shares with a `sound` one is not checked.
+
+        A forged one need not; audit says where.
+        """
+        rules, everyone, window = self.book.rules, state.creatures.keys(), state.window
+        pools, actions = {*rules.turn, *self.book.lasting, "reactions"}, rules.actions.keys()
+        named = {state.turn, state.actor, *state.moves, *((window.mover, *window.awaiting) if window else ())}
+        named.update(who for ruling in state.rulings for who in (ruling.who, ruling.target) if who)
+        if state.creatures is not sound.creatures or state.order is not sound.order:
+            listed = sorted(state.order) == sorted(everyone) == sorted(state.at) == sorted(state.status)
+            if not (listed and all(who == sheet.id for who, sheet in state.creatures.items())):
+                return False
         return (
-            {state.turn, state.actor, *state.moves} <= set(state.order) == everyone == state.at.keys()
-            and all(who == sheet.id for who, sheet in state.creatures.items())
+            named <= everyone
+            and len(state.at) == len(everyone)
+            and (state.phase != "moving" or state.actor in state.moves)
             and all(move.action in actions for move in state.moves.values())
             and all(
                 pools <= status.pools.keys()
                 and {*status.taken, *status.before} <= actions
                 and status.posture in rules.postures
-                for status in state.status.values()
+                and state.board.encloses(state.at[who], state.creatures[who].size)
+                for who, status in state.status.items()
+                if status is not sound.status.get(who) or state.at[who] is not sound.at[who]
             )
         )
 
 
-def stage_for(setup: bytes, rulebooks: Iterable[type[Rulebook]] = ()) -> Stage:
-    return _stage(setup, tuple(rulebooks))  # type: ignore[arg-type]
+def stage_for(setup: bytes, format: int, rulebooks: Rulebooks = ()) -> Stage:
+    return _stage(setup, format, tuple(rulebooks))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=16)
-def _stage(encoded: bytes, rulebooks: tuple[type[Rulebook], ...]) -> Stage:
+def _stage(encoded: bytes, format: int, rulebooks: tuple[type[Rulebook], ...]) -> Stage:
     setup = json.decode(encoded, type=Setup)
     hooks = shelf(rulebooks).get(setup.rulebook)
-    if hooks:
-        book = hooks(convert(setup.rules, type(hooks.rules)))
-    else:
-        book = Rulebook(
-            convert({k: v for k, v in setup.rules.items() if k in Rules.__struct_fields__}, Rules)
-        )
+    kind = hooks or Rulebook
+    # Another revision may have other keys. Those that the log lacks are as the book now has them.
+    data = {key: setup.rules.get(key, value) for key, value in to_builtins(kind.rules).items()}
+    book = kind(convert(data, type(kind.rules)))
     bare = _bare_state(json.encode(setup.map))
-    start = bare.copy()
+    start = replace(bare.copy(), edition=Edition(format, setup.revision))
     for event in setup.events:
         evolve(start, event)
-    return Stage(setup, book, hooks is not None, bare, start)
+    stage = Stage(setup, book, hooks is not None, bare, start)
+    if not stage.admits(start, bare):
+        raise BadInput("it leaves a state that its own rules cannot produce")
+    return stage

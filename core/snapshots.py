@@ -4,7 +4,7 @@ from functools import cache
 from hashlib import sha256
 from typing import Any, get_type_hints
 
-from msgspec import inspect, msgpack
+from msgspec import MsgspecError, inspect, msgpack
 
 from ..events.creatures import Sheet
 from ..events.terrain import Trap
@@ -46,9 +46,12 @@ def thaw(snapshot: bytes, start: State, seal: bytes) -> State | None:
     check, body = snapshot[:_CHECK], snapshot[_CHECK:]
     if check != _check(seal, body):
         return None
-    fields = dict(zip(State.__struct_fields__, msgpack.decode(body, type=_shape()), strict=True))
+    try:
+        fields = dict(zip(State.__struct_fields__, msgpack.decode(body, type=_shape()), strict=True))
+        fields["board"] = start.board.with_edits(fields["board"])
+    except (MsgspecError, UnicodeError, KeyError):
+        return None
     creatures, traps = fields["creatures"], fields["traps"]
-    fields["board"] = start.board.with_edits(fields["board"])
     fields["creatures"] = start.creatures if creatures is None else Roster(creatures)
     fields["traps"] = start.traps if traps is None else Traps({trap.at: trap for trap in traps})
     return State(**fields)

@@ -6,9 +6,11 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..events.changes import Edition
 from ..events.creatures import Mode, OpenMove, Sheet
 from ..events.journeys import Challenge, Voyage
 from ..events.reactions import Ruling
+from ..events.records import FORMAT
 from ..events.terrain import Trap
 from ..events.values import Column, Number, Plan, Square
 from .space.board import Board
@@ -101,6 +103,13 @@ class State(Struct, gc=False):
     turn_origin: int = 0
     redo_to: int = 0
     """Where a redo leads, while this is past `origin`."""
+    restored: int = 0
+    """The version of the newest undo or redo."""
+    take_backs: dict[str, int] = {}
+    """How many each seat has used this turn."""
+    edition: Edition = Edition(FORMAT, 0)
+    jumps: int = 0
+    """A hint for `History`: the undos into earlier segments since the last checkpoint."""
 
     def copy(self) -> "State":
         return replace(self, at=self.at.copy(), moves=self.moves.copy(), status=self.status.copy())

@@ -1,11 +1,12 @@
 """What a game needs of a store, and the store that keeps everything in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from threading import Lock
 from types import TracebackType
 from typing import Protocol, Self
 
+from ..events import limits
 from ..events.records import key_of
 from .errors import VersionTaken
 
@@ -26,6 +27,10 @@ class Store(Protocol):
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         """Those of the records `first` to `last`, inclusive, that exist, joined."""
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        """As `read`, but it may stop after the record that takes it past `limits.PAGE_BYTES`."""
+        return self.read(encounter, first, last)
 
     def head(self, encounter: str) -> int:
         """The newest version, or -1 if there is no such encounter."""
@@ -57,6 +62,16 @@ class Store(Protocol):
         self.close()
 
 
+def one_page(records: Iterable[bytes]) -> bytes:
+    """The first records, joined, up to the one that fills a page."""
+    page, size = [], 0
+    for record in records:
+        page.append(record)
+        if (size := size + len(record)) >= limits.PAGE_BYTES:
+            break
+    return b"".join(page)
+
+
 @lru_cache(maxsize=32)
 def _shared(setup: bytes) -> bytes:
     return setup
@@ -72,8 +87,7 @@ class MemoryStore(Store):
         self._lock = Lock()
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
-        self._lock.acquire()  # Several times quicker than `with`.
-        try:
+        with self._lock:
             log = self._logs.get(encounter) or []
             if len(log) != version:
                 raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
@@ -84,12 +98,15 @@ class MemoryStore(Store):
             log.append(record)
             if key:
                 self._keys[encounter, key] = version
-        finally:
-            self._lock.release()
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         records = b"".join(self._logs.get(encounter, [])[first : last + 1])
         return self._setups[encounter] + records if records and not first else records
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return (
+            one_page(self._logs.get(encounter, [])[first : last + 1]) if first else self.read(encounter, 0, 0)
+        )
 
     def head(self, encounter: str) -> int:
         return len(self._logs.get(encounter, ())) - 1
@@ -124,6 +141,11 @@ class ForkStore(MemoryStore):
         base = self._base
         inherited = self._parent.read(encounter, first, min(last, base - 1)) if first < base else b""
         return inherited + b"".join(self._records[max(0, first - base) : max(0, last - base + 1)])
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        if first < (base := self._base):
+            return self._parent.page(encounter, first, min(last, base - 1))
+        return one_page(self._records[first - base : last - base + 1])
 
     def head(self, encounter: str) -> int:
         return self._base + len(self._records) - 1

@@ -1,27 +1,31 @@
 """A game as someone sees it, and the questions that they may ask of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..events import chain
 from ..events.creatures import Mode
 from ..events.records import Commit
 from ..events.values import Column, Event, Number, Place, Plan, Square
-from .commands import Act, AnyCommand, Command, Move, Redo, Undo
+from .audit import forgery_as_damage
+from .commands import Act, AnyCommand, Command, Move, Recorded, Redo, Undo
 from .draft import Draft
 from .drawing import svg
 from .errors import Refused
 from .history import Moment
 from .judging import judge
-from .questions import changes, legal, preview, reach, relations, spared
+from .questions import changes, forms, legal, preview, reach, relations, spared
 from .referee import Referee, vetted
+from .reports import Report, report
 from .rules.routing import route
 from .situation import BoardState, Situation, board_state, situation
 from .state import State
-from .views import SPECTATOR, Report, report, view
+from .views import SPECTATOR, view
 
 
 class Route(Struct, frozen=True):
@@ -40,6 +44,11 @@ class Permission(Struct, frozen=True):
         return self.allowed
 
 
+class Receipt(Struct, frozen=True):
+    version: int
+    receipt: str
+
+
 class Viewpoint:
     """The host's, or a seat's; of the present, or of a past version. Questions take no lock."""
 
@@ -50,7 +59,7 @@ class Viewpoint:
         referee: Referee,
         seat: str | None = None,
         moment: Moment | None = None,
-        cause: tuple[Commit[AnyCommand], State] | None = None,
+        cause: tuple[Commit[Recorded], State] | None = None,
     ) -> None:
         """`cause` is the commit that led to the moment and the state before it, where they are in hand."""
         self._referee, self._seat, self._moment, self._cause = referee, seat, moment, cause
@@ -74,10 +83,22 @@ class Viewpoint:
             raise Refused("forbidden", "A spectator gives no commands.")
         return replace(command, by=self._seat)
 
-    def _tried(self, command: AnyCommand) -> tuple[State, Draft]:
-        version, state = self._now()
-        state = state if command.by is None else view(state, command.by)
-        return state, judge(self._referee.history, (version, state), self._referee.stage.book, "", command)[0]
+    def _tried(self, command: AnyCommand, moment: Moment, payer: Draft | None = None) -> Draft:
+        return judge(self._referee.history, moment, self._referee.stage.book, "", command, None, payer)[0]
+
+    def addressed(self, question: forms.Question) -> "Viewpoint":
+        """The view in which a question asks to be answered, with its `by` and `version`."""
+        if question.by is not None and self._seat is not None:
+            raise Refused("forbidden", "A seat does not say `by`: its questions are always its own.")
+        asked = (
+            self if question.by is None else Viewpoint(self._referee, question.by, self._moment, self._cause)
+        )
+        return asked if question.version is None else asked.at(question.version)
+
+    def forgery_as_damage(self) -> AbstractContextManager[None]:
+        """Within it, whatever a forged log makes go wrong is raised as `DamagedLog`."""
+        log, stage = self._referee.history.log, self._referee.stage
+        return forgery_as_damage(log.store, log.id, [type(stage.book)] if stage.playable else [])
 
     @property
     def id(self) -> str:
@@ -135,9 +156,11 @@ class Viewpoint:
     def preview(self, command: Command) -> preview.Preview:
         """What a command would do, or its refusal. Nothing is rolled."""
         command = self._signed(command)
-        before, draft = self._tried(command)
+        version, before = self._now()
+        before = before if command.by is None else view(before, command.by)
+        draft = self._tried(command, (version, before))
         if isinstance(command, Undo | Redo):
-            before = draft.state = draft.state if self._seat is None else view(draft.state, self._seat)
+            before = draft.state = draft.state if command.by is None else view(draft.state, command.by)
         return preview.preview(before, draft, getattr(command, "who", None))
 
     def relation(self, who: str, target: str) -> relations.Relation:
@@ -161,9 +184,12 @@ class Viewpoint:
         commit, before = self._cause or (history.log.commit(version), history.at(version - 1))
         if commit.restores is not None:
             return []
-        seen = before.creatures if self._seat is None else before.creatures.seen_by(self._seat)
-        found = spared.spared(Draft(before.copy(), self._referee.stage.book), commit.events)
-        return [one for one in found if one.who in seen and one.mover in seen]
+        return spared.spared(Draft(before.copy(), self._referee.stage.book), commit.events, self._seat)
+
+    def receipt(self) -> Receipt:
+        """A digest of the log so far, which tells no secret. With it, an audit catches a rewritten log."""
+        version, referee = self.version, self._referee
+        return Receipt(version, chain.receipt(referee.seed, referee.history.log.hash(version)))
 
     def differences(self, earlier: "Viewpoint") -> changes.Differences:
         """Which creatures, and whether the board, may have changed since an earlier view."""
@@ -181,18 +207,25 @@ class Viewpoint:
 
     def legal(self, who: str | None = None) -> list[AnyCommand]:
         """The commands that would be accepted now, for one creature or all. Undo and redo come last."""
-        draft = self._draft()
+        moment = self._now()
+        draft = Draft(moment[1], self._referee.stage.book)
         if who is not None:
             draft.profile(who)
-        offered = [*legal.candidates(draft), Undo(), Redo()]
-        return [c for c in offered if who in (None, getattr(c, "who", None)) and self._permission(c)]
+        offered = list(legal.candidates(draft, who, self._seat))
+        if who is None:
+            offered += Undo(), Redo()
+        allowed = [command for command in offered if self._permission(command, moment, draft)]
+        draft.exert(0)  # One that ran out of work was not refused by the rules.
+        return allowed
 
     def can_undo(self, to: Literal["turn"] | None = None) -> Permission:
-        return self._permission(Undo(to))
+        return self._permission(Undo(to), self._now())
 
-    def _permission(self, command: Command) -> Permission:
+    def _permission(self, command: Command, moment: Moment, payer: Draft | None = None) -> Permission:
+        if payer:
+            payer.exert(5 + len(moment[1].at) // 50)
         try:
-            self._tried(self._signed(command))
+            self._tried(self._signed(command), moment, payer)
         except Refused as refusal:
             return Permission(False, refusal.code, refusal.message)
         return Permission(True)
@@ -218,7 +251,7 @@ class Viewpoint:
     def commits(self, since: int = 0, until: int | None = None) -> Iterator[Any]:
         return (commit for commit, _ in self.timeline(since, until))
 
-    def _shown(self, commit: Commit[AnyCommand], before: State, after: State) -> Commit[AnyCommand] | Report:
+    def _shown(self, commit: Commit[Recorded], before: State, after: State) -> Commit[Recorded] | Report:
         return (
-            commit if self._seat is None else report(commit.version, commit.events, before, after, self._seat)
+            commit if self._seat is None else report(self._referee.history, commit, before, after, self._seat)
         )

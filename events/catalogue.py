@@ -66,6 +66,7 @@ AnyEvent = (
     | changes.TrapSet
     | changes.TrapRemoved
     | changes.Noted
+    | changes.Upgraded
     | changes.Undone
     | changes.Redone
 )

@@ -5,6 +5,7 @@ lead up to it, starting at the hash of the last record whose version is a multip
 So a whole segment is checked with one digest, and a game can carry on from any segment's end.
 """
 
+import hmac
 from hashlib import sha256
 
 SEGMENT = 128
@@ -43,7 +44,17 @@ class Chain:
             self._running = sha256()
         return body + seal, digest
 
+    def take(self, records: bytes) -> None:
+        """Take in more stored records of the same segment."""
+        self._running.update((self.seal + records)[:-SEAL])
+        self.seal = records[-SEAL:]
+
     def copy(self) -> "Chain":
         twin = Chain(self.seal)
         twin._running = self._running.copy()
         return twin
+
+
+def receipt(seed: str, hash: str) -> str:
+    """It pins a log as its hash does. Without the seed, nobody can test a guess at a secret against it."""
+    return hmac.digest(seed.encode(), f"receipt:{hash}".encode(), "sha256").hex()

@@ -2,7 +2,7 @@
 
 from .creatures import Mode, Sheet
 from .terrain import Tile, Trap
-from .values import Column, Event, Scalar, Square
+from .values import Amount, Column, Event, Scalar, Square, Value
 
 
 class CreatureAdded(Event, tag="creature_added"):
@@ -67,11 +67,33 @@ class Noted(Event, tag="noted"):
     secret: bool = False
 
 
+class Edition(Value):
+    """The log's format and the rulebook's revision, which together say how a command is decided."""
+
+    format: int
+    revision: int
+
+
+class Upgraded(Event, tag="upgraded"):
+    """The commits that follow were made under another edition."""
+
+    edition: Edition
+
+
+class Kept(Value):
+    """What an undo or a redo does not take back, where the restored state has it otherwise."""
+
+    edition: Edition | None = None
+    take_backs: dict[str, int] | None = None
+
+
 class Undone(Event, tag="undone"):
-    to: int
-    back: int
+    to: Amount
+    back: Amount
     """The version that a redo returns to."""
+    kept: Kept | None = None
 
 
 class Redone(Event, tag="redone"):
-    to: int
+    to: Amount
+    kept: Kept | None = None

@@ -8,7 +8,8 @@ from .catalogue import AnyEvent
 from .creatures import Creature
 from .terrain import Map
 
-FORMAT = 1
+FORMAT = 2
+"""The format of new records. Every earlier one is still read."""
 
 C = TypeVar("C")
 
@@ -25,12 +26,14 @@ class Setup(Struct, frozen=True):
     events: tuple[AnyEvent, ...]
 
 
-class Header(Struct, frozen=True):
+class Header(Struct, frozen=True, kw_only=True, omit_defaults=True):
     format: int
     setup: Raw
     """A `Setup`, left encoded so that games on one scenario can share what it decodes to."""
     id: str
     seed: str
+    timed: bool = False
+    """As in a commit."""
     hash: str
 
 
@@ -40,6 +43,8 @@ class Commit(Struct, Generic[C], frozen=True, omit_defaults=True, gc=False):
     events: tuple[AnyEvent, ...]
     restores: int | None = None
     """The version whose state the events apply to, where that is not the one before: undo, redo, a note."""
+    timed: bool = False
+    """It was played on the clock, so any server with timeouts times what follows it."""
     hash: str | None = None
 
 

@@ -13,7 +13,7 @@ Distance = Annotated[int, Meta(ge=0, le=limits.DISTANCE)]
 Coordinate = Annotated[int, Meta(ge=-limits.DISTANCE, le=limits.DISTANCE)]
 
 Column = tuple[Coordinate, Coordinate]
-Square = tuple[int, int, int]
+Square = tuple[Coordinate, Coordinate, Coordinate]
 """Column, row from the top, and altitude of the feet."""
 Place = Annotated[tuple[Coordinate, ...], Meta(min_length=2, max_length=3)]
 """A square as people give it: without an altitude it is on the floor."""

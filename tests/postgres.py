@@ -6,9 +6,11 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
+from textwrap import dedent
 
 import psycopg
 import pytest
@@ -86,3 +88,32 @@ def sql(url, statement):
 def postgres_url():
     """The URL of an empty database."""
     return server().new_database()
+
+
+@contextmanager
+def pooled(url):
+    """The URL of that database behind a PgBouncer in transaction mode, with one session for all."""
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    if not program:
+        pytest.skip("PgBouncer is not installed.")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings = f"""
+        [databases]
+        * = host=127.0.0.1 port={server().port} user=footfall password={PASSWORD}
+        [pgbouncer]
+        listen_addr = 127.0.0.1
+        listen_port = {port}
+        unix_socket_dir =
+        auth_type = any
+        pool_mode = transaction
+        default_pool_size = 1"""
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(dedent(settings), file=file, flush=True)
+        Path(file.name).chmod(0o644)
+        with subprocess.Popen([program, file.name], stderr=subprocess.PIPE, **ACCOUNT) as process:
+            try:
+                assert any(b"process up" in line for line in process.stderr)
+                yield url.replace(f":{server().port}/", f":{port}/")
+            finally:
+                process.kill()

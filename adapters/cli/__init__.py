@@ -19,6 +19,10 @@ COMMANDS = (
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        """On Windows click would expand `$`, `%`, `~` and wildcards in every argument, passwords included."""
+        return super().main(*args, **{**options, "windows_expand_args": False})
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*COMMANDS]  # Once imported, the modules `list` and `map` shadow those built-ins here.
 

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from msgspec.structs import asdict
-
 from ...core import Move, Refused, Viewpoint, protocol
 from ...core.questions import forms
 from ...core.questions.preview import Preview
@@ -21,6 +19,7 @@ _THREAT = Glyph("!", "!", "bold red", "threatened")
 
 
 def print_answer(game: Viewpoint, question: forms.AnyQuestion) -> None:
+    game = game.addressed(question)
     match question:
         case forms.AskState() | forms.AskBoard():
             _draw(game, {})
@@ -45,13 +44,14 @@ def print_answer(game: Viewpoint, question: forms.AnyQuestion) -> None:
             lines = tell((), game.state, game.rules, game.spared())
             for line in lines or [Line("No enemy in reach went without a reaction.")]:
                 say(line.text)
+        case forms.AskReceipt():
+            say(game.receipt().receipt)
         case forms.AskUndo(to=to):
             permission = game.can_undo(to)
             say("Undo is allowed." if permission else f"Undo is not allowed: {permission.message}")
-        case _:
-            for name, value in protocol.answer(game, question).items():
-                for item in value if isinstance(value, list | tuple) else [value]:
-                    say(f"{spaced(name)}: {protocol.encode(item).decode()}")
+        case forms.AskCommits(since=since, until=until):
+            for commit in game.commits(since, until):
+                say(f"commits: {protocol.encode(commit).decode()}")
 
 
 def _draw(game: Viewpoint, marks: Mapping[Column, Glyph], who: str | None = None) -> None:
@@ -68,7 +68,7 @@ def _length(game: Viewpoint, distance: Number) -> str:
 
 
 def _reachable(game: Viewpoint, question: forms.AskReachable) -> None:
-    costs, name = game.reachable(**asdict(question)), _name(game, question.who)
+    costs, name = game.reachable(**question.arguments()), _name(game, question.who)
     if not costs:
         hint = "" if question.action else " For a move not yet begun, add its action, as in action=NAME."
         say(f"{name} can go nowhere just now.{hint}")
@@ -84,7 +84,7 @@ def _reachable(game: Viewpoint, question: forms.AskReachable) -> None:
 
 
 def _route(game: Viewpoint, question: forms.AskRoute) -> None:
-    route, who = game.route(**asdict(question)), question.who
+    route, who = game.route(**question.arguments()), question.who
     name, mover = _name(game, who), game.state.creatures[who]
     way = f"from {square(mover.at)} to {square(question.to)}"
     text = f"{name}'s cheapest way {way} costs {_length(game, route.cost)}"

@@ -18,7 +18,7 @@ _UNSOUND, _WRONG_CALL, _UNJUDGED = 1, 2, 3
 
 def _hash(_: click.Context, __: click.Parameter, head: str | None) -> str | None:
     if head is not None and not re.fullmatch(r"[0-9a-fA-F]{64}", head.strip()):
-        raise click.BadParameter("A hash is 64 hexadecimal digits.")
+        raise click.BadParameter("A hash or a receipt is 64 hexadecimal digits.")
     return head
 
 
@@ -26,6 +26,11 @@ def _hash(_: click.Context, __: click.Parameter, head: str | None) -> str | None
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True)
 @id_option
 @click.option("--head", metavar="HASH", callback=_hash, help="A hash that the game once had, and must still.")
+@click.option(
+    "--receipt",
+    callback=_hash,
+    help="A receipt that a seat was given. The log must begin with what it covers.",
+)
 @click.option(
     "--jobs", type=click.IntRange(1), help="How many processes. By default, every core if it helps."
 )
@@ -35,21 +40,27 @@ def command(
     logs: tuple[str, ...],
     id: str | None,
     head: str | None,
+    receipt: str | None,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Check logs, stores or folders of them against the rules.
 
-    Exits with 0 if all are sound, 1 if any is not, 2 for a wrong call, and 3 if a rulebook is missing.
+    Exits with 0 if all are sound, 1 if any is not, 2 for a wrong call, and 3 if any is unjudged.
     """
     try:
         games = find_games(logs, id)
         if not games:
             raise FootfallError("There is no game there to audit.")
-        if head and len(games) > 1:
-            raise FootfallError(f"--head is the hash of one game, and there are {len(games)}. Give --id.")
-        findings = list(_tracked(audit_games(games, head=head, jobs=jobs, scheduler=scheduler), len(games)))
+        if (head or receipt) and len(games) > 1:
+            option = "--head" if head else "--receipt"
+            raise FootfallError(f"{option} belongs to one game, and there are {len(games)}. Give --id.")
+        findings = list(
+            _tracked(
+                audit_games(games, head=head, receipt=receipt, jobs=jobs, scheduler=scheduler), len(games)
+            )
+        )
     except FootfallError as error:
         raise Failure(error, as_json=as_json, exit_code=_WRONG_CALL) from None
     verdicts = Counter(finding.verdict for finding in findings)
@@ -87,6 +98,9 @@ def report(finding: Finding) -> None:
         say(finding.problem, margin="  ")
     if finding.hash:
         say(f"head {finding.hash}", "dim", margin="  ")
+    for commit in finding.unjudged:
+        made = f"format {commit.edition.format}, revision {commit.edition.revision}"
+        say(f"commit {commit.version} ({made}) is unjudged: {commit.problem}", "yellow", margin="  ")
     for dice in finding.supplied:
         faces = ", ".join(map(str, dice.faces))
         say(f"commit {dice.version}: the host supplied {faces} for {dice.dice}", "yellow", margin="  ")

@@ -11,6 +11,7 @@ from ...core.errors import no_such
 from ...core.log import Log, the_encounter
 from ...core.rulebooks.shelf import shelf
 from ...events import limits
+from ...events.records import FORMAT
 from ..scenarios import installed_rulebooks, read_scenario
 from ..stores import open_store
 from .common import escaped, warn
@@ -52,7 +53,9 @@ def reading(location: str | Path, id: str | None, version: int | None = None) ->
     """A stored game, rebuilt from its first event. It takes no lock, so the game may be in play."""
     with open_store(location, readonly=True) as store:
         id = the_encounter(store, id)
-        yield Encounter.replay(store, id, version=version, rulebooks=_rulebooks(store, id))
+        game = Encounter.replay(store, id, version=version, rulebooks=_rulebooks(store, id))
+        with game.forgery_as_damage():
+            yield game
 
 
 def seen_by(game: Encounter, seat: str | None) -> Viewpoint:
@@ -81,7 +84,9 @@ def playing(location: str | None, id: str | None, path: Path | None) -> Iterator
     """As `carry_on`, with the scenario read first, so that a bad one leaves no empty store behind."""
     scenario = read_scenario(path) if path else None
     with open_store(location, create=path is not None) as store:
-        yield carry_on(store, id, path, scenario)
+        game = carry_on(store, id, path, scenario)
+        with game.forgery_as_damage():
+            yield game
 
 
 def carry_on(store: Store, id: str | None, path: Path | None, scenario: Scenario | None = None) -> Encounter:
@@ -100,11 +105,13 @@ def carry_on(store: Store, id: str | None, path: Path | None, scenario: Scenario
 
 
 def _differences(scenario: Scenario, log: Log) -> list[str]:
+    """Another revision of a book has other data, so only the same one's are compared."""
     header = log.header()
     ours, theirs = (json.decode(setup, type=dict[str, Raw]) for setup in (scenario.setup, header.setup))
     parts = [
         part
         for part in ("title", "rulebook", "rules", "map", "creatures")
-        if ours[part] != theirs[part] and json.decode(ours[part]) != json.decode(theirs[part])
+        if part != "rules" or (header.format == FORMAT and ours["revision"] == theirs.get("revision"))
+        if ours[part] != theirs.get(part) and json.decode(ours[part]) != json.decode(theirs.get(part, b"0"))
     ]
     return parts if scenario.seed is None or str(scenario.seed) == header.seed else [*parts, "seed"]

@@ -26,7 +26,7 @@ def command(scenario: Path | None, log: str | None, id: str | None) -> None:
     with playing(log, id, scenario) as game:
         answers = sys.stdout.buffer
         for request in _requests(sys.stdin.buffer):
-            answers.write(protocol.encode(_answer(game, request)) + b"\n")
+            answers.write(protocol.sendable(_answer(game, request)) + b"\n")
             answers.flush()
 
 

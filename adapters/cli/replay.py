@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from ...core import BadInput, Viewpoint
-from ...events.changes import CreatureAdded, Noted, Redone, Revealed, Undone
+from ...events.changes import CreatureAdded, Revealed
 from ...events.moves import UpkeepDue
 from ...events.turns import Refreshed, TurnStarted
+from ..narration import spared_in
 from .common import id_option, json_option, print_json, seat_option
 from .games import creature_named, reading, seen_by
 from .telling import Teller, boards_option, rules_option, show_game, show_title
@@ -76,21 +77,17 @@ def command(
 
 def _survey(game: Viewpoint) -> tuple[Container[int], list[str]]:
     """The commits that no longer stand at the end, and every creature that the game has had."""
-    cast, restored, passed_over = list(game.at(0).state.order), {}, set()
+    cast, restored = list(game.at(0).state.order), {}
     for commit in game.commits():
-        for event in commit.events:
-            if isinstance(event, Undone | Redone):
-                restored[commit.version] = event.to
-            elif isinstance(event, CreatureAdded | Revealed):
-                cast.append(event.who)
-            elif isinstance(event, Noted) and getattr(commit, "restores", 0) is not None:
-                passed_over.add(commit.version)
+        if commit.restores is not None:
+            restored[commit.version] = commit.restores
+        cast += (event.who for event in commit.events if isinstance(event, CreatureAdded | Revealed))
     undone, version = set[int](), game.version
     while version:
         previous = restored.get(version, version - 1)
         undone.update(range(previous + 1, version))
         version = previous
-    return undone - restored.keys() - passed_over, list(dict.fromkeys(cast))
+    return undone - restored.keys(), list(dict.fromkeys(cast))
 
 
 def _involves(commit: Any, after: Viewpoint, creatures: set[str]) -> bool:
@@ -101,4 +98,4 @@ def _involves(commit: Any, after: Viewpoint, creatures: set[str]) -> bool:
         )
         for event in commit.events
         if not isinstance(event, TurnStarted | Refreshed | UpkeepDue)
-    ) or any(spared.who in creatures for spared in after.spared())
+    ) or any(spared.who in creatures for spared in spared_in(after))

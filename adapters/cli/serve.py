@@ -76,11 +76,13 @@ def command(
         if picture and len(ids) != 1:
             raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
         image = read_picture(picture) if picture else scenario_picture(scenario) if scenario else None
-        with Server(store, secret=_secret(log), timeouts=timeouts) as server:
+        named = ids if scenario or id else None
+        with Server(store, secret=_secret(log), timeouts=timeouts, timed=named) as server:
             address = _address(listener)
             click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
             for id in ids:
-                _print_links(server, address, server.open(id, picture=image).sync)
+                game = server.open(id, picture=image).sync if len(ids) == 1 else carry_on(store, id, None)
+                _print_links(server, address, game)
             click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
             sys.stdout.flush()
             config = uvicorn.Config(

@@ -41,7 +41,10 @@ def _fields(words: Sequence[str], union: Any, kind: str, creatures: Collection[s
         elif isinstance(types.get(keyword(word)), inspect.BoolType):
             name, value = keyword(word), "true"
         else:
-            name, value = next((name for name in types if name not in data), ""), word
+            name, value = (
+                next((name for name in types if name not in (*data, *Question.__struct_fields__)), ""),
+                word,
+            )
         if not name:
             raise BadInput(f"'{word}' is one word too many for '{shape.tag}'.")
         data[name] = _value(name, value, creatures)

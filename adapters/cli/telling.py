@@ -9,7 +9,7 @@ from ...core import Viewpoint, protocol
 from ...core.questions.forms import AnyQuestion
 from ...core.situation import Situation
 from ...events.turns import TurnStarted
-from ..narration import Line, tell
+from ..narration import Line, spared_in, tell
 from ..narration.scene import name_of
 from ..narration.words import amount, listed
 from .answers import print_answer
@@ -50,7 +50,7 @@ class Teller:
     def tell(self, commit: Any, before: Situation, after: Viewpoint, *, undone: bool = False) -> None:
         """`commit` may be a seat's report of one."""
         events = [event for event in commit.events if not isinstance(event, TurnStarted)]
-        lines = tell(events, before, self._rules, after.spared())
+        lines = tell(events, before, self._rules, spared_in(after))
         if self._as_json:
             self._commits.append(asdict(commit) | {"round": before.round, "undone": undone, "told": lines})
             return

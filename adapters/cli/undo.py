@@ -3,6 +3,7 @@
 from typing import Literal
 
 import click
+from msgspec.structs import replace
 
 from ...core import Encounter, Redo, Refused, Undo
 from ...events import limits
@@ -28,15 +29,14 @@ def command(
     if redo and to:
         raise click.UsageError("--redo takes back whole undos, so it has no --to.")
     with playing(log, id, None) as game:
-        steps = [
-            Redo(expect=game.version + n) if redo else Undo(to, expect=game.version + n) for n in range(count)
-        ]
+        step, version = Redo() if redo else Undo(to), game.version
         if count > 1:
-            _rehearse(game.fork(), steps)
+            _rehearse(game.fork(), [step] * count)
         teller = Teller(game, rules="never", as_json=as_json, headings=False)
-        for step in steps:
-            before = game.state
-            teller.tell(game.submit(step), before, game)
+        for _ in range(count):
+            before, commit = game.state, game.submit(replace(step, expect=version))
+            teller.tell(commit, before, game)
+            version = commit.version
         if as_json:
             print_json(**teller.record(game))
         else:

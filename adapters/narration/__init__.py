@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...core import Rules
+from ...core import Refused, Rules, Viewpoint
 from ...core.questions.spared import Spared
 from ...core.situation import Situation
 from ...events.values import Event
@@ -10,7 +10,15 @@ from . import changes, journeys, moves, reactions, steps, turns  # noqa: F401  E
 from .scene import Line, Scene, describe
 from .spared import describe_spared
 
-__all__ = ["Line", "tell"]
+__all__ = ["Line", "spared_in", "tell"]
+
+
+def spared_in(game: Viewpoint) -> list[Spared]:
+    """`game.spared()`, or nobody where that is past the limit of work: the story must still be told."""
+    try:
+        return game.spared()
+    except Refused:
+        return []
 
 
 def tell(

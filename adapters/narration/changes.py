@@ -103,6 +103,14 @@ def _noted(event: changes.Noted, scene: Scene) -> Line:
 
 
 @describe.register
+def _upgraded(event: changes.Upgraded, scene: Scene) -> Line:
+    edition = event.edition
+    return Line(
+        f"Play goes on under revision {edition.revision} of the rulebook, in format {edition.format}."
+    )
+
+
+@describe.register
 def _undone(event: changes.Undone, scene: Scene) -> Line:
     return Line(
         f"Undo: the game is as it was at version {event.to}.",

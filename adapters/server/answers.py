@@ -1,6 +1,7 @@
 """What goes out over the network: never a stale answer, a hash, or the cause of a store's failure."""
 
 from collections.abc import Callable
+from logging import ERROR
 from typing import Any
 
 from msgspec.structs import replace
@@ -45,7 +46,7 @@ def rejection(error: FootfallError, encounter: str | None) -> Answer:
         case UnknownEncounter():  # Its message names the other encounters.
             rejected = Rejected(404, "not_found", "There is no such encounter.")
         case _:  # Its message may name the host's files, so it goes to the host's log alone.
-            log().error("store_failed", encounter=encounter, cause=str(error))
+            log(ERROR, "store_failed", encounter=encounter, cause=str(error))
             rejected = _unavailable()
     return rejected.status, protocol.encode({"ok": False, "code": rejected.code, "message": str(rejected)})
 
@@ -56,23 +57,21 @@ def answer(seat: Seat, game: Encounter, raw: bytes | str) -> Answer:
         request = protocol.parse(raw)
         if isinstance(request, Question):
             game.refresh()
-            fields = protocol.answer(seat, request)
-            if "commits" in fields:
-                fields["commits"] = [_without_hash(commit) for commit in fields["commits"]]
-        else:
-            commit = seat.submit(request)
-            fields = {"version": commit.version, "events": commit.events}
+        fields = seat.reply(request)
     except Refused as refusal:
-        return 200, protocol.encode(protocol.failure(refusal))
+        fields = protocol.failure(refusal)
     except FootfallError as error:
         return rejection(error, game.id)
-    return 200, protocol.encode({"ok": True, **fields})
+    if "commits" in fields:
+        fields["commits"] = [_without_hash(commit) for commit in fields["commits"]]
+    return 200, protocol.sendable(fields)
 
 
 def fresh(seat: Seat, game: Encounter, ask: Callable[[Seat], object]) -> bytes:
     """Ask something of the game as the store now has it. It blocks."""
     game.refresh()
-    return protocol.encode(ask(seat))
+    with game.forgery_as_damage():
+        return protocol.sendable(ask(seat))
 
 
 def _without_hash(commit: Any) -> Any:

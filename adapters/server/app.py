@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 from typing import Self
 from urllib.parse import quote
 
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Router
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ...core.encounter import Rulebooks
 from ...core.errors import BadInput
-from ...core.scenario import Scenario
+from ...core.scenario import Rulebooks, Scenario
 from ...core.store import MemoryStore, Store
 from ..aio import AsyncEncounter
 from ..viewer import Picture
@@ -19,7 +19,7 @@ from .access import Hook, Who, access_of
 from .clocks import Timeouts
 from .gate import Gate
 from .lobby import Lobby
-from .routes import Routes
+from .routes import Routes, not_found
 
 
 class Server:
@@ -33,30 +33,41 @@ class Server:
         authenticate: Hook | None = None,
         origins: Collection[str] = (),
         timeouts: Timeouts | None = None,
+        timed: Collection[str] | None = None,
         idle: float = 300,
         rulebooks: Rulebooks = (),
     ) -> None:
-        """`origins` are other sites that may use the hook. A game leaves memory after `idle` seconds."""
+        """`origins` are other sites whose pages may call it. A game leaves memory after `idle` seconds.
+
+        `timed` names the only games, besides those that this server starts, that go on the clock.
+        """
         if not idle > 0:
             raise BadInput("`idle` is more than 0 seconds.")
         self._gate = Gate(secret, authenticate, origins)
         self._lobby = Lobby(
-            MemoryStore() if store is None else store, timeouts or Timeouts(), idle, rulebooks
+            MemoryStore() if store is None else store, timeouts or Timeouts(), timed, idle, rulebooks
         )
         self._pictures: dict[str, Picture] = {}
         routes = Routes(self._gate, self._lobby, self._pictures).all()
-        self._router = Router(routes, redirect_slashes=False, lifespan=self._lifespan)
+        self._app: ASGIApp = Router(
+            routes, redirect_slashes=False, default=not_found, lifespan=self._lifespan
+        )
+        if self._gate.origins:
+            self._app = CORSMiddleware(
+                self._app, self._gate.origins, ["GET", "POST"], ["*"], allow_credentials=True
+            )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._router(scope, receive, send)
+        await self._app(scope, receive, send)
 
     def open(
         self, id: str, scenario: Scenario | None = None, *, picture: Picture | None = None
     ) -> AsyncEncounter:
-        """Load a game, or start it if the store does not hold it. It blocks, so it suits start-up."""
+        """Load a game, or start it, and put it on the clock. It blocks, so it suits start-up."""
         if picture:
             self._pictures[id] = picture
-        return self._lobby.open(id, scenario)
+        self._lobby.put_on_clock((game := self._lobby.open(id, scenario)).sync)
+        return game
 
     async def encounter(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
         """`open`, for the host's own handlers. What is submitted to it reaches every stream."""

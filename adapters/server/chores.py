@@ -4,6 +4,7 @@ import atexit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from logging import ERROR
 from threading import Event, Thread
 from time import monotonic
 
@@ -15,7 +16,7 @@ def attempt(chore: Callable[..., object], *arguments: object) -> bool:
     try:
         chore(*arguments)
     except Exception:
-        log().error("chore_failed", chore=chore.__name__, exc_info=True)
+        log(ERROR, "chore_failed", chore=chore.__name__, exc_info=True)
         return False
     return True
 

@@ -1,5 +1,6 @@
 """How long a game may wait, and what is submitted when the time is up."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from math import inf
 from threading import Lock
@@ -7,9 +8,10 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from ...core.commands import AnyCommand, Note
+from ...core.commands import Recorded, Undo
 from ...core.encounter import Encounter
-from ...core.errors import BadInput
+from ...core.errors import BadInput, Refused
+from ...core.log import Log
 from ...core.situation import Situation
 from ...events.records import Commit
 
@@ -44,12 +46,29 @@ def _waits(state: Situation) -> dict[str, object]:
     return waits
 
 
-def _timed_out(commit: Commit[AnyCommand]) -> bool:
+def _timed_out(commit: Commit[Recorded]) -> bool:
     return commit.command.by is None and (commit.command.id or "").startswith(MARK)
 
 
-def _is_chat(commit: Commit[AnyCommand]) -> bool:
-    return isinstance(commit.command, Note) and not commit.command.binding
+def _is_chat(commit: Commit[Recorded]) -> bool:
+    return commit.restores == commit.version - 1
+
+
+def was_timed(log: Log, version: int) -> bool:
+    """Whether a stored game was last played on the clock."""
+    while version and _is_chat(commit := log.commit(version)):
+        version -= 1
+    return commit.timed if version else log.header().timed
+
+
+def _own_undo(commit: Commit[Recorded], state: Situation) -> bool:
+    """Whether the seat whose turn it is has taken something back."""
+    command = commit.command
+    return (
+        isinstance(command, Undo)
+        and command.by is not None
+        and command.by == state.creatures[state.turn].controller
+    )
 
 
 class Clock:
@@ -63,16 +82,26 @@ class Clock:
         self._allowed, self._lock = allowed, Lock()
         self._left: dict[tuple[str, object], float] = {}
         """Seconds, for each wait. The last one runs to the deadline, and the others are paused."""
+        self._paused: float | None = None
+        """When the turn's time last stopped, if it has."""
 
     def follow(self, game: Encounter) -> None:
         """Time a game once it is loaded. If it was played elsewhere meanwhile, its waits start anew."""
         seen, version = self.version, game.version
         if 0 <= seen < version and not all(map(_is_chat, game.commits(seen, version))):
             self._left = {}
-        self._see(game.at(version).state, renew=False)
-        game.subscribe(lambda c: self._see(game.at(c.version).state, renew=_timed_out(c)), since=version)
+        self._see(game.at(version).state)
+        game.subscribe(lambda commit: self._hear(game, commit), since=version)
 
-    def _see(self, state: Situation, *, renew: bool) -> None:
+    def _hear(self, game: Encounter, commit: Commit[Recorded]) -> None:
+        state = game.at(commit.version).state
+        self._see(state, renew=_timed_out(commit), undone=_own_undo(commit, state))
+        if commit.command.by is not None and self.is_due():  # Or a stream of commands could outrun the clock.
+            with suppress(Refused):
+                self.ring(game)
+
+    def _see(self, state: Situation, *, renew: bool = False, undone: bool = False) -> None:
+        """A wait that is `undone` never paused the turn, so its time comes out of the turn's."""
         with self._lock:
             if state.version < self.version:
                 return
@@ -82,6 +111,10 @@ class Clock:
                 if not renew and self.deadline < inf:
                     left[running] = self.deadline - now
             self._left = {w: left.get(w, self._allowed.get(w[0], inf)) for w in _waits(state).items()}
+            turn, *others = self._left
+            if undone and self._paused is not None:
+                self._left[turn] -= now - self._paused
+            self._paused = (now if self._paused is None or undone else self._paused) if others else None
             self.version, self.deadline = state.version, now + [*self._left.values()][-1]
 
     def is_due(self) -> bool:

@@ -1,21 +1,23 @@
 """The games that are in memory: loaded on demand, kept level with the store, timed, and let go when idle."""
 
 from asyncio import to_thread
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from math import inf
 from threading import Lock
 from time import monotonic
 from weakref import WeakValueDictionary
 
-from ...core.encounter import Encounter, Rulebooks
-from ...core.errors import Refused, UnknownEncounter
+from ...core.encounter import Encounter
+from ...core.errors import DamagedLog, Refused, UnknownEncounter, Unsupported
+from ...core.log import Log
 from ...core.rulebooks.shelf import BUILT_IN
-from ...core.scenario import Scenario
+from ...core.scenario import Rulebooks, Scenario
 from ...core.store import Store
 from ..aio import AsyncEncounter
 from ..scenarios import installed_rulebooks
 from .chores import Chores, attempt
-from .clocks import Clock, Timeouts
+from .clocks import Clock, Timeouts, was_timed
 
 TICK = 0.05
 """Seconds between looks at the clocks."""
@@ -27,13 +29,24 @@ RETRY = 1.0
 
 
 class Lobby:
-    def __init__(self, store: Store, timeouts: Timeouts, idle: float, rulebooks: Rulebooks) -> None:
+    def __init__(
+        self,
+        store: Store,
+        timeouts: Timeouts,
+        timed: Collection[str] | None,
+        idle: float,
+        rulebooks: Rulebooks,
+    ) -> None:
         self.store, self._allowed, self._idle = store, timeouts.given(), idle
         self._rulebooks = (*BUILT_IN, *installed_rulebooks(), *rulebooks)
         self._games: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
         """A game stays for as long as a stream, a request or `_used` holds it."""
         self._used: dict[str, tuple[float, AsyncEncounter]] = {}
         self._clocks: dict[str, Clock] = {}
+        self._timed = None if timed is None else {timed} if isinstance(timed, str) else set(timed)
+        """The only games that may go on the clock, if not all may."""
+        self._untimed: dict[str, int] = {}
+        """The versions at which games were found to be off the clock."""
         self._ringing: dict[str, float] = {}
         """The clocks whose time is up and in hand, and when each may be tried again."""
         self._lock, self._switch = Lock(), Lock()
@@ -55,6 +68,23 @@ class Lobby:
                 self._games.pop(id, None)  # Loaded without its book, it could not be played.
         return self._use(self._held(id, scenario))
 
+    def begin(self, scenario: Scenario, id: str | None) -> AsyncEncounter:
+        """Start a game, whose id must be new. It blocks."""
+        id = Encounter.start(scenario, self.store, id, timed=bool(self._allowed)).id
+        if self._timed is not None:
+            self._timed.add(id)
+        self.put_on_clock((game := self.open(id)).sync)
+        return game
+
+    def put_on_clock(self, game: Encounter) -> None:
+        if self._may_time(game.id) and game.id not in self._clocks:
+            clock = Clock(self._allowed)
+            if self._clocks.setdefault(game.id, clock) is clock:
+                clock.follow(game)
+
+    def _may_time(self, id: str) -> bool:
+        return bool(self._allowed) and (self._timed is None or id in self._timed)
+
     def _use(self, game: AsyncEncounter) -> AsyncEncounter:
         self._used[game.sync.id] = monotonic(), game
         return game
@@ -64,13 +94,19 @@ class Lobby:
             return game
         rulebooks = self._rulebooks
         if scenario:
-            loaded = AsyncEncounter(Encounter.open(self.store, id, scenario))
+            if self._timed is not None and self.store.head(id) < 0:
+                self._timed.add(id)
+            loaded = AsyncEncounter(Encounter.open(self.store, id, scenario, timed=bool(self._allowed)))
         elif self.store.head(id) >= 0:
             loaded = AsyncEncounter(Encounter.load(self.store, id, rulebooks=rulebooks))
         else:
             raise UnknownEncounter(f"There is no encounter '{id}'.")
-        if self._allowed:
-            self._clocks.setdefault(id, Clock(self._allowed)).follow(loaded.sync)
+        if clock := self._clocks.get(id):
+            clock.follow(loaded.sync)
+        if self._may_time(id):
+            (sync := loaded.sync).mark_timed()
+            if not clock:
+                sync.subscribe(lambda commit: self.put_on_clock(sync) if commit.timed else None)
         with self._lock:
             game = self._games.setdefault(id, loaded) if rulebooks is self._rulebooks else None
         if game is None:
@@ -122,13 +158,21 @@ class Lobby:
             self._soon(game.sync.refresh)
 
     def _find_waiting(self) -> None:
-        """Time the games that no request has brought us: after a restart, or if their process has died."""
+        """Time games on the clock that no request has brought: after a restart, or if their process died."""
         for id in self.store.encounters():
             if self._chores is None or self._chores.stopping.is_set():
                 return
-            clock = self._clocks.get(id)
-            if clock is None or clock.version < self.store.head(id):
-                attempt(self._held, id)
+            if clock := self._clocks.get(id):
+                if clock.version < self.store.head(id):
+                    attempt(self._held, id)
+            elif self._may_time(id) and (version := self.store.head(id)) != self._untimed.get(id):
+                attempt(self._adopt, id, version)
+
+    def _adopt(self, id: str, version: int) -> None:
+        with suppress(DamagedLog, Unsupported):
+            if self._timed is not None or was_timed(Log(self.store, id), version):
+                self.put_on_clock(self._held(id).sync)
+        self._untimed[id] = version
 
     def _read_clocks(self) -> None:
         for id, clock in self._clocks.copy().items():

@@ -8,7 +8,8 @@ from msgspec import MsgspecError, json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
-from starlette.websockets import WebSocket
+from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketClose
 
 from ...core import protocol
 from ...core.encounter import Encounter
@@ -35,17 +36,36 @@ def _json(body: bytes, status: int = 200) -> Response:
     return Response(body, status, headers, "application/json")
 
 
+def _rejected(error: FootfallError, encounter: str | None = None) -> Response:
+    status, body = rejection(error, encounter)
+    return _json(body, status)
+
+
+async def not_found(scope: Scope, receive: Receive, send: Send) -> None:
+    answer = _rejected(Rejected(404, "not_found", "There is no such route."))
+    await (answer if scope["type"] == "http" else WebSocketClose())(scope, receive, send)
+
+
+class _Route(Route):
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self.methods and scope["method"] not in self.methods:
+            answer = _rejected(Rejected(405, "invalid", f"This route does not take {scope['method']}."))
+            answer.headers["allow"] = ", ".join(sorted(self.methods))
+            await answer(scope, receive, send)
+        else:
+            await super().handle(scope, receive, send)
+
+
 def _route(method: str, path: str, endpoint: Endpoint) -> Route:
     async def guarded(request: Request) -> Response:
         try:
             return await endpoint(request)
         except FootfallError as error:
-            status, body = rejection(error, request.path_params.get("id"))
-            return _json(body, status)
+            return _rejected(error, request.path_params.get("id"))
         except ClientDisconnect:
             return Response(status_code=400)
 
-    return Route(path, guarded, methods=[method], name=endpoint.__name__)
+    return _Route(path, guarded, methods=[method], name=endpoint.__name__)
 
 
 async def _body(request: Request) -> bytes:
@@ -141,10 +161,10 @@ class Routes:
         if new.id in (".", ".."):
             raise BadInput(f"id: A link cannot hold '{new.id}'.")
         try:
-            game = Encounter.start(scenario_from(new.scenario), self._lobby.store, new.id)
+            game = self._lobby.begin(scenario_from(new.scenario), new.id)
         except VersionTaken:
             raise Rejected(409, "conflict", f"There is already an encounter '{new.id}'.") from None
-        return self._invitations(self._lobby.open(game.id).sync)
+        return self._invitations(game.sync)
 
     async def listing(self, request: Request) -> Response:
         await self._gate.admit_host(request, None)

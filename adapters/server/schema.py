@@ -6,14 +6,14 @@ from typing import Any, Literal
 from msgspec import UNSET, Struct, UnsetType, defstruct, json
 from msgspec.structs import fields
 
-from ...core.commands import AnyCommand
+from ...core.commands import AnyCommand, Recorded
 from ...core.questions.forms import AnyQuestion
 from ...core.questions.preview import Preview
 from ...core.questions.relations import Relation
 from ...core.questions.spared import Spared
+from ...core.reports import Report
 from ...core.situation import BoardState, Situation
-from ...core.viewpoint import Permission, Route
-from ...core.views import Report
+from ...core.viewpoint import Permission, Receipt, Route
 from ...events.catalogue import AnyEvent
 from ...events.values import Name, Number
 from ..scenarios import ScenarioTable
@@ -32,12 +32,13 @@ class Refusal(Struct):
 
 
 class PastCommit(Struct):
-    """Only the host is told the command, and the version that it restores."""
+    """Only the host is told the command."""
 
     version: int
     events: tuple[AnyEvent, ...]
-    command: AnyCommand | UnsetType = UNSET
+    command: Recorded | UnsetType = UNSET
     restores: int | UnsetType = UNSET
+    timed: bool | UnsetType = UNSET
 
 
 def _fields(struct: type[Struct]) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def _fields(struct: type[Struct]) -> dict[str, Any]:
 
 
 ANSWERS: dict[str, dict[str, Any]] = {
-    "command": _fields(Report),
+    "command": {"version": int, "events": tuple[AnyEvent, ...]},
     "state": {"state": Situation},
     "board": {"board": BoardState},
     "reachable": {"squares": list[tuple[int, int, int, Number]]},
@@ -57,6 +58,7 @@ ANSWERS: dict[str, dict[str, Any]] = {
     "can_undo": _fields(Permission),
     "threatened": {"squares": list[tuple[int, int, int, list[str]]]},
     "spared": {"spared": list[Spared]},
+    "receipt": _fields(Receipt),
     "commits": {"commits": list[PastCommit]},
 }
 """What stands beside `"ok": true`, for a command and for each question."""

@@ -10,8 +10,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ...core import protocol
 from ...core.encounter import Encounter
 from ...core.errors import FootfallError
+from ...core.reports import Report
 from ...core.seat import Seat
-from ...core.views import Report
 from ..aio import AsyncSeat
 from .access import Access
 from .answers import answer, rejection, version_in

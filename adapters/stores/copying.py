@@ -1,7 +1,10 @@
 """Copying a game between stores, byte for byte."""
 
+from collections import deque
+from collections.abc import Iterator
+
 from ...core.errors import StoreError, VersionTaken
-from ...core.log import COMMITS, Log, the_encounter
+from ...core.log import Log, the_encounter
 from ...core.store import Store
 from ...events.chain import SEGMENT
 
@@ -15,7 +18,7 @@ def copy_encounter(source: Store, target: Store, id: str | None = None) -> int:
     if target.head(id) >= 0:
         raise VersionTaken(f"The target already holds '{id}'.")
     last = source.head(id)
-    records = _verified(Log(source, id), last)
+    records = list(_verified(Log(source, id), last))
     target.extend(id, 0, records)
     for first in range(0, last + 1, SEGMENT):
         written = records[first : first + SEGMENT]
@@ -24,11 +27,7 @@ def copy_encounter(source: Store, target: Store, id: str | None = None) -> int:
     return last
 
 
-def _verified(log: Log, last: int) -> list[bytes]:
+def _verified(log: Log, last: int) -> Iterator[bytes]:
     log.header()
-    records = [log.store.read(log.id, 0, 0)]
-    for base in range(0, last, SEGMENT):
-        end = min(base + SEGMENT, last)
-        log.decoded(COMMITS, base, end)
-        records += log.store.read(log.id, base + 1, end).splitlines(keepends=True)
-    return records
+    deque(log.checked_commits(0, last), maxlen=0)
+    return (record for record, _ in log.checked_records(-1, last))

@@ -10,12 +10,11 @@ W = TypeVar("W")
 
 
 class _Group(Generic[W]):
-    __slots__ = ("accepted", "failure", "pending", "writes")
+    __slots__ = ("accepted", "failure", "open", "pending", "writes")
 
     def __init__(self) -> None:
         self.writes: list[W] = []
-        self.pending = Lock()
-        self.pending.acquire()
+        self.open, self.pending = True, Lock()
         self.accepted: Sequence[bool] = ()
         self.failure = "The write was interrupted."
 
@@ -33,32 +32,30 @@ class GroupCommit(Generic[W]):
         self._joining, self._committing = Lock(), Lock()
 
     def submit(self, write: W) -> bool:
-        with self._joining:
-            group = self._forming = self._forming or _Group()
-            place = len(group.writes)
-            group.writes.append(write)
-        if place:
-            with group.pending:  # Each wakes the next, which spares them a scramble for the GIL.
-                pass
-        else:
-            self._lead(group)
+        """Every lock is taken by `with`, so that Ctrl+C leaves none of them held."""
+        own: _Group[W] = _Group()
+        with own.pending:
+            try:
+                with self._joining:
+                    group = self._forming = self._forming if self._forming and self._forming.open else own
+                    place = len(group.writes)
+                    group.writes.append(write)
+                if group is own:
+                    self._lead(own)
+            finally:
+                own.open = False
+        with group.pending:  # Each wakes the next, which spares them a scramble for the GIL.
+            pass
         if not group.accepted:
             raise StoreError(group.failure)
         return group.accepted[place]
 
     def _lead(self, group: _Group[W]) -> None:
-        try:
-            with self._committing:
-                self._shut(group)
-                group.accepted = self._commit(group.writes)
-        except StoreError as error:
-            group.failure = str(error)
-            raise
-        finally:
-            self._shut(group)  # Even if it was interrupted before its turn.
-            group.pending.release()
-
-    def _shut(self, group: _Group[W]) -> None:
-        with self._joining:
-            if self._forming is group:
+        with self._committing:
+            with self._joining:
                 self._forming = None
+            try:
+                group.accepted = self._commit(group.writes)
+            except StoreError as error:
+                group.failure = str(error)
+                raise

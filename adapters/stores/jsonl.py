@@ -2,25 +2,43 @@
 
 import os
 import re
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 from threading import Lock
+from typing import TypeVar
+from weakref import WeakSet
 
 from msgspec import json
 
 from ...core.errors import StoreError, VersionTaken
 from ...core.log import UNREADABLE
 from ...core.store import Store
-from ...events.chain import SEGMENT, Chain
+from ...events.chain import Chain
 from ...events.records import Header, key_of
 from .lines import Lines
+from .syncing import sync, sync_folder
+
+T = TypeVar("T")
 
 _LOGLIKE = re.compile(rb'^\{"format":\d+,|"hash": ?"[0-9a-f]{64}"')
 _TORN_HEADER = re.compile(rb'\{"format":\d+,"setup":')
-_sync = getattr(os, "fdatasync", os.fsync)
+_locked = WeakSet[FileIO]()
+
+
+def _close_locked_files() -> None:
+    """A forked child would otherwise hold its parent's locks for as long as it lives."""
+    for file in list(_locked):
+        file.close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_close_locked_files)
+
+
+def _for_owner(path: str | Path, flags: int) -> int:
+    return os.open(path, flags, 0o600)  # A log holds the secret seed.
 
 
 class JsonLinesStore(Store):
@@ -32,14 +50,15 @@ class JsonLinesStore(Store):
         self._file: FileIO | None = None
         self._lines: Lines | None = None
         self._size = 0
+        self._unfinished: int | None = None
+        """Where a write began that has been neither finished nor taken back."""
         self._id: str | None = None
         """None while there is no sound header to tell it."""
         self._keys: dict[str, int] = {}
         self._keyed = 1
         """The first version that `_keys` does not cover. Keys are read only once one is looked for."""
-        with self._using("open"):
-            if self._file is None and (readonly or not create):
-                raise StoreError(f"There is no log at {self._name}.")
+        if self._using("open", lambda: self._file) is None and (readonly or not create):
+            raise StoreError(f"There is no log at {self._name}.")
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         self.extend(encounter, version, [record])
@@ -47,40 +66,22 @@ class JsonLinesStore(Store):
     def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
         if self._readonly:
             raise StoreError(f"{self._name} is open for reading only.")
-        with self._using("write to"):
-            if self._file is None and not version:
-                self._open(os.O_CREAT)
-            file, lines = self._file, self._lines
-            if lines and not self._holds(encounter):
-                raise StoreError(f"{self._name} already holds '{self._id}', and a .jsonl log holds one game.")
-            if file is None or lines is None or version != len(lines):
-                raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
-            self._write(file, lines.end, b"\n" * lines.ends_open + b"".join(records))
-            for record in records:
-                lines.add(len(record))
-            if not version:
-                self._id = encounter
+        self._using("write to", lambda: self._extend(encounter, version, records))
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
-        with self._using("read"):
-            return self._lines.read(first, last) if self._lines and self._holds(encounter) else b""
+        return self._reading(encounter, lambda lines: lines.read(first, last), b"")
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return self._reading(encounter, lambda lines: lines.page(first, last), b"")
 
     def head(self, encounter: str) -> int:
-        with self._using("read"):
-            return len(self._lines) - 1 if self._lines and self._holds(encounter) else -1
+        return self._reading(encounter, len, 0) - 1
 
     def find(self, encounter: str, key: str) -> int | None:
-        with self._using("read"):
-            if not (self._lines and self._holds(encounter)):
-                return None
-            for first in range(self._keyed, len(self._lines), SEGMENT):
-                self._take_keys(first, self._lines.read(first, first + SEGMENT - 1))
-            self._keyed = len(self._lines)
-            return self._keys.get(key)
+        return self._reading(encounter, lambda lines: self._all_keys(lines).get(key), None)
 
     def encounters(self) -> list[str]:
-        with self._using("read"):
-            return [self._id or self._path.stem] if self._lines else []
+        return self._using("read", lambda: [self._id or self._path.stem] if self._lines else [])
 
     def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
         """The file holds the log and nothing else."""
@@ -88,42 +89,56 @@ class JsonLinesStore(Store):
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            if self._file:
-                self._file.close()
+            if (file := self._file) and not file.closed:
+                if not self._readonly:
+                    from filelock import unlock_descriptor
+
+                    with suppress(OSError):  # Closing frees the lock only if no child shares the file.
+                        unlock_descriptor(file.fileno())
+                file.close()
 
     def _holds(self, encounter: str) -> bool:
         """A log with a damaged header answers to any id, so that the damage is what gets reported."""
         return self._id in (encounter, None)
 
-    def _take_keys(self, first: int, records: bytes) -> None:
-        for version, record in enumerate(records.split(b"\n") if b'"id":' in records else (), first):
-            try:
-                if record and (key := key_of(record)):
-                    self._keys.setdefault(key, version)
-            except UNREADABLE:
-                continue  # Whoever replays the log is told of the damage.
+    def _all_keys(self, lines: Lines) -> dict[str, int]:
+        while self._keyed < len(lines):
+            page = lines.page(self._keyed, len(lines))
+            for version, record in enumerate(page.split(b"\n") if b'"id":' in page else (), self._keyed):
+                with suppress(*UNREADABLE):  # Whoever replays the log is told of the damage.
+                    if record and (key := key_of(record)):
+                        self._keys.setdefault(key, version)
+            self._keyed += max(1, page.count(b"\n"))
+        return self._keys
 
-    @contextmanager
-    def _using(self, verb: str) -> Iterator[None]:
-        """One thread at a time, with whatever another process has written taken in."""
+    def _reading(self, encounter: str, read: Callable[[Lines], T], otherwise: T) -> T:
+        return self._using(
+            "read", lambda: read(self._lines) if self._lines and self._holds(encounter) else otherwise
+        )
+
+    def _using(self, verb: str, work: Callable[[], T]) -> T:
+        """One thread at a time, with whatever another process has written taken in.
+
+        It is no context manager, because Ctrl+C on the way into one would leave the lock held.
+        """
         with self._lock:
-            if self._closed:
+            if self._closed or (self._file and self._file.closed):
                 raise StoreError(f"{self._name} has been closed.")
             try:
-                if self._file is None:
+                if self._file is None or self._lines is None:
                     with suppress(FileNotFoundError):
                         self._open()
-                elif self._readonly and self._lines is not None:
+                elif self._readonly:
                     self._scan(self._file, self._lines)
-                yield
+                elif self._unfinished is not None:
+                    self._take_back(self._file, self._lines, self._unfinished)
+                return work()
             except OSError as error:
                 raise StoreError(f"Cannot {verb} {self._name}: {error.strerror}.") from error
 
     def _open(self, more_flags: int = 0) -> None:
-        def for_owner(path: str, flags: int) -> int:
-            return os.open(path, flags | more_flags, 0o600)  # A log holds the secret seed.
-
-        file = FileIO(self._path, "r" if self._readonly else "r+", opener=for_owner)
+        mode = "r" if self._readonly else "r+"
+        file = FileIO(self._path, mode, opener=lambda path, flags: _for_owner(path, flags | more_flags))
         lines, self._size = Lines(file), 0
         try:
             if not self._readonly:
@@ -131,9 +146,10 @@ class JsonLinesStore(Store):
 
                 if not lock_descriptor(file.fileno(), blocking=False):
                     raise StoreError(f"Another writer has {self._name} open, and a log takes one at a time.")
+                _locked.add(file)
             self._scan(file, lines)
             if lines and not self._readonly:
-                _sync(file.fileno())  # The last writer may have been killed just before its own sync.
+                sync(file.fileno())  # The last writer may have been killed just before its own sync.
         except BaseException:
             file.close()
             raise
@@ -155,35 +171,48 @@ class JsonLinesStore(Store):
                 self._id = json.decode(header, type=Header).id
         self._size = size
 
-    def _write(self, file: FileIO, end: int, data: bytes) -> None:
-        """Put data after the last whole record, and on the disk; or else leave none of it."""
-        status = os.fstat(file.fileno())
-        if not os.path.samestat(status, self._path.stat()) or self._size not in (status.st_size, -1):
+    def _extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
+        """Put records after the last whole one, and on the disk; or else leave none of them."""
+        if self._file is None and not version:
+            self._open(os.O_CREAT)
+        file, lines = self._file, self._lines
+        if lines and not self._holds(encounter):
+            raise StoreError(f"{self._name} already holds '{self._id}', and a .jsonl log holds one game.")
+        if file is None or lines is None or version != len(lines):
+            raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
+        status, end = os.fstat(file.fileno()), lines.end
+        if not os.path.samestat(status, self._path.stat()) or self._size != status.st_size:
             raise StoreError(f"Another program has changed {self._name}. Open it again.")
-        self._size = -1  # Unknown, until this write is either finished or taken back.
+        if self._size != end:
+            self._keep_aside(lines.torn(self._size))
+        self._unfinished = end
         try:
-            if status.st_size != end:
+            if self._size != end:
                 file.truncate(end)
-                _sync(file.fileno())  # Or a crash could mix the old tail with the new line.
+                sync(file.fileno())  # Or a crash could mix the old tail with the new line.
             file.seek(end)
-            unwritten = memoryview(data)
+            unwritten = memoryview(b"\n" * lines.ends_open + b"".join(records))
             while unwritten:
                 unwritten = unwritten[file.write(unwritten) :]
-            _sync(file.fileno())
+            sync(file.fileno())
             if not end:
-                _sync_folder(self._path.resolve().parent)
+                sync_folder(self._path.resolve().parent)
+            for record in records:
+                lines.add(len(record))
+            self._size, self._id, self._unfinished = lines.end, encounter, None
         except BaseException:
             with suppress(OSError):
-                self._size = file.truncate(end)
+                self._take_back(file, lines, end)
             raise
-        self._size = end + len(data)
 
+    def _take_back(self, file: FileIO, lines: Lines, end: int) -> None:
+        lines.scan(file.truncate(end))
+        self._size, self._unfinished = end, None
 
-def _sync_folder(folder: Path) -> None:
-    """Make a new file's name as safe as its contents. Windows has no such call."""
-    if sys.platform != "win32":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    def _keep_aside(self, torn: bytes) -> None:
+        if torn.strip():
+            with open(f"{self._path}.torn", "ab", opener=_for_owner) as aside:
+                aside.write(torn + b"\n")
+                aside.flush()
+                sync(aside.fileno())
+            sync_folder(self._path.parent)

@@ -1,14 +1,20 @@
 """Where the records are in a log file, as a crash, an editor or git may have left it."""
 
-import json
 from array import array
+from bisect import bisect_left
 from codecs import BOM_UTF8
 from io import FileIO
 from itertools import accumulate, islice
 
+from msgspec import DecodeError, Raw, json
+
+from ...events import limits
+
 _BUFFER = 1 << 20
-_BLANK = b" \t\r\n\0"
-"""Some file systems pad an interrupted write with zeros."""
+_FILLER = b" \t\r\n\0\xff"
+"""Some file systems pad an interrupted write with zeros, and a failing drive reads as zeros or ones."""
+_SHORTEST = 140
+"""No record has fewer bytes."""
 
 
 class Lines:
@@ -44,15 +50,24 @@ class Lines:
             bounds.extend(islice(accumulate(map(len, buffered), initial=start), 1, None))
         if size and not self:
             bounds.append(1)
-        while self and not self._last().strip(_BLANK):
-            bounds.pop()
         self.ends_open = False
-        if self and not (last := self._last()).endswith(b"\n"):
-            if _begins_whole(last):
-                self.ends_open = True
-                bounds[-1] -= len(last) - len(last.rstrip(_BLANK))
-            else:
-                bounds.pop()
+        while self and not self._last().strip():
+            bounds.pop()
+        if not self or (last := self._last()).endswith(b"\n"):
+            return
+        written = last.rstrip(_FILLER)
+        if _is_torn(written, len(last), len(self) - 1):
+            bounds.pop()
+            return
+        self.ends_open = True
+        if (
+            written.endswith(b'"}') and len(last.rstrip()) - len(written) < _SHORTEST
+        ):  # Otherwise it is read as the damage it is.
+            bounds[-1] -= len(last) - len(written)
+
+    def torn(self, size: int) -> bytes:
+        """What follows the last whole line."""
+        return self._bytes(self.end, size)
 
     def add(self, length: int) -> None:
         """Count a line that has just been written, after any newline that was missing."""
@@ -67,6 +82,11 @@ class Lines:
             return b""
         lines = self._bytes(self._bounds[first], self._bounds[stop]).replace(b"\r", b"")
         return lines + b"\n" if self.ends_open and stop == len(self) else lines
+
+    def page(self, first: int, last: int) -> bytes:
+        """As `read`, up to the line that fills a page."""
+        start = self._bounds[min(first, len(self))]
+        return self.read(first, min(last, bisect_left(self._bounds, start + limits.PAGE_BYTES) - 1))
 
     def _last(self) -> bytes:
         return self._bytes(self._bounds[-2], self.end)
@@ -84,10 +104,15 @@ class Lines:
         return data if start else data.removeprefix(BOM_UTF8)
 
 
-def _begins_whole(line: bytes) -> bool:
-    """A torn record stops short of its closing brace. One that has it was written in full."""
-    try:
-        json.JSONDecoder().raw_decode(line.decode(errors="replace").lstrip())
-    except (ValueError, RecursionError):
+def _is_torn(written: bytes, length: int, version: int) -> bool:
+    """Whether a last line of this length, which is filler after `written`, can be one append and no more."""
+    opening = b'{"version":%d,' % version if version else b'{"format":'
+    if not (opening.startswith(written) or written.startswith(opening)):
         return False
-    return True
+    if length >= max(len(written), _SHORTEST) + _SHORTEST:  # A whole commit could lie under the filler.
+        return False
+    try:
+        json.decode(written, type=Raw)
+    except (DecodeError, RecursionError) as error:
+        return "truncated" in str(error) or b'"hash":"' not in written
+    return False

@@ -6,12 +6,14 @@ from typing import Any
 
 from ...core.errors import StoreError, Unsupported, VersionTaken
 from ...core.store import Store
+from ...events import limits
 from ...events.records import key_of
 from .postgres_pool import Connection, Pool
 from .postgres_watch import CHANNEL, Callback, Watcher
 
 FORMAT = 1
 _LAST = 2**31 - 1
+_MOST_IN_A_PAGE = 2048
 _CREATION_LOCK = int.from_bytes(b"Footfall")
 
 _SCHEMA = f"""
@@ -34,7 +36,7 @@ _APPEND = f"""
         WHERE %(version)s = 0 OR EXISTS (
             SELECT FROM footfall_records WHERE encounter = %(id)s AND version = %(version)s - 1)
         ON CONFLICT DO NOTHING RETURNING encounter)
-    SELECT pg_notify('{CHANNEL}', %(last)s || ' ' || encounter) FROM added"""
+    SELECT pg_notify({CHANNEL}, %(last)s || ' ' || encounter) FROM added"""
 _OURS = """
     SELECT 1 FROM footfall_records
     WHERE encounter = %(id)s AND version = %(version)s AND attempt = %(attempt)s"""
@@ -42,6 +44,11 @@ _COPY = "COPY footfall_records (encounter, version, key, record) FROM STDIN (FOR
 _READ = """
     SELECT string_agg(record, '' ORDER BY version) FROM footfall_records
     WHERE encounter = %s AND version BETWEEN %s AND %s"""
+_PAGE = f"""
+    SELECT string_agg(record, '' ORDER BY version) FROM (
+        SELECT version, record, sum(length(record)) OVER (ORDER BY version) - length(record) AS start
+        FROM footfall_records WHERE encounter = %s AND version BETWEEN %s AND %s) AS records
+    WHERE start < {limits.PAGE_BYTES}"""
 _HEAD = "SELECT version FROM footfall_records WHERE encounter = %s ORDER BY version DESC LIMIT 1"
 _FIND = "SELECT version FROM footfall_records WHERE encounter = %s AND key = %s"
 _LIST = "SELECT array_agg(encounter ORDER BY encounter) FROM footfall_records WHERE version = 0"
@@ -72,6 +79,9 @@ class PostgresStore(Store):
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         return self._value(_READ, encounter, first, min(last, _LAST)) or b""
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return self._value(_PAGE, encounter, first, min(last, first + _MOST_IN_A_PAGE, _LAST)) or b""
 
     def head(self, encounter: str) -> int:
         # No id is unprintable, and PostgreSQL would refuse a NUL even in a question.

@@ -1,8 +1,11 @@
-"""Hearing of appends to a PostgreSQL store, by LISTEN and NOTIFY."""
+"""Hearing of appends to a PostgreSQL store: by LISTEN and NOTIFY or, behind a pooler, by looking."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from logging import ERROR
 from threading import Event, Thread, current_thread
+from time import monotonic
 
 import psycopg
 
@@ -10,19 +13,23 @@ from ...core.diagnostics import log
 from ...core.errors import StoreError
 from .postgres_pool import Connection, Pool
 
-CHANNEL = "footfall"
-"""Each notification on it is a version, a space and an encounter's id."""
+CHANNEL = "'footfall_' || 'footfall_records'::regclass::oid"
+"""SQL for the name of this store's own channel. Each notification is a version, a space and an encounter."""
+_HEADS = """
+    SELECT encounter, (SELECT max(version) FROM footfall_records WHERE encounter = header.encounter)
+    FROM footfall_records AS header WHERE version = 0"""
 _PAUSE = 0.2
 
 Callback = Callable[[str | None, int], object]
 
 
 class Watcher:
-    """Listening from the moment that it is made, on a thread and a connection of its own."""
+    """Watching from the moment that it is made, on a thread of its own."""
 
     def __init__(self, pool: Pool, callback: Callback) -> None:
         self._pool, self._callback, self._stopped = pool, callback, Event()
-        self._thread = Thread(target=self._run, args=[self._listen()], name="footfall-watch", daemon=True)
+        run = partial(self._poll, self._heads()) if pool.behind_pooler else partial(self._run, self._listen())
+        self._thread = Thread(target=run, name="footfall-watch", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
@@ -30,10 +37,25 @@ class Watcher:
         if current_thread() is not self._thread:
             self._thread.join()
 
+    def _heads(self) -> dict[str, int]:
+        return self._pool.run("read", lambda connection: dict(connection.execute(_HEADS).fetchall()))
+
+    def _poll(self, known: dict[str, int]) -> None:
+        """Among very many games it looks less often, so as to take a tenth of a connection's time."""
+        pause = _PAUSE
+        while not self._stopped.wait(pause):
+            with suppress(StoreError):
+                began, heads = monotonic(), self._heads()
+                pause = min(max(_PAUSE, 9 * (monotonic() - began)), 25 * _PAUSE)
+                for encounter, version in heads.items() - known.items():
+                    self._tell(encounter, version)
+                known = heads
+
     def _listen(self) -> Connection:
         connection = self._pool.connect()
         try:
-            connection.execute(f"LISTEN {CHANNEL}")
+            [(channel,)] = connection.execute(f"SELECT {CHANNEL}")
+            connection.execute(f"LISTEN {channel}")
         except psycopg.Error as error:
             connection.close()
             raise self._pool.failure("listen to", error) from None
@@ -61,4 +83,4 @@ class Watcher:
             if not self._stopped.is_set():
                 self._callback(encounter, version)
         except Exception:
-            log().error("watcher_failed", exc_info=True, encounter=encounter, version=version)
+            log(ERROR, "watcher_failed", exc_info=True, encounter=encounter, version=version)

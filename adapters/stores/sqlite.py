@@ -3,36 +3,42 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
+from operator import itemgetter
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from ...core.errors import StoreError, VersionTaken
-from ...core.store import Store
+from ...core.store import Store, one_page
+from ...events import limits
 from ...events.records import key_of
 from .grouping import GroupCommit
 from .sqlite_file import SqliteFile
 
 _LAST = 2**32 - 1
-_START = "(SELECT number << 32 FROM encounters WHERE id = ?1)"
-_ENROL = "INSERT OR IGNORE INTO encounters (id) VALUES (?1)"
+_OWN = "SELECT number << 32 AS start FROM encounters WHERE id = :id"
+_START = f"({_OWN})"
+_ENROL = "INSERT OR IGNORE INTO encounters (id) VALUES (:id)"
 _APPEND = """
-    INSERT OR IGNORE INTO records SELECT (number << 32) + ?2, ?3, ?4 FROM encounters
-    WHERE id = ?1 AND (?2 = 0 OR EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + ?2 - 1))"""
+    INSERT OR IGNORE INTO records SELECT (number << 32) + :version, :key, :record FROM encounters
+    WHERE id = :id
+    AND (:version = 0 OR EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + :version - 1))"""
 _READ = f"""
-    SELECT CAST(group_concat(record, '') AS BLOB) FROM records
-    WHERE place BETWEEN {_START} + ?2 AND {_START} + ?3"""
+    SELECT CAST(record AS BLOB) FROM records
+    WHERE place BETWEEN {_START} + :first AND {_START} + :last ORDER BY place"""
 _HEAD = f"""
     SELECT place & {_LAST} FROM records
     WHERE place BETWEEN {_START} AND {_START} + {_LAST} ORDER BY place DESC LIMIT 1"""
-_FIND = f"SELECT place & {_LAST} FROM records WHERE place >> 32 = {_START} >> 32 AND key = ?2 LIMIT 1"
-_SAVE = "INSERT OR REPLACE INTO snapshots SELECT (number << 32) + ?2, ?3 FROM encounters WHERE id = ?1"
-_SNAPSHOT = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE place = {_START} + ?2"
+_FIND = f"SELECT place & {_LAST} FROM records WHERE place >> 32 = {_START} >> 32 AND key = :key LIMIT 1"
+_LIST = "SELECT id FROM encounters ORDER BY id"
+_SAVE = f"INSERT OR REPLACE INTO snapshots SELECT start + :version, :snapshot FROM ({_OWN})"
+_SNAPSHOT = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE place = {_START} + :version"
 _FAILURES = sqlite3.Error, UnicodeError
 
-Row = tuple[str, int, str | None, bytes]
-"""An encounter, a version, a key and a record."""
+T = TypeVar("T")
+Row = dict[str, Any]
+"""An encounter's `id`, a `version`, a `key` and a `record`."""
 
 
 class SqliteStore(Store):
@@ -58,59 +64,61 @@ class SqliteStore(Store):
                 self._file.prepare(self._writer)
                 if not readonly:
                     self._reader, self._cacher = connect("FULL"), connect("NORMAL")
-            except _FAILURES as error:
+                    self._file.note_place()
+            except (*_FAILURES, OSError) as error:
                 raise self._file.failure("open", error) from error
             self._opened = opened.pop_all()
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
-        self._add([(encounter, version, key, record)])
+        self._add([{"id": encounter, "version": version, "key": key, "record": record}])
 
     def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
-        if records:
-            self._add([(encounter, n, key_of(record), record) for n, record in enumerate(records, version)])
+        if numbered := list(enumerate(records, version)):
+            self._add([{"id": encounter, "version": n, "key": key_of(r), "record": r} for n, r in numbered])
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
-        return self._value(_READ, encounter, max(first, 0), min(last, _LAST)) or b""
+        return self._select(b"".join, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return self._select(one_page, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
 
     def head(self, encounter: str) -> int:
-        version: int | None = self._value(_HEAD, encounter)
-        return -1 if version is None else version
+        return max(self._select(list, _HEAD, id=encounter), default=-1)
 
     def find(self, encounter: str, key: str) -> int | None:
-        version: int | None = self._value(_FIND, encounter, key)
-        return version
+        return min(self._select(list, _FIND, id=encounter, key=key), default=None)
 
     def encounters(self) -> list[str]:
-        return [id for (id,) in self._rows("SELECT id FROM encounters ORDER BY id", ())]
+        return self._select(list, _LIST)
 
     def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
         if self._readonly:
             return
-        packed = zlib.compress(snapshot, 1)
+        row = {"id": encounter, "version": version, "snapshot": zlib.compress(snapshot, 1)}
         try:
             with self._writing:
-                self._cacher.execute(_SAVE, (encounter, version, packed))
+                self._cacher.execute(_SAVE, row)
         except _FAILURES as error:
             raise self._file.failure("write to", error) from error
 
     def snapshot(self, encounter: str, version: int) -> bytes | None:
         try:
-            return zlib.decompress(self._value(_SNAPSHOT, encounter, version) or b"")
+            packed = self._select(b"".join, _SNAPSHOT, id=encounter, version=version)
+            return zlib.decompressobj().decompress(packed, limits.FILE_BYTES) or None
         except (zlib.error, StoreError):
-            return None  # Missing or damaged, and only a cache.
+            return None  # Damaged, and only a cache.
 
     def close(self) -> None:
-        with self._writing, self._reading:
-            self._opened.close()
+        with self._writing, self._reading, self._opened, suppress(sqlite3.Error):
+            self._file.forget_place()
+            if not self._readonly:  # SQLite does this itself only if nobody else has the file open.
+                self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _value(self, query: str, *arguments: object) -> Any:
-        rows = self._rows(query, arguments)
-        return rows[0][0] if rows else None
-
-    def _rows(self, query: str, arguments: tuple[object, ...]) -> list[Any]:
+    def _select(self, gather: Callable[[Iterable[Any]], T], query: str, **arguments: object) -> T:
+        """Gather the values of a query's one column."""
         try:
-            with self._reading:
-                return self._reader.execute(query, arguments).fetchall()
+            with self._reading, closing(self._reader.execute(query, arguments)) as rows:
+                return gather(map(itemgetter(0), rows))
         except _FAILURES as error:
             raise self._file.failure("read", error) from error
 
@@ -118,13 +126,12 @@ class SqliteStore(Store):
         if self._readonly:
             raise StoreError(f"{self._file.name} is open for reading only.")
         if not self._appends.submit(run):
-            encounter, version, _, _ = run[0]
-            raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
+            raise VersionTaken("Version {version} of '{id}' is not the next one.".format_map(run[0]))
 
     def _commit(self, runs: Sequence[list[Row]]) -> list[bool]:
         # A lone commit is one statement, which is a transaction by itself.
-        _, version, _, _ = runs[0][0]
-        alone = version and len(runs) == len(runs[0]) == 1
+        alone = runs[0][0]["version"] and len(runs) == len(runs[0]) == 1
+        self._file.require_in_place()
         try:
             with self._writing, self._writer:
                 if not alone:
@@ -135,9 +142,8 @@ class SqliteStore(Store):
 
     def _insert(self, run: list[Row]) -> bool:
         """Add consecutive records of one game, if the first of them is its next."""
-        encounter, version, _, _ = run[0]
-        if not version:
-            self._writer.execute(_ENROL, (encounter,))
+        if not run[0]["version"]:
+            self._writer.execute(_ENROL, run[0])
         if not self._writer.execute(_APPEND, run[0]).rowcount:
             return False
         if len(run) > 1:

@@ -38,6 +38,7 @@ _creating = Lock()
 class SqliteFile:
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool, create: bool) -> None:
         self.name, self._path, self._readonly = os.fspath(path), Path(path).resolve(), readonly
+        self._files: dict[Path, os.stat_result] = {}
         if create and not readonly:
             with _creating, suppress(FileExistsError):
                 self._path.touch(0o600, exist_ok=False)  # Logs hold the secret seed.
@@ -53,6 +54,9 @@ class SqliteFile:
         )
         try:
             connection.execute(f"PRAGMA synchronous = {synchronous}")
+            connection.execute(
+                "PRAGMA fullfsync = ON"
+            )  # For macOS, whose `fsync` stops at the drive's cache.
             connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
             if self._readonly:
                 connection.execute("PRAGMA query_only = ON")
@@ -74,6 +78,20 @@ class SqliteFile:
                 connection.execute("BEGIN IMMEDIATE")
                 for statement in _SCHEMA if self._is_empty(connection) else ():
                     connection.execute(statement)
+        self._is_empty(connection)  # A read in WAL mode makes the `-wal` file.
+
+    def note_place(self) -> None:
+        self._files = {path: path.stat() for path in (self._path, Path(f"{self._path}-wal"))}
+
+    def forget_place(self) -> None:
+        self._files = {}
+
+    def require_in_place(self) -> None:
+        """SQLite would go on writing to files that have been moved or deleted, and nobody would find them."""
+        with suppress(OSError):
+            if all(os.path.samestat(status, path.stat()) for path, status in self._files.items()):
+                return
+        raise StoreError(f"{self.name} has been moved, replaced or deleted. Open it again.")
 
     def failure(self, verb: str, error: Exception) -> StoreError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from ...core.drawing import tile_colour
+from ...core.protocol import encode
 from ...core.rulebooks.shelf import shelf
 from ...core.viewpoint import Viewpoint
-from ...events.changes import Noted, Redone, Undone
+from ...events import limits
 from ...events.values import Number
-from ..narration import tell
+from ..narration import spared_in, tell
 from .marks import Mark, journey, marks
 from .scenes import Scenes
 
@@ -45,29 +46,31 @@ class Reel(Struct):
     frames: list[Frame]
 
 
-def cut(viewpoint: Viewpoint, since: int) -> tuple[Reel, list[Landmark]]:
-    """The reel that starts at a version."""
+def cut(viewpoint: Viewpoint, since: int, *, paged: bool = False) -> tuple[Reel, list[Landmark]]:
+    """The reel that starts at a version. A `paged` one ends early if its frames fill a page."""
     before, rules = viewpoint.at(since), viewpoint.rules
     scenes = Scenes(before)
     reel, state = Reel(since, scenes.opening, []), scenes.state
     landmarks = [] if since else [Landmark(0, state.round, state.turn)]
+    size = 0
     for commit, after in viewpoint.timeline(since, since + REEL):
         events, changes = commit.events, scenes.advance(after, commit.events)
-        restores = events[0].to if events and isinstance(events[0], Undone | Redone) else None
+        restores = None if commit.restores == commit.version - 1 else commit.restores
         command = getattr(commit, "command", None)  # A seat's report has none.
-        note = all(type(event) is Noted for event in events) and (not command or commit.restores is not None)
         reel.frames.append(
             Frame(
-                [(line.text, line.rule) for line in tell(events, state, rules, after.spared())],
+                [(line.text, line.rule) for line in tell(events, state, rules, spared_in(after))],
                 changes,
                 marks(events, state, before),
                 command and command.by,
-                note or restores is not None,
+                commit.restores is not None or not events,
             )
         )
         before, state, legs = after, scenes.state, journey(events)
         if "turn" in changes or "round" in changes or restores is not None or legs is not None:
             landmarks.append(Landmark(commit.version, state.round, state.turn, restores, legs))
+        if paged and (size := size + len(encode(reel.frames[-1]))) >= limits.PAGE_BYTES:
+            break
     return reel, landmarks
 
 
@@ -87,6 +90,6 @@ def setting(viewpoint: Viewpoint) -> dict[str, Any]:
 def frames(viewpoint: Viewpoint, since: int = 0) -> dict[str, Any]:
     """What the live page needs to draw and tell the commits after `since`. From 0, it gets the map too."""
     present = viewpoint.at(viewpoint.version)  # Play goes on meanwhile.
-    reel, landmarks = cut(present, since)
+    reel, landmarks = cut(present, since, paged=True)
     answer = {"version": present.version, "reel": reel, "landmarks": landmarks}
     return answer if since else {**answer, "setting": setting(present)}

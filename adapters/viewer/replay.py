@@ -4,9 +4,9 @@ import gzip
 from typing import Any
 
 from ...core import Audit, BadInput, DamagedLog, Encounter, Store, Viewpoint, audit
-from ...core.encounter import Rulebooks
 from ...core.errors import no_such
 from ...core.protocol import encode
+from ...core.scenario import Rulebooks
 from .bundle import data_url, page
 from .reels import REEL, Landmark, Reel, cut, setting
 
@@ -31,19 +31,16 @@ def replay_page(
     while True:
         try:
             game = Encounter.replay(store, verdict.encounter, version=last, rulebooks=rulebooks)
-            return _filmed(game, seat, picture, notices)
+            with game.forgery_as_damage():
+                return _filmed(game, seat, picture, notices)
         except DamagedLog as damage:
-            if not damage.version:
+            if not damage.version or (last is not None and damage.version > last):
                 raise
             last = damage.version - 1
             notices = [notice for notice in notices if notice["version"] < damage.version]
             notices.append(
                 _notice("damaged", damage.version, f"The record is damaged: {damage.cause}.", seat)
             )
-        except (LookupError, TypeError, ValueError):  # Forged events may make no sense even to tell.
-            if verdict.verdict != "unsound" or not verdict.version or last == verdict.version - 1:
-                raise
-            last = verdict.version - 1
 
 
 def _notice(kind: str, version: int, problem: str | None, seat: str | None) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """The questions as they are sent. Each is a method of `Viewpoint`, with these arguments."""
 
-from typing import Literal, dataclass_transform
+from typing import Any, Literal, dataclass_transform
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from ...events.creatures import Mode
 from ...events.values import Amount, Column, Name, Place
@@ -10,8 +11,17 @@ from ..commands import AnyCommand
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class Question(Struct, frozen=True, tag_field="ask", omit_defaults=True, forbid_unknown_fields=True):
-    pass
+class Question(
+    Struct, frozen=True, kw_only=True, tag_field="ask", omit_defaults=True, forbid_unknown_fields=True
+):
+    version: Amount | None = None
+    """Ask it of the game as it was then."""
+    by: Name | None = None
+    """The seat in whose view the host asks it."""
+
+    def arguments(self) -> dict[str, Any]:
+        """Its own fields."""
+        return {name: value for name, value in asdict(self).items() if name not in Question.__struct_fields__}
 
 
 class AskState(Question, tag="state"):
@@ -70,6 +80,10 @@ class AskSpared(Question, tag="spared"):
     pass
 
 
+class AskReceipt(Question, tag="receipt"):
+    pass
+
+
 class AskCommits(Question, tag="commits"):
     since: Amount = 0
     until: Amount | None = None
@@ -87,5 +101,6 @@ AnyQuestion = (
     | AskUndo
     | AskThreatened
     | AskSpared
+    | AskReceipt
     | AskCommits
 )

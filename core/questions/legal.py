@@ -12,18 +12,21 @@ from ..rules.stepping import DROP
 from ..space.geometry import DIRECTIONS, gap
 
 
-def candidates(draft: Draft) -> Iterator[c.AnyCommand]:
+def candidates(draft: Draft, only: str | None, seat: str | None) -> Iterator[c.AnyCommand]:
     """A move is offered a square at a time. Jumps, travel and the host's commands are too many to list."""
     state = draft.state
+    own = [w for w in state.order if only in (None, w) and seat in (None, state.creatures[w].controller)]
     for ruling in state.rulings:
         outcomes = [None] if ruling.about == ATTACK else [True, False]
-        yield from (c.Resolve(ruling.who, success) for success in outcomes)
+        yield from (c.Resolve(ruling.who, success) for success in outcomes if ruling.who in own)
     if window := state.window:
-        yield from (c.React(who, take, window.id) for who in window.awaiting for take in (True, False))
+        yield from (
+            c.React(who, take, window.id) for who in window.awaiting if who in own for take in (True, False)
+        )
     if state.phase in ("reaction", "ruling"):
         return
     postures = draft.book.rules.postures
-    for who in state.order:
+    for who in own:
         if draft.book.rules.any_time or who == state.turn:
             yield from _actions(draft, who)
             yield from _movements(draft, who) if who in state.moves else ()

@@ -26,7 +26,7 @@ def relation(draft: Draft, who: str, target: str) -> Relation:
     return Relation(
         distance=metric.distance(metric.span(gap(here, mine.size, there, its.size))),
         hostile=hostile(mine.sheet, its.sheet),
-        in_reach=threatens(board, mine.sheet, here, there, its.size),
+        in_reach=threatens(board, mine.sheet, here, there, its.size, draft.exert),
         clear=any(
             board.clear_line(a, b, sight=True)
             for a in corners(here, mine.size)
@@ -41,8 +41,8 @@ def threatened(draft: Draft, who: str) -> dict[Square, tuple[str, ...]]:
     state = draft.state
     squares: dict[Square, tuple[str, ...]] = {}
     foes = [foe for foe in draft.profile(who).foes if not excuse(draft, who, state.moves.get(who), foe)]
-    draft.exert(sum((foe.size + 2 * foe.reach) ** 3 * foe.reach * foe.size**2 for foe in foes) // 16)
+    draft.exert(sum((foe.size + 2 * foe.reach) ** 3 * (2 + foe.reach) for foe in foes) // 4)
     for foe in foes:
-        for square in zone(state.board, foe, state.at[foe.id]):
+        for square in zone(state.board, foe, state.at[foe.id], draft.compile):
             squares[square] = (*squares.get(square, ()), foe.id)
     return squares

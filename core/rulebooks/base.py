@@ -1,6 +1,7 @@
 """What a rulebook is: data, and a few hooks whose defaults say nothing special."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 from msgspec import to_builtins
@@ -16,7 +17,7 @@ from ..space.geometry import Metric, tidy
 from ..state import Status
 from .amending import merged, vet
 from .data import Action, Data, Rules
-from .party import Member, Party, takes_only
+from .party import HOUR, Member, Party, takes_only
 
 
 class Stats(Data):
@@ -38,7 +39,7 @@ class Rulebook:
 
     name: ClassVar[str] = "house"
     title: ClassVar[str] = "House rules"
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
     """Goes up whenever a command could be decided differently, so that audit knows what it can judge."""
     rulings: ClassVar[tuple[str, ...]] = ()
     stats: ClassVar[type[Stats]] = Stats
@@ -140,6 +141,12 @@ class Rulebook:
         if order.means and not order.mode:  # On these scales, the means is a mode of movement.
             order = replace(order, mode=self.named("mode", order.means, get_args(Mode)), means=None)
         self.plain_travel(party, order, self.named("scale", order.scale, self.rules.scales))
+
+    def period(self, order: Travel) -> int:
+        """The seconds in one period of a journey."""
+        with suppress(Refused):
+            return self.rules.scales[self.named("scale", order.scale, self.rules.scales)].seconds
+        return HOUR
 
     def plain_travel(self, party: Party, order: Travel, name: str, *also: str) -> None:
         """Travel on one of the book's `scales`, at the slowest member's speed."""

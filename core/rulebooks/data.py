@@ -77,6 +77,8 @@ class Rules(Data):
     """Creatures may react before their first turn."""
     any_time: bool = False
     """Anyone may move on anyone's turn; moves stay open, and what is spent returns, with the round."""
+    take_backs: Amount = 1
+    """How often in a turn a seat may undo its own movement. A run of undos counts once."""
 
     diagonal: Diagonal = "one"
     diagonal_count: Literal["action", "turn"] = "action"

@@ -189,6 +189,10 @@ class NorOva(Rulebook):
         if hour.activity.risk and (order.check or order.success is not None):
             party.attempt("agility", hour.activity.risk, order.success)
 
+    def period(self, order: Travel) -> int:
+        """An area map counts in Adventure Actions, whose pool bounds them."""
+        return HOUR * (self.named("scale", order.scale or "world", ("world", "area")) == "world")
+
     def _explore(self, party: Party, order: Travel) -> None:
         """On an area map, each thing done takes an Adventure Action from everyone."""
         takes_only(order, "an area map", "periods", "activity", "distance")

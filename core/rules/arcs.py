@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, product
 from typing import NamedTuple
 
-from ...events import limits
 from ...events.creatures import OpenMove
 from ...events.values import Square
 from ..draft import Draft
@@ -78,8 +77,7 @@ def leaps(
         radius = min(radius, max(abs(goal[0] - x), abs(goal[1] - y)))
     xs = range(max(0, x - radius), min(board.width, x + radius + 1))
     ys = range(max(0, y - radius), min(board.height, y + radius + 1))
-    if len(xs) * len(ys) * max(len(xs), len(ys)) > 4 * limits.SEARCH_SQUARES:
-        raise Refused("limit", f"{who} can {mode} to too many squares to search them all.")
+    draft.exert(len(xs) * len(ys) * max(len(xs), len(ys)) // 4)
     for j, i in product(ys, xs):
         there = board.square((i, j), size)
         if not known_occupants(draft, who, there) and isinstance(

@@ -87,9 +87,9 @@ def _rebuff(draft: Draft, who: str, target: str) -> None:
     """A failed entry loses the step's price, and provokes that foe."""
     state = draft.state
     if step := _step_into(draft, who, target):
-        move = state.moves[who]
-        after = replace(move, spent=min(move.spent + step[1], move.limit))
+        move, foe = state.moves[who], state.creatures[target]
+        price = draft.book.metric.straight if foe.hidden else step[1]  # The true one would place the foe.
+        after = replace(move, spent=min(move.spent + price, move.limit))
         draft.emit(MoveAdjusted(who, after, round(draft.left(after) - draft.left(move), 6), "enter"))
-        foe = state.creatures[target]
         if foe in draft.profile(who).foes and not excuse(draft, who, move, foe):
             pause(draft, who, (), [target])

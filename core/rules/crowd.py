@@ -70,6 +70,7 @@ def _spreading(draft: Draft, size: int, start: Square, height: int | None) -> It
     origin = board.square(start[:2], size)
     queue, seen = [(0, start[1], start[0])], {start[:2]}
     while queue:
+        draft.exert(8 * size**2 + len(draft.state.at) // 8)
         _, y, x = heappop(queue)
         yield board.square((x, y), size)
         for i, j in (x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1):

@@ -17,7 +17,7 @@ from .budget import on_course, switched, too_far
 from .crowd import bump, is_inside, occupants
 from .digging import leave_tunnel
 from .leaping import VAULT, leap, priced_leap
-from .passing import leave_no_one_stuck, require_way_out, vet_passing
+from .passing import leave_no_one_stuck, refuse_to_share, require_way_out, vet_passing
 from .settling import close_if_spent, fall, spring, traps_met
 from .sliding import must_balance, slid, slide_on
 from .stepping import DROP, SLIPPERY, Ground, ground_for
@@ -28,8 +28,10 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     """Take a path. `answered` says that reactions to its first step are already settled."""
     state = draft.state
     profile = state.creatures.profiles.get(who) or draft.profile(who)
-    if len(plan) > 1 and (state.board.slick or str in map(type, plan)):
-        rehearsed(draft, who, plan)
+    if len(plan) > 1:
+        draft.exert(len(plan) * step_work(draft, profile))
+        if state.board.slick or str in map(type, plan):
+            rehearsed(draft, who, plan)
     while plan:
         if type(plan[0]) is str or state.status[who].mode in LEAPING:
             plan = _other_than_steps(draft, profile, plan, answered)
@@ -43,6 +45,11 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
         answered = False
     if state.phase == "moving":
         close_if_spent(draft, who)
+
+
+def step_work(draft: Draft, profile: Profile) -> int:
+    """What pricing one step may cost, at worst."""
+    return 1 + profile.size**2 // 2 + len(draft.state.at) // (8 if profile.bulky else 100)
 
 
 def _other_than_steps(draft: Draft, profile: Profile, plan: Plan, answered: bool) -> Plan:
@@ -136,6 +143,8 @@ def price(draft: Draft, profile: Profile, plan: Plan, mode: str | None = None) -
         if (profile.bulky or there in state.at.values()) and occupants(draft, who, there):
             crowded = True
             vet_passing(draft, who, replace(move, spent=spent), there, bool(mode))
+            if who != state.turn and len(path) == len(plan) - 1:
+                refuse_to_share(draft, who, there)
         if spent > move.limit:
             raise too_far(draft, who, move, there, draft.book.metric.between(move.spent, spent))
         here = there

@@ -106,6 +106,7 @@ def _track(draft: Draft, who: str, target: str | None, mode: Mode) -> tuple[Squa
         line = ray(start, (dx, dy, 0 if flat else dz))
         for square in takewhile(lambda _: max(gap(track[-1], size, end, its_size)[: 3 - flat]) > 1, line):
             track.append(state.board.square(square[:2], size) if flat else square)
+    draft.exert(len(track))
     return tuple(track)
 
 

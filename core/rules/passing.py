@@ -20,22 +20,25 @@ def vet_passing(draft: Draft, who: str, after: OpenMove, square: Square, final: 
         raise Refused("no_way_out", message, square, left=left)
 
 
-def _is_stuck(draft: Draft, who: str) -> bool:
-    state = draft.state
-    return (
-        who in state.moves
-        and is_inside(draft, who)
-        and not has_way_out(draft, who, state.moves[who], state.at[who])
-    )
+def refuse_to_share(draft: Draft, who: str, square: Square) -> None:
+    """Out of turn, waiting inside a creature would keep everyone else from acting."""
+    if others := known_occupants(draft, who, square):
+        message = f"It is not {who}'s turn, so its path must lead on out of {others[0]}'s square."
+        raise Refused(
+            "inside_creature", message, square, rule="Out of turn, no command ends inside a creature."
+        )
 
 
 def require_way_out(draft: Draft, who: str) -> None:
-    if _is_stuck(draft, who):
-        at = draft.state.at[who]
+    move, at = draft.state.moves.get(who), draft.state.at[who]
+    if move and is_inside(draft, who) and not has_way_out(draft, who, move, at):
         raise Refused("no_way_out", f"{who} would be left with no way out of this square.", at)
 
 
 def leave_no_one_stuck(draft: Draft, who: str) -> None:
-    """A mover inside another creature, whose way out has been closed, is stopped."""
-    if _is_stuck(draft, who):
+    """A mover inside another creature is stopped if its way out has been closed, or it is not its turn."""
+    state = draft.state
+    if who not in state.moves or not is_inside(draft, who):
+        return
+    if who != state.turn or not has_way_out(draft, who, state.moves[who], state.at[who]):
         close_move(draft, who, "stuck")

@@ -73,7 +73,9 @@ def _legs(draft: Draft, who: str, move: OpenMove) -> dict[Mode, _Leg] | None:
     altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
     legs = {}
     for mode, budget in budgets.items():
-        if (box := box_around(draft.ground(who, mode), state.at[who], radius, most, altitudes)) is None:
+        if (
+            box := box_around(draft.ground(who, mode), state.at[who], radius, most, draft.compile, altitudes)
+        ) is None:
             return None
         legs[mode] = _Leg(box, budget, _too_late(draft, who, move, mode, budget))
     return legs

@@ -34,6 +34,9 @@ def paint(draft: Draft, command: commands.Paint) -> None:
     if len(xs) * len(ys) > limits.PAINT:
         raise Refused("limit", f"One command paints at most {limits.PAINT:,} squares.")
     columns = tuple(product(xs, ys))
+    draft.exert(
+        (len(columns) + len(board.painted)) // 2 + tile.trap * len(columns) * len(draft.state.traps) // 400
+    )
     draft.emit(changes.Painted(columns, replace(tile, trap=False)))
     for column in columns if tile.trap else ():
         draft.emit(changes.TrapSet(Trap(column)))
@@ -50,6 +53,7 @@ def set_door(draft: Draft, command: commands.SetDoor) -> None:
 def _resettle(draft: Draft) -> None:
     """Once the board has changed, nobody may be in a solid, and whoever has lost support falls."""
     state = draft.state
+    draft.exert(sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values()))
     for who in state.order:
         if not has_room(state.board, state.status[who].mode, state.at[who], state.creatures[who].size):
             raise Refused("occupied", f"{who} is in the way at {state.at[who]}.", state.at[who])

@@ -7,7 +7,7 @@ from ...events import limits
 from ...events.values import Square
 from ..space.board import Board, bed
 from ..space.geometry import DIRECTIONS, shifted
-from ..space.survey import Frame, Lore, Survey, shift
+from ..space.survey import Frame, Lore, Survey, Work, shift
 from ..space.wavefront import Box, Edges
 from .stepping import Barred, Gait, Ground, ground_for, has_room, holds, step
 
@@ -27,10 +27,10 @@ def _priced(gait: Gait, z: int, way: Square, board: Board, x: int, y: int) -> tu
 class Sweeper:
     """The steps within one frame, found one altitude at a time."""
 
-    def __init__(self, ground: Ground, frame: Frame) -> None:
+    def __init__(self, ground: Ground, frame: Frame, work: Work) -> None:
         board, self._gait, self.frame = ground.board, ground.gait, frame
         lore = ground_for(board.pristine, ground.gait).compiled.setdefault((Lore, board.tunnelled), Lore())
-        self._survey = Survey(board, frame, lore)
+        self._survey = Survey(board, frame, lore, work)
         self._inside = frame.inset(ground.gait.size + 1)
         levels = [z for tile in self._survey.tiles() for z in (tile.floor, bed(tile), *tile.tunnels)] or [0]
         size = ground.gait.size
@@ -42,16 +42,16 @@ class Sweeper:
         self._sweeps: dict[int, Sweep] = {}
 
     def at(self, z: int) -> Sweep:
-        z = self._like(z)
+        z = self.like(z)
         if z not in self._sweeps:
             self._sweeps[z] = self._sweep(z)
         return self._sweeps[z]
 
     def rests(self, z: int) -> int:
         """The columns where the gait's mode holds a body at an altitude."""
-        return self._where(holds, self._like(z))
+        return self._where(holds, self.like(z))
 
-    def _like(self, z: int) -> int:
+    def like(self, z: int) -> int:
         return next((layers.start for layers in self._alike if z in layers), z)
 
     def _where(self, test: Callable[[Board, str, Square, int], bool], z: int) -> int:
@@ -73,7 +73,7 @@ class Sweeper:
 
 
 def box_around(
-    ground: Ground, at: Square, radius: int, budget: int, altitudes: tuple[int, ...] = ()
+    ground: Ground, at: Square, radius: int, budget: int, work: Work, altitudes: tuple[int, ...] = ()
 ) -> Box | None:
     """A box of the steps within some squares of a column, at the altitudes that a budget can reach.
 
@@ -83,16 +83,18 @@ def box_around(
     radius, budget = -(-radius // 4) * 4, -(-budget // 8) * 8 + 1
     block = 4 if radius <= 16 else 8 if radius <= 32 else 32
     return _kept_box(
-        ground, (at[0] // block * block, at[1] // block * block, at[2], block, radius, budget, *altitudes)
+        ground,
+        (at[0] // block * block, at[1] // block * block, at[2], block, radius, budget, *altitudes),
+        work,
     )
 
 
-def _kept_box(ground: Ground, key: tuple[int, ...]) -> Box | None:
+def _kept_box(ground: Ground, key: tuple[int, ...], work: Work) -> Box | None:
     compiled = ground.compiled
     try:
         box: Box | None = compiled[key]
     except KeyError:
-        box = _box(ground, key)
+        box = _box(ground, key, work)
         kept = compiled.get(Box, 0) + (box.bits if box else 1)
         if kept > _BITS_KEPT:
             compiled.clear()
@@ -100,7 +102,7 @@ def _kept_box(ground: Ground, key: tuple[int, ...]) -> Box | None:
     return box
 
 
-def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
+def _box(ground: Ground, key: tuple[int, ...], work: Work) -> Box | None:
     board, gait = ground.board, ground.gait
     x, y, z, block, radius, budget, *altitudes = key
     margin = gait.size + 1
@@ -110,8 +112,8 @@ def _box(ground: Ground, key: tuple[int, ...]) -> Box | None:
     if frame.width * frame.height > _LARGEST:
         return None
     if board is not board.pristine and not any(frame.holds(*column) for column in board.edited):
-        return _kept_box(ground_for(board.pristine, gait), key)
-    sweeper = Sweeper(ground, frame)
+        return _kept_box(ground_for(board.pristine, gait), key, work)
+    sweeper = Sweeper(ground, frame, work)
     low, high = altitudes or (_furthest(sweeper, z, dz, budget) for dz in (-1, 1))
     if frame.width * frame.height * (high - low + 1) > _LARGEST:
         return None

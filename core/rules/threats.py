@@ -8,11 +8,12 @@ from ...events.values import Plan, Square
 from ..draft import Draft
 from ..space.board import Board
 from ..space.geometry import around, gap
+from ..space.survey import Work
 
 _ZONES_KEPT = 20_000
 
 
-def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: int) -> bool:
+def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
     """Whether any square of a body is within the foe's reach, along a clear line."""
     reach = foe.reach
     if not -size - reach < square[0] - foe_at[0] < foe.size + reach:
@@ -25,15 +26,16 @@ def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: in
     (left, top, its_z), (x, y, z) = foe_at, square
     its_z, z = its_z + foe.size - 1, z + size - 1
     its_z, z = min(its_z, z + reach), min(z, its_z + reach)
-    return any(
-        board.clear_line((its_x, its_y, its_z), (i, j, z))
-        for i, j in product(range(x, x + size), range(y, y + size))
-        for its_x in range(max(left, i - reach), min(left + foe.size, i + reach + 1))
-        for its_y in range(max(top, j - reach), min(top + foe.size, j + reach + 1))
-    )
+    for i, j in product(range(x, x + size), range(y, y + size)):
+        xs = range(max(left, i - reach), min(left + foe.size, i + reach + 1))
+        for its_x, its_y in product(xs, range(max(top, j - reach), min(top + foe.size, j + reach + 1))):
+            work(4 + reach)
+            if board.clear_line((its_x, its_y, its_z), (i, j, z)):
+                return True
+    return False
 
 
-def zone(board: Board, foe: Sheet, at: Square) -> list[Square]:
+def zone(board: Board, foe: Sheet, at: Square, work: Work) -> list[Square]:
     """The open squares that a creature threatens."""
     key = at, foe.size, foe.reach
     if (squares := board.zones.get(key)) is None:
@@ -44,7 +46,7 @@ def zone(board: Board, foe: Sheet, at: Square) -> list[Square]:
             for square in around(at, foe.size, margin=foe.reach)
             if board.fits(square)
             and max(gap(at, foe.size, square, 1))
-            and threatens(board, foe, at, square, 1)
+            and threatens(board, foe, at, square, 1, work)
         ]
     return squares
 
@@ -79,16 +81,21 @@ def watchers(draft: Draft, who: str, move: OpenMove | None, steps: int) -> list[
     ]
 
 
+def threatening(draft: Draft, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
+    """Those of the foes that threaten a body."""
+    board, at = draft.state.board, draft.state.at
+    near = [foe for foe in foes if max(gap(at[foe.id], foe.size, square, size)) <= foe.reach]
+    draft.exert(len(foes) // 2 + sum(2 + foe.reach // 4 for foe in near))
+    return [foe for foe in near if threatens(board, foe, at[foe.id], square, size, draft.exert)]
+
+
 def provoked(draft: Draft, foes: list[Sheet], size: int, here: Square, there: Square) -> list[str]:
     """Those of the foes that a step provokes."""
-    board, at = draft.state.board, draft.state.at
-    anywhere = draft.book.rules.provoke == "leave_square"
-    return [
-        foe.id
-        for foe in foes
-        if threatens(board, foe, at[foe.id], here, size)
-        and (anywhere or not threatens(board, foe, at[foe.id], there, size))
-    ]
+    foes = threatening(draft, foes, size, here)
+    staying = (
+        threatening(draft, foes, size, there) if foes and draft.book.rules.provoke != "leave_square" else []
+    )
+    return [foe.id for foe in foes if foe not in staying]
 
 
 def pause(draft: Draft, who: str, plan: Plan, reactors: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Time off the grid: travel, rests and waiting. The figures are each book's own."""
 
 from ...events import limits
+from ...events.journeys import Travelled
 from ..commands import Paradox, Rest, Travel, Wait
 from ..draft import Draft
 from ..errors import Refused
@@ -14,7 +15,9 @@ def travel(draft: Draft, command: Travel) -> None:
         raise not_your_turn(draft, command.party[0])
     if command.periods * len(party.members) > limits.MEMBER_PERIODS:
         raise Refused("limit", f"Periods times members is at most {limits.MEMBER_PERIODS:,} in one command.")
-    draft.exert(10 * command.periods * len(party.members))
+    if command.by is not None:
+        _vet_length(draft, command)
+    draft.exert(4 * command.periods * len(party.members))
     for who in command.party:
         status = state.status[who]
         if not state.creatures[who].can_move:
@@ -24,6 +27,15 @@ def travel(draft: Draft, command: Travel) -> None:
         if status.voyage:
             raise Refused("under_way", f"{who} is already on its way to {status.voyage.to}.")
     draft.book.travel(party, command)
+
+
+def _vet_length(draft: Draft, command: Travel) -> None:
+    """It goes by the time that is asked for, since a refusal that went by the dice would tell of them."""
+    period = draft.book.period(command)
+    seconds = command.periods * period + sum(e.seconds or 0 for e in draft.events if isinstance(e, Travelled))
+    if seconds > max(period, limits.SEAT_TRAVEL_SECONDS):
+        hours = limits.SEAT_TRAVEL_SECONDS // HOUR
+        raise Refused("limit", f"A seat travels for at most {hours} hours at once. The host may go further.")
 
 
 def rest(draft: Draft, command: Rest) -> None:

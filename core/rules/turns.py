@@ -7,6 +7,7 @@ from ..draft import Draft
 from ..errors import Refused
 from .altitude import demand_upkeep, sink
 from .crowd import occupants
+from .passing import leave_no_one_stuck
 from .settling import close_move
 
 
@@ -27,8 +28,10 @@ def take_the_floor(draft: Draft, who: str) -> None:
 
 
 def hand_back(draft: Draft, to: str) -> None:
-    """Where anyone may cut in, a hidden creature leaves the floor as it found it, or all would notice."""
+    """Whoever cuts in holds nobody up. A hidden one leaves the floor as it found it, or all would notice."""
     state, who = draft.state, draft.state.actor
+    if who != state.turn and state.phase == "moving":
+        leave_no_one_stuck(draft, who)
     if who not in state.creatures or not state.creatures[who].hidden:
         return
     if state.rulings:

@@ -57,6 +57,9 @@ class Board:
             raise BadInput("map.doors: Two doors have the same id.")
         self.barriers = Barriers(map) if map.walls or map.doors else None
         self._mapped = tuple(map.legend.values())
+        self._ledges = [
+            tile for key, tile in LEGEND.items() if tile.floor and any(key in row for row in map.rows)
+        ]
         self.pristine = self
         self._variants: dict[Edits, Board] = {}
         self._take(Edits())
@@ -83,9 +86,10 @@ class Board:
             *(columns_near(self.doors[id].line) for id in toggled)
         )
         """Away from these columns, the board is the same as `pristine`."""
-        tiles = [*self._mapped, *self.painted.values()]
+        tiles = [*self._mapped, *{id(tile): tile for tile in self.painted.values()}.values()]
         self.slick = any(tile.slippery or tile.strong for tile in tiles)
         self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
+        self.highest = max((0, *(z for tile in (*tiles, *self._ledges) for z in (tile.floor, *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
         """Without tunnels, whatever is open is open all the way up."""
         self.grounds: dict[Any, Any] = {}

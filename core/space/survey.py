@@ -15,6 +15,8 @@ from .barriers import PATCH
 from .board import OUTSIDE, Board
 
 T = TypeVar("T")
+Work = Callable[[int], None]
+"""It is told of work as it is done, and raises to stop it."""
 
 _Probe = tuple[int, ...]
 """Offsets from the column asked about: of a tile, or of two columns and whether a wall may be grazed."""
@@ -84,8 +86,9 @@ class _Recorder(Board):
 
 
 class Survey:
-    def __init__(self, board: Board, frame: Frame, lore: Lore) -> None:
-        self.board, self.frame, self._lore = board, frame, lore
+    def __init__(self, board: Board, frame: Frame, lore: Lore, work: Work) -> None:
+        self.board, self.frame, self._lore, self._work = board, frame, lore, work
+        work(40 + frame.width * frame.height // 100 + len(board.painted) // 16)
         self._recorder = _Recorder(board)
         self._kinds = self._tile_kinds()
         self._partitions: dict[_Probe, list[tuple[Hashable, int]]] = {}
@@ -102,8 +105,10 @@ class Survey:
     ) -> Iterator[tuple[T, int]]:
         """Answers, each with some of the columns that give it. A question must not look past the frame."""
         stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._lore.trees, name, among, 0)]
-        partitions = self._partitions
+        partitions, area, visits = self._partitions, self.frame.width * self.frame.height, 0
         while stack:
+            if not (visits := visits + 1) % 16:
+                self._work(4 + area // 4000)
             branches, finding, columns, depth = stack.pop()
             probe, below = branches.get(finding) or branches.setdefault(
                 finding, self._learn(question, columns, depth)
@@ -123,6 +128,7 @@ class Survey:
         for probe, finding in reversed(list(recorder.findings.items())[depth:]):
             node = probe, {finding: node}
         self._lore.answers += 1
+        self._work(4 + len(recorder.findings) * (3 if self.board.barriers else 1))
         return node
 
     def _partition(self, probe: _Probe) -> list[tuple[Hashable, int]]:
@@ -171,7 +177,8 @@ class Survey:
             found = []
             for patch in product(xs, range(frame.y // PATCH, (frame.y + frame.height) // PATCH + 1)):
                 if (*patch, dx, dy, graze) not in cuts:
-                    cuts[*patch, dx, dy, graze] = cut(board.pristine, board.barriers.near(patch))
+                    cuts[*patch, dx, dy, graze] = cut(board.pristine, near := board.barriers.near(patch))
+                    self._work(len(near))
                 found += cuts[*patch, dx, dy, graze]
             frames[key] = frame.mask(found)
         edited = [column for column in board.edited if frame.holds(*column)]

@@ -1,7 +1,9 @@
 import json
+from threading import Timer
 
 import pytest
 
+from footfall.adapters import executors
 from footfall.adapters.auditing import audit_games, find_games
 from footfall.events.chain import SEAL, Chain
 
@@ -49,8 +51,8 @@ def test_supplied_dice_are_listed(cli, log):
     assert "commit 23: the host supplied 7 for 1d10" in cli("audit", log).stdout
 
 
-def test_a_missing_revision_is_3_unless_another_log_is_unsound(cli, cli_json, log, folder):
-    forge(folder / log, b'"revision":', b'"revision":9')
+def test_a_missing_rulebook_is_3_unless_another_log_is_unsound(cli, cli_json, log, folder):
+    forge(folder / log, b'"rulebook":"', b'"rulebook":"home')
     assert cli_json("audit", log, code=3)["audits"][0]["verdict"] == "unjudged"
     (folder / "noise.db").write_text("noise " * 100)
     (folder / "noise.jsonl").write_text("noise\n")
@@ -103,3 +105,24 @@ def test_a_whole_store_or_one_game_of_it(cli, ford):
         cli("pipe", ford, "--log", "games.db", "--id", id)
     assert [found.encounter for found in audit_games(find_games(["games.db"]))] == ["a", "b"]
     assert [found.encounter for found in audit_games(find_games(["games.db"], "b"))] == ["b"]
+
+
+def test_a_seats_receipt_holds_the_host_to_the_log(cli, cli_json, ford, log):
+    receipt = cli_json("ask", log, "receipt", "version=9", "--as", "ann")["receipt"]
+    cli("audit", log, "--receipt", receipt)
+    cli("run", ford, "--log", "other.jsonl", "--id", "other", "--json")
+    assert "rewritten" in cli("audit", "other.jsonl", "--receipt", receipt, code=1).stdout
+
+
+@pytest.mark.parametrize("trouble", ["no worker", "lacks Footfall", "cannot run"])
+def test_a_cluster_that_cannot_do_the_work_is_a_wrong_call(cli, log, monkeypatch, trouble):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(executors, "PATIENCE", 1)
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=int(trouble == "lacks Footfall"), **loopback) as cluster:
+        with cluster.get_client() as client:
+            client.run(exec, "import sys; sys.modules['footfall'] = None", {})
+        if trouble == "cannot run":  # The scheduler goes away in the middle.
+            monkeypatch.setattr(executors, "PATIENCE", 3)
+            Timer(1, cluster.close).start()
+        assert trouble in cli("audit", log, "--scheduler", cluster.scheduler_address, code=2).stderr

@@ -133,3 +133,11 @@ def test_a_question_gets_the_answer_that_pipe_would_give(cli, cli_json, log):
 )
 def test_a_wrong_question_says_why(cli, log, question, cause):
     assert cause in cli("ask", log, *question.split(), code=1).stderr
+
+
+def test_a_seats_replay_marks_a_binding_note_as_undone(cli, cli_json, write_scenario):
+    scenario = write_scenario({"id": "ada", "at": [0, 0], "controller": "ann"})
+    requests = '{"do": "note", "binding": true}\n{"do": "note"}\n{"do": "undo"}'
+    cli("pipe", scenario, "--log", "game.jsonl", input=requests)
+    told = cli_json("replay", "game.jsonl", "--as", "ann")["commits"]
+    assert [commit["undone"] for commit in told] == [True, False, False]

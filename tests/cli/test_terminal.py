@@ -3,9 +3,12 @@
 import json
 import os
 import sys
+from types import SimpleNamespace
 
 import click
 import pytest
+
+from footfall.adapters.cli import main
 
 NASTY = "[bold]\x1b[2J\x07\u202e\n:smile:"
 SPELLED = r"[bold]\x1b[2J\x07\u202e\n:smile:"
@@ -87,3 +90,11 @@ def test_a_real_terminal_gets_colour_and_wrapped_lines(spawn, log):
         assert process.wait() == 0
     assert b"\x1b[1mRound 1" in seen
     assert max(map(len, click.unstyle(seen.decode()).splitlines())) <= 60
+
+
+def test_arguments_are_not_expanded_on_windows(monkeypatch, capsys):
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(name="nt", environ=os.environ))
+    monkeypatch.setattr(sys, "argv", ["footfall", "list", "pa$HOME.db"])
+    with pytest.raises(SystemExit):
+        main()
+    assert "pa$HOME.db" in capsys.readouterr().err

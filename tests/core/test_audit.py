@@ -1,10 +1,13 @@
 """Anyone can recompute a hash chain, so these logs are forged with sound hashes."""
 
 import json
+from hashlib import sha256
 
 import pytest
+from forging import lines_of, sealed, stored
 from games import creature, foe, grid, play, start, where
 
+from footfall.adapters.stores import open_store
 from footfall.core import (
     Act,
     Damage,
@@ -19,7 +22,8 @@ from footfall.core import (
     Unsupported,
     audit,
 )
-from footfall.events.chain import Chain
+from footfall.core.snapshots import freeze
+from footfall.events.chain import SEAL
 
 ADA = creature("ada", 0, 0, controller="ann")
 WALK = Act("ada", "walk")
@@ -29,25 +33,6 @@ def log_of(*commands, creatures=(ADA,), **more):
     """A played game's records, as plain data."""
     play(start(*creatures, store=(store := MemoryStore()), **more), *commands)
     return [json.loads(line) for line in store.read("game", 0, len(commands)).splitlines()]
-
-
-def lines_of(records):
-    chain = Chain()
-    return [
-        chain.add(version, json.dumps(record | {"hash": ""}, separators=(",", ":")).encode())[0]
-        for version, record in enumerate(records)
-    ]
-
-
-def stored(lines):
-    store = MemoryStore()
-    for version, line in enumerate(lines):
-        store.append("game", version, line, None)
-    return store
-
-
-def sealed(records):
-    return stored(lines_of(records))
 
 
 def caught(records, version, *clues):
@@ -152,12 +137,47 @@ def test_a_shortened_log_is_caught_only_by_a_hash_kept_elsewhere():
     assert (verdict.verdict, verdict.version) == ("unsound", 3)
 
 
-@pytest.mark.parametrize("change", [{"rulebook": "homebrew"}, {"revision": 999}])
-def test_an_unknown_book_or_revision_is_unjudged_and_still_replays(change):
+def test_an_unknown_book_is_unjudged_and_still_replays():
     records = log_of(WALK, Move("ada", [(1, 0)]))
-    records[0]["setup"] |= change
+    records[0]["setup"]["rulebook"] = "homebrew"
     assert audit(sealed(records)).verdict == "unjudged"
     assert where(Encounter.replay(sealed(records)), "ada") == (1, 0, 0)
+
+
+@pytest.mark.parametrize("version", [1, 2, 127, 128, 129])
+def test_a_kept_hash_pasted_into_another_log_is_caught(version):
+    kept, lines = "5" * 64, lines_of(log_of(*[Damage("ada", 1)] * 140))
+    lines[version] = lines[version][:-SEAL] + kept.encode() + b'"}\n'
+    for base, last in (0, 128), (128, 140):
+        if last != version:
+            covered = lines[base][-SEAL:] + b"".join(lines[base + 1 : last + 1])
+            lines[last] = lines[last][:-SEAL] + sha256(covered[:-SEAL]).hexdigest().encode() + b'"}\n'
+    verdict = audit(stored(lines), head=kept)
+    assert (verdict.verdict, verdict.version) == ("unsound", version)
+
+
+@pytest.mark.parametrize("dodge", [{}, {"format": 99}, {"setup": {"rulebook": "homebrew"}}])
+def test_a_receipt_holds_for_the_log_that_it_covers_and_no_other(dodge):
+    records = log_of(WALK, Move("ada", [(1, 0)]), EndTurn("ada"))
+    receipt = Encounter.load(sealed(records)).seat("ann").at(2).receipt()
+    assert receipt.version == 2 and receipt.receipt not in json.dumps(records)
+    assert audit(sealed(records), receipt=receipt.receipt) and audit(
+        sealed(records[:3]), receipt=receipt.receipt
+    )
+    for other in records[:2], log_of(WALK, Move("ada", [(0, 1)]), EndTurn("ada")):
+        other[0] = other[0] | dodge | {"setup": other[0]["setup"] | dodge.get("setup", {})}
+        assert audit(sealed(other), receipt=receipt.receipt).verdict == "unsound"
+
+
+def test_a_forged_snapshot_is_caught(tmp_path):
+    with open_store(tmp_path / "games.db") as store:
+        play(game := start(ADA, store=store), *[Damage("ada", 1)] * 130)
+        assert audit(store)
+        history = game._referee.history
+        store.save_snapshot("game", 128, freeze(history.at(5), history.at(0), history.log.seal(128)))
+        assert Encounter.load(store).state.creatures["ada"].damage == 7
+        verdict = audit(store)
+    assert (verdict.verdict, verdict.version) == ("unsound", 128) and "snapshot" in verdict.problem
 
 
 def test_a_game_whose_book_is_missing_takes_no_commands():
@@ -169,9 +189,9 @@ def test_a_game_whose_book_is_missing_takes_no_commands():
 
 def test_a_newer_format_is_refused_by_name():
     records = log_of(WALK)
-    records[0]["format"] = 2
+    records[0]["format"] = 99
     assert audit(sealed(records)).verdict == "unjudged"
-    with pytest.raises(Unsupported, match="format 2"):
+    with pytest.raises(Unsupported, match="format 99"):
         Encounter.load(sealed(records))
 
 

@@ -18,10 +18,22 @@ def spring(damage, *rolls):
     return play(game, Move("ada", [(1, 0)], rolls=rolls))
 
 
-def test_dice_follow_from_the_seed_and_a_counter_through_sha256():
-    game = start(ADA, seed="owl")
-    expected = [int(sha256(f"owl:{n}".encode()).hexdigest(), 16) % 10 + 1 for n in range(8)]
+def test_dice_follow_from_the_seed_a_counter_and_the_roll_through_sha256():
+    game, roll = start(ADA, seed="owl"), '["ada","collision",10,[0,0,0],1]'
+    expected = [int(sha256(f"owl:{n}:{roll}".encode()).hexdigest(), 16) % 10 + 1 for n in range(8)]
     assert [d10(game) for _ in range(8)] == expected
+
+
+def test_after_an_undo_only_the_same_roll_keeps_its_die():
+    traps = [Trap(at, damage="8d1000") for at in ((1, 1), (0, 2))]
+    game = moving(ADA, map=grid("..", "..", "..", traps=traps))
+
+    def die(*path):
+        faces = the("rolled", play(game, Move("ada", path))).faces
+        game.submit(Undo())
+        return faces
+
+    assert die((1, 1)) == die((1, 0), (1, 1)) != die((0, 1), (0, 2))
 
 
 def test_each_game_has_a_seed_of_its_own_unless_one_is_given():

@@ -16,7 +16,7 @@ def test_a_hash_covers_the_bytes_since_the_hash_of_the_last_128th_record():
     game = start(ADA, store=store)
     play(game, *[Damage("ada", 1)] * 260)
     lines = store.read("game", 0, 260).splitlines(keepends=True)
-    assert (len(lines), json.loads(lines[0])["format"]) == (261, 1)
+    assert (len(lines), json.loads(lines[0])["format"]) == (261, 2)
     covered = b""
     for version, line in enumerate(lines):
         stored = json.loads(line)["hash"]

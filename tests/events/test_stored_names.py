@@ -9,6 +9,7 @@ import pytest
 from msgspec import NODEFAULT, structs
 
 from footfall.events.catalogue import AnyEvent
+from footfall.events.changes import Edition, Kept
 from footfall.events.creatures import OpenMove, Sheet
 from footfall.events.journeys import Challenge, Voyage
 from footfall.events.reactions import Ruling
@@ -81,11 +82,14 @@ EVENTS = {
     "trap_set": "trap",
     "trap_removed": "at",
     "noted": "kind, text='', who=None, data={}, secret=False",
-    "undone": "to, back",
-    "redone": "to",
+    "upgraded": "edition",
+    "undone": "to, back, kept=None",
+    "redone": "to, kept=None",
 }
 
 VALUES = {
+    Edition: "format, revision",
+    Kept: "edition=None, take_backs=None",
     Sheet: (
         "id, side='party', speeds={}, stats={}, size=1, reach=1, knees=0.5, controller=None, "
         "hidden=False, can_move=True, can_react=True"

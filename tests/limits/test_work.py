@@ -5,7 +5,7 @@ import json
 import pytest
 from games import creature, foe, grid, refusal, refused, start
 
-from footfall.core import Act, Batch, Damage, EndTurn, Map, Move, Push, SetTrap, Slide, Trap, Travel
+from footfall.core import Act, Batch, Damage, EndTurn, Map, Move, Note, Push, SetTrap, Slide, Trap, Travel
 from footfall.events import limits
 
 ADA = creature("ada", 0, 0)
@@ -86,3 +86,38 @@ def test_commits_come_a_page_at_a_time():
     for _ in range(limits.COMMITS_AT_ONCE + 1):
         game.submit(Damage("ada", 1))
     assert len(json.loads(game.handle(b'{"ask": "commits"}'))["commits"]) == limits.COMMITS_AT_ONCE
+
+
+def test_a_long_preview_among_foes_has_the_same_allowance():
+    foes = [foe(f"c{n}", 20 + n % 20, 21 + n // 20 * 2, reach=20) for n in range(200)]
+    game = start(creature("ada", 30, 30, walk=1000), *foes, map=Map(size=(64, 64)))
+    game.submit(Act("ada", "run"))
+    with refusal("limit"):
+        game.preview(Move("ada", [(31 - n % 2, 30) for n in range(limits.PATH)]))
+
+
+def test_a_flier_finds_that_a_sealed_room_has_no_route_without_searching_the_sky():
+    room = ((50, 50), (52, 50), (52, 52), (50, 52), (50, 50))
+    game = start(creature("ada", 0, 0, fly=12), map=Map(size=(100, 100), walls=(room,)))
+    with refusal("no_route"):
+        game.route("ada", (51, 51), switching=True)
+
+
+def test_a_seat_travels_for_a_day_at_most_however_it_asks():
+    ann = start(creature("ada", 0, 0, controller="ann"), rules="acidquest").seat("ann")
+    refused(ann, Travel(["ada"], "hour", 25), "limit")
+    refused(ann, Batch([Travel(["ada"], "hour", 5)] * 5), "limit")
+    assert ann.submit(Travel(["ada"], "hour", 24)).events[0].distance == 120
+
+
+def test_a_seats_commit_is_smaller_than_the_hosts():
+    crowd = [creature(f"c{n}", n % 16, n // 16, controller="ann") for n in range(200)]
+    game, march = (
+        start(*crowd, rules="acidquest"),
+        Travel([one.id for one in crowd], "hour", 24, pace="fast", means="mount"),
+    )
+    refused(game.seat("ann"), march, "limit")
+    for _ in range(2):
+        game.submit(march)
+    assert [commit["version"] for commit in json.loads(game.handle(b'{"ask": "commits"}'))["commits"]] == [1]
+    refused(game, Note(data={f"key{n}": "x" * limits.TEXT for n in range(900)}), "limit")

@@ -83,6 +83,7 @@ def test_a_mirrored_map_gives_a_mirrored_game(book, rng):
                 command = core.Move(command.who, game.route(command.who, command.to).path)
             except Refused:
                 continue
+        command = replace(command, by=None, rolls=(1,) * 200)  # Seeded dice go by the square.
         answer, image = attempt(game, command), attempt(twin, mirror.command(command, before, rules))
         if isinstance(answer, Refused) or isinstance(image, Refused):
             assert getattr(answer, "code", None) == getattr(image, "code", None), command

@@ -1,8 +1,10 @@
 """Two games that differ only in their secrets and dice look the same to a seat, byte for byte."""
 
 from dataclasses import replace as rebuilt
+from random import Random
+from typing import get_args
 
-from games import kinds
+from games import every, kinds
 from hypothesis import note
 from msgspec import json
 from msgspec.structs import replace
@@ -10,8 +12,11 @@ from properties import playing
 from properties.playing import chance, in_every_book
 
 from footfall import core
+from footfall.adapters.viewer import frames
 from footfall.core import BadInput, Encounter, Refused
+from footfall.core.commands import AnyCommand
 from footfall.core.protocol import encode
+from footfall.core.questions.forms import AnyQuestion
 
 DISCLOSURES = {"revealed", "rolled", "trap_triggered"}
 LURKERS = "wraith", "ghoul"
@@ -66,6 +71,25 @@ def secret_command(rng, game, lurker):
             return command
 
 
+def aimed_at(rng, game, lurker, kind):
+    """Commands by or about the creature that is acting, which name the hidden one."""
+    who, (x, y, _) = game.state.actor, game.state.creatures[game.state.actor].at
+    beside = core.Put(lurker, (x + rng.randint(-1, 1), y + rng.randint(-1, 1)))
+    action = list(game.rules.actions)[-1]
+    return [
+        core.Act(who, "charge", target=lurker, seconds=1),
+        core.Act(who, action, target=lurker, seconds=1),
+        *(core.Batch([beside, core.Enter(who, lurker, success)]) for success in (None, True, False)),
+        core.Note("psst", who=lurker, binding=True),
+        core.Batch([core.Hide(who), beside]),
+        core.Rest([who, lurker]),
+        core.Wait([who, lurker], 6),
+        core.Push(who, lurker, game.board.square),
+        core.Change(lurker, side="party", reach=2),
+        core.Reorder(sorted(game.state.order, key=lambda id: "c2+" if id == lurker else id)),
+    ][kind]
+
+
 def accepts(game, command):
     try:
         return game.fork("other dice").submit(command)
@@ -79,7 +103,8 @@ def questions(rng, seat):
     who, other = rng.choice([state.actor, rng.choice(names)]), rng.choice(names)
     place = playing.random_place(rng, board.width, board.height)
     how = {"safe": chance(rng, 0.3), "switching": chance(rng, 0.2)}
-    yield from ({"ask": ask} for ask in ("state", "board", "legal", "can_undo"))
+    yield from ({"ask": ask} for ask in ("state", "board", "legal", "can_undo", "spared"))
+    yield {"ask": "state", "version": rng.randint(0, state.version)}
     yield from ({"ask": ask, "who": who} for ask in ("rates", "threatened", "reachable"))
     yield {"ask": "can_undo", "to": "turn"}
     yield {"ask": "commits", "since": max(0, state.version - 3)}
@@ -124,6 +149,16 @@ def take_a_step(rng, games):
         commands = [game.default_command() for game in games]
     elif chance(rng, 0.1):
         commands = [playing.history_command(rng, seat)] * 2
+    elif seat.state.actor != "?" and chance(rng, 0.3):
+        for kind in rng.sample(range(12), 12):
+            commands = [
+                aimed_at(rng, game, lurker, kind) for game, lurker in zip(games, LURKERS, strict=True)
+            ]
+            tried = list(map(accepts, games, commands))
+            if all(tried) and not any(
+                event.who not in LURKERS for commit in tried for event in every("displaced", commit.events)
+            ):
+                break  # A hidden creature that is pushed into another moves it, for all to see.
     elif seat.state.actor == "?" or chance(rng, 0.15):
         commands = [secret_command(rng, game, lurker) for game, lurker in zip(games, LURKERS, strict=True)]
     else:
@@ -162,4 +197,15 @@ def test_twin_games_look_alike_until_a_reveal_or_a_roll(book, rng):
             first, second = (game.seat("ann").handle(question) for game in games)
             assert first == second, question
             assert games[0].hash.encode() not in first
+        assert len({encode(frames(game.seat("ann"), max(0, game.version - 2))) for game in games}) == 1
         assert len({game.spectator().handle('{"ask": "state"}') for game in games}) == 1
+
+
+def test_the_twins_get_every_command_and_every_question_but_the_receipt():
+    rng = Random(1)
+    game = playing.random_game(rng, "unbound")
+    game.submit(core.Act(game.state.turn, "run"))
+    sent = {type(playing.random_command(rng, game)) for _ in range(1500)}
+    asked = {question["ask"] for question in questions(rng, game)}
+    assert sent == set(get_args(AnyCommand))
+    assert asked | {"receipt"} == {form.__struct_config__.tag for form in get_args(AnyQuestion)}

@@ -1,5 +1,5 @@
 import pytest
-from games import grid, kinds, play, refused, start, the, where
+from games import creature, foe, grid, kinds, play, refused, start, the, where
 from travellers import covered, east, person, pool, trip
 
 from footfall.core import (
@@ -403,3 +403,21 @@ def test_a_paradox_deals_void_damage_and_a_survivor_returns(reading, die, damage
     hurt = the("damaged", play(game, Paradox("a", rolls=(die,))))
     assert (hurt.amount, hurt.kind, hurt.unresisted) == (damage, "void", True)
     assert game.state.creatures["a"].era == era
+
+
+def cutting_in(*others):
+    game = start(foe("orc", 9, 9), creature("ada", 0, 0), creature("bo", 1, 0), *others, rules="metanoia")
+    game.submit(Act("ada", "move"))
+    return game
+
+
+def test_out_of_turn_no_path_ends_inside_an_ally():
+    game = cutting_in()
+    refused(game, Move("ada", [(1, 0)]), "inside_creature")
+    game.submit(Move("ada", [(1, 0), (2, 0)]))
+
+
+def test_whoever_is_cut_short_inside_an_ally_out_of_turn_steps_back():
+    game = cutting_in(foe("lurker", 2, 0, hidden=True))
+    play(game, Move("ada", [(1, 0), (2, 0)]), Act("orc", "move"))
+    assert game.state.creatures["ada"].at == (0, 0, 0)

@@ -7,10 +7,12 @@ from threading import Event
 from urllib.parse import urlsplit
 
 import pytest
+from fastapi.testclient import TestClient
 from server.serving import (
     FORD,
     NOTE,
     PATIENCE,
+    SECRET,
     STATE,
     WALK,
     Client,
@@ -22,7 +24,7 @@ from server.serving import (
 )
 
 from footfall.adapters import workers
-from footfall.adapters.server import HOST
+from footfall.adapters.server import HOST, Server
 from footfall.core import Encounter, MemoryStore
 from footfall.events import limits
 
@@ -158,3 +160,29 @@ def test_an_idle_encounter_leaves_memory_unless_it_is_streamed():
             assert watched() is not None
         eventually(lambda: gc.collect() >= 0 and watched() is None)
         assert table.client("ann").state["phase"] == "moving"
+
+
+def test_a_listed_origin_gets_cors_answers_and_no_other_does():
+    with Server(secret=SECRET, origins=["https://play.example.com"]) as server:
+        server.open("ford", FORD)
+        for origin, allowed in ("https://play.example.com", True), ("https://evil.example.com", False):
+            client = TestClient(
+                server, headers={"Origin": origin, "Authorization": f"Bearer {server.token('ford', 'ann')}"}
+            )
+            asking = {
+                "Access-Control-Request-Method": "POST",
+                "Access-Control-Request-Headers": "authorization",
+            }
+            for answer in (
+                client.options("/encounters/ford", headers=asking),
+                client.post("/encounters/ford", json=WALK),
+            ):
+                assert (answer.headers.get("access-control-allow-origin") == origin) == allowed
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "code"), [("/nowhere", 404, "not_found"), ("/encounters/ford", 405, "invalid")]
+)
+def test_a_wrong_route_or_method_is_answered_in_json(table, path, status, code):
+    found, answer = fetch(table.url + path)
+    assert (found, answer["ok"], answer["code"]) == (status, False, code)

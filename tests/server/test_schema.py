@@ -50,7 +50,7 @@ def test_the_schema_is_valid_and_rejects_what_the_server_does(table):
 
 def test_openapi_covers_every_route_and_its_references_resolve(table):
     document = fetch(f"{table.url}/openapi.json")[1]
-    routes = {route.path_format for route in Server(secret=SECRET)._router.routes}
+    routes = {route.path_format for route in Server(secret=SECRET)._app.routes}
     assert document["paths"].keys() == routes - {"/schema.json", "/openapi.json"}
     named = set(re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(document)))
     assert {"Request", "Answer", "Move", "Moved"} <= named <= document["components"]["schemas"].keys()

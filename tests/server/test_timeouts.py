@@ -12,7 +12,20 @@ from server.serving import FLEE, FORD, SECRET, WALK, Client, FailingStore, event
 
 from footfall.adapters.server import HOST, Server, Timeouts, clocks, lobby
 from footfall.adapters.stores import open_store
-from footfall.core import Act, BadInput, Encounter, EndTurn, MemoryStore, Move, Note, React, Undo, audit
+from footfall.core import (
+    Act,
+    BadInput,
+    Encounter,
+    EndTurn,
+    Enter,
+    MemoryStore,
+    Move,
+    Note,
+    React,
+    Redo,
+    Undo,
+    audit,
+)
 
 TIMEOUTS = Timeouts(reaction=10, ruling=20, turn=100)
 FLIGHT = Act("ilsa", "walk"), Move("ilsa", [(0, 1)])
@@ -29,9 +42,9 @@ def time(monkeypatch):
 
 
 class Timed:
-    def __init__(self, time, store=None):
+    def __init__(self, time, store=None, scenario=FORD):
         self.time, self.clock = time, clocks.Clock(TIMEOUTS.given())
-        self.game = Encounter.open(store or MemoryStore(), "ford", FORD)
+        self.game = Encounter.open(store or MemoryStore(), "ford", scenario)
         self.clock.follow(self.game)
 
     def at(self, now, *commands):
@@ -71,6 +84,30 @@ def test_a_game_that_everyone_has_left_rests_until_someone_is_back(time):
     assert timed.game.version == clocks.ABANDONED_ROUNDS * 3
     assert timed.at(5000, Note("back"))[0] == "ilsa"
     assert timed.at(5100)[0] == "orc"
+
+
+def test_a_seats_undo_and_redo_do_not_hold_its_turn(time):
+    timed = Timed(time, scenario=replace(FORD, options={"take_backs": 1000}))
+    timed.at(0, Act("ilsa", "walk", by="ann"), Enter("ilsa", "orc", by="ann"))
+    for now in range(15, 100, 15):
+        assert timed.at(now, Undo(by="ann"), Redo(by="ann")) == ("ilsa", "ruling")
+    time.now = 105
+    timed.game.submit(Undo(by="ann"))
+    assert timed.game.state.turn == "orc"
+
+
+@pytest.mark.parametrize("timed", [None, ["tonight"]])
+def test_only_games_that_were_put_on_the_clock_are_timed(time, timed):
+    store = MemoryStore()
+    for id in "old", "tonight", "watched":
+        Encounter.start(FORD, store, id, timed=id == "old" and bool(timed))
+    with Server(store, secret=SECRET, timeouts=TIMEOUTS, timed=timed) as server, running(server) as url:
+        Client(url, server.token("watched", HOST), "watched").play({"ask": "state"}, {"do": "note"})
+        server.open("tonight")
+        for turns in range(1, 4):
+            time.now = 100 * turns
+            eventually(lambda turns=turns: store.head("tonight") == turns)
+    assert (store.head("old"), store.head("watched")) == (0, 1)
 
 
 def test_of_two_processes_one_submits_the_default(time):
@@ -138,7 +175,7 @@ def test_mounted_in_fastapi_it_restarts_in_the_middle_of_a_reaction_window(tmp_p
 
 
 def test_mounted_and_restarted_it_times_a_window_out_with_no_request_and_leaves_no_thread(tmp_path):
-    with mounted(tmp_path / "games.db") as (_, server, url):
+    with mounted(tmp_path / "games.db", timeouts=Timeouts(reaction=1000)) as (_, server, url):
         server.open("ford", FORD)
         Client(f"{url}/footfall", server.token("ford", "ann")).play(WALK, FLEE)
     with mounted(tmp_path / "games.db", timeouts=Timeouts(reaction=0.1)) as (store, _, _):

@@ -123,3 +123,12 @@ def test_a_closed_store_says_so(durable):
     store.close()
     with pytest.raises(StoreError, match="closed"):
         game.submit(Note())
+
+
+def test_a_page_ends_with_the_record_that_fills_it(store):
+    game = played(store, 0)
+    for _ in range(12):
+        game.submit(Note(data={f"key{n}": "x" * 10_000 for n in range(15)}))
+    assert store.page("game", 2, 12) == store.read("game", 2, 5)
+    assert store.page("game", 11, 99) == store.read("game", 11, 12)
+    assert Encounter.replay(store).at(3).version == 3

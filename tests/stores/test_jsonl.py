@@ -28,8 +28,8 @@ def test_the_file_is_the_log_for_its_owner_alone_with_nothing_beside_it(path):
 
 def test_each_record_is_synced_whole_and_a_new_file_s_folder_too(path, monkeypatch):
     synced = []
-    monkeypatch.setattr(jsonl, "_sync", lambda descriptor: synced.append(os.fstat(descriptor).st_size))
-    monkeypatch.setattr(jsonl, "_sync_folder", synced.append)
+    monkeypatch.setattr(jsonl, "sync", lambda descriptor: synced.append(os.fstat(descriptor).st_size))
+    monkeypatch.setattr(jsonl, "sync_folder", synced.append)
     with open_store(path) as store:
         played(store, 2)
     assert synced == [len(log(0)), path.parent, len(log(1)), len(log(2))]
@@ -77,6 +77,62 @@ def test_a_line_torn_anywhere_loses_only_its_command_and_is_cut_by_the_next(path
             assert (game.version, path.read_bytes()) == (1, torn)
             game.submit(command(2))
         assert path.read_bytes() == log(2)
+    aside = path.with_name("game.jsonl.torn").read_bytes().splitlines()
+    assert aside[-1] == torn.removeprefix(log(1))
+
+
+@pytest.mark.parametrize("filler", [b"\0", b"\xff"])
+@pytest.mark.parametrize("size", [len(log(60)) - len(log(58)), 512, 1000, 4096])
+def test_a_tail_that_could_hide_several_commits_is_damage(path, size, filler):
+    path.write_bytes(damaged := log(60)[:-size] + filler * size)
+    lost = log(60)[:-size].count(b"\n")
+    with open_store(path) as store:
+        with pytest.raises(DamagedLog, match=f"version {lost}"):
+            Encounter.load(store)
+        assert (audit(store).verdict, audit(store).version) == ("unsound", lost)
+        assert Encounter.replay(store, version=lost - 1).version == lost - 1
+    assert path.read_bytes() == damaged
+
+
+@pytest.mark.parametrize("tail", [b"my own notes", b'{"version":9,"command"'])
+def test_a_tail_that_no_append_would_have_left_is_damage(path, tail):
+    path.write_bytes(log(2) + tail)
+    with open_store(path) as store, pytest.raises(DamagedLog, match="line 4"):
+        Encounter.load(store)
+
+
+def test_a_forked_child_does_not_hold_the_lock(path):
+    reader, writer = os.pipe()
+    with open_store(path) as store:
+        played(store, 1)
+        if not (child := os.fork()):
+            os.read(reader, 1)
+            os._exit(0)
+    try:
+        with open_store(path) as store:
+            assert store.head("game") == 1
+    finally:
+        os.write(writer, b".")
+        os.waitpid(child, 0)
+
+
+def test_a_folder_that_cannot_be_synced_takes_a_log_all_the_same(path, monkeypatch):
+    def refuse(descriptor):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(os, "fsync", refuse)
+    with open_store(path) as store:
+        played(store, 1)
+    assert path.read_bytes() == log(1)
+
+
+def test_the_full_sync_is_used_where_there_is_one(path, monkeypatch):
+    fcntl, calls = pytest.importorskip("fcntl"), []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, call: calls.append(call))
+    with open_store(path) as store:
+        played(store, 2)
+    assert calls == [51] * 3
 
 
 @pytest.mark.parametrize("kept", [0, 30, -9])
@@ -156,8 +212,8 @@ def test_a_file_that_is_not_a_log_is_never_overwritten(path, text):
 
 
 def test_a_newer_format_is_refused_by_name(path):
-    path.write_bytes(b'{"format":2,"world":{}}\n')
-    with open_store(path) as store, pytest.raises(Unsupported, match="format 2"):
+    path.write_bytes(b'{"format":99,"world":{}}\n')
+    with open_store(path) as store, pytest.raises(Unsupported, match="format 99"):
         Encounter.open(store, "game", SCENARIO)
 
 
@@ -178,7 +234,7 @@ def test_a_line_that_fails_to_sync_is_taken_back(path, monkeypatch):
     with open_store(path) as store:
         game = played(store, 4)
         with monkeypatch.context() as faulty, pytest.raises(StoreError, match="Cannot write to"):
-            faulty.setattr(jsonl, "_sync", fail)
+            faulty.setattr(jsonl, "sync", fail)
             game.submit(command(5))
         assert path.read_bytes() == log(4)
         play_to(game, 6)

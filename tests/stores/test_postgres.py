@@ -7,7 +7,7 @@ from select import select
 from threading import Thread
 
 import pytest
-from postgres import PASSWORD, server, sql
+from postgres import PASSWORD, pooled, server, sql
 from stores.logs import at_once, command, log, play_to, played, records
 
 from footfall.adapters.stores import open_store, shown
@@ -154,3 +154,52 @@ def test_without_psycopg_the_extra_is_named(url, monkeypatch):
         monkeypatch.delitem(sys.modules, name)
     with pytest.raises(StoreError, match="`postgres` extra"):
         open_store(url)
+
+
+def test_behind_a_pooler_it_plays_is_heard_and_leaves_the_session_as_it_was(url):
+    database = url.rpartition("/")[2]
+    sql(url, f"ALTER DATABASE {database} SET synchronous_commit = off")
+    heard = SimpleQueue()
+    with pooled(url) as through, open_store(through) as one, open_store(through) as other:
+        other.watch(lambda *append: heard.put(append))
+        at_once(2, lambda n: played((one, other)[n], 20, f"game{n}"))
+        while heard.get(timeout=30) != ("game0", 20):
+            pass
+        assert other.read("game0", 0, 20) == log(20, "game0")
+        assert one._value("SELECT current_setting('synchronous_commit')") == "on"
+        assert sql(through, "SHOW synchronous_commit") == [("off",)]
+        assert sql(through, "SELECT name FROM pg_prepared_statements") == []
+
+
+def test_it_writes_again_once_the_database_is_no_longer_read_only(url):
+    database, admin = url.rpartition("/")[2], server().url("postgres")
+    with open_store(url) as store:
+        game = played(store, 1)
+        sql(admin, f"ALTER DATABASE {database} SET default_transaction_read_only = on")
+        drop_connections(url)
+        with pytest.raises(StoreError, match="read-only"):
+            game.submit(command(2))
+        assert store.head("game") == 1
+        sql(admin, f"ALTER DATABASE {database} RESET default_transaction_read_only")
+        assert game.submit(command(2)).version == 2
+
+
+def test_it_does_not_wait_for_a_lock_for_ever(url):
+    with open_store(url) as store:
+        assert store._value("SELECT current_setting('lock_timeout')") == "10s"
+
+
+def test_a_watch_hears_only_its_own_schema(url):
+    sql(url, "CREATE SCHEMA other")
+    heard = SimpleQueue()
+    with open_store(url) as ours, open_store(f"{url}?options=-csearch_path%3Dother") as theirs:
+        ours.watch(lambda *append: heard.put(append))
+        played(theirs, 0, "theirs")
+        played(ours, 0, "ours")
+        assert heard.get(timeout=30) == ("ours", 0)
+
+
+def test_an_unknown_option_is_named(url):
+    with pytest.raises(StoreError, match=r"'ssl_mode'.*'sslmode'") as raised:
+        open_store(f"{url}?ssl_mode=require")
+    assert PASSWORD not in str(raised.value)

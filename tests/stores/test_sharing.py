@@ -64,8 +64,11 @@ def test_a_load_reads_only_what_follows_the_newest_snapshot(shared, monkeypatch)
     with open_store(shared) as store:
         before = picture(played(store, 260))
     with open_store(shared, readonly=True) as store:
-        read, ranges = store.read, []
-        monkeypatch.setattr(store, "read", lambda id, *range: ranges.append(range) or read(id, *range))
+        ranges = []
+        for read in store.read, store.page:
+            monkeypatch.setattr(
+                store, read.__name__, lambda id, *r, read=read: ranges.append(r) or read(id, *r)
+            )
         assert picture(Encounter.load(store)) == before
         assert set(ranges) == {(0, 0), (256, 256), (257, 260)}
 

@@ -1,7 +1,9 @@
 import os
 import sqlite3
 import stat
+import subprocess
 from contextlib import closing
+from pathlib import Path
 from threading import Event, Thread
 
 import pytest
@@ -174,3 +176,29 @@ def test_writes_that_wait_share_one_commit_and_its_fate(fails):
     assert at_once(5, submit) == (["The disk is full."] * 5 if fails else [True, False, True, False, True])
     first.join()
     assert groups == [[9], [0, 1, 2, 3, 4]]
+
+
+def test_after_a_close_the_file_alone_holds_the_game_though_a_reader_follows(path):
+    writer = open_store(path)
+    played(writer, 5)
+    with open_store(path, readonly=True) as follower:
+        assert follower.head("game") == 5
+        writer.close()
+        subprocess.run(["cp", path, copy := path.with_name("copy.db")], check=True)
+    with open_store(copy) as store:
+        assert store.read("game", 0, 5) == log(5)
+
+
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+@pytest.mark.parametrize("mishap", [Path.unlink, lambda file: file.rename(file.with_name("elsewhere"))])
+def test_nothing_is_acknowledged_into_a_file_that_has_gone(path, suffix, mishap):
+    with open_store(path) as store:
+        game = played(store, 2)
+        mishap(Path(f"{path}{suffix}"))
+        with pytest.raises(StoreError, match="moved, replaced or deleted"):
+            play_to(game, 3)
+
+
+def test_it_asks_for_the_full_sync(path):
+    with open_store(path) as store:
+        assert store._writer.execute("PRAGMA fullfsync").fetchall() == [(1,)]
