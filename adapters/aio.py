@@ -6,17 +6,12 @@ from collections.abc import AsyncGenerator, Callable
 from threading import Lock
 from typing import Any, Generic, Self, TypeVar
 
-from ..core.commands import Command
-from ..core.encounter import Encounter
-from ..core.protocol import a_page_of
-from ..core.scenario import Rulebooks, Scenario
-from ..core.seat import Seat, unshared
-from ..core.store import Store
-from ..core.views import SPECTATOR
+from ..core import Command, Encounter, Scenario, Seat, Store
+from ..core.toolkit import SPECTATOR, Participant, Rulebooks, a_page_of, unshared
 from .workers import Lane, settle
 
 T = TypeVar("T")
-S = TypeVar("S", bound=Seat)
+S = TypeVar("S", bound=Encounter | Seat)
 
 BACKLOG = 32
 """The commits kept for a seat's followers. One that falls further behind reads the log, as many at a time."""
@@ -32,7 +27,7 @@ class _Feed:
         self._lock = Lock()
         self._version = -1
 
-    def attach(self, seat: Seat) -> None:
+    def attach(self, seat: Encounter | Seat) -> None:
         if self._version < 0:
             version = seat.version
             seat.subscribe(self._hear, since=version)
@@ -94,7 +89,7 @@ class AsyncSeat(Generic[S]):
                 self._feed.forget(awaited)
 
 
-def _page(seat: Seat, since: int) -> list[Any]:
+def _page(seat: Participant[Any], since: int) -> list[Any]:
     return [] if since == seat.version else list(a_page_of(seat.commits(since, since + BACKLOG)))
 
 

@@ -12,8 +12,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from ..core import BadInput, Store, StoreError, Unsupported, audit
-from ..core.audit import SuppliedDice, Unjudged
-from ..core.log import the_encounter
+from ..core.toolkit import SuppliedDice, Unjudged, find_encounter
 from .executors import cores, on_cluster, on_processes
 from .scenarios import installed_rulebooks
 from .stores import LOG_SUFFIXES, SQLITE_SUFFIXES, open_store, shown
@@ -91,7 +90,7 @@ def _games(place: str, id: str | None) -> list[Game]:
             if not is_file:
                 raise
             return [Game(location, id, _OPENING, place)]  # The audit will report what is wrong with it.
-        ids = ids if id is None else [the_encounter(store, id)]
+        ids = ids if id is None else [find_encounter(store, id)]
         return [Game(location, each, _OPENING + store.head(each), shown(place)) for each in ids]
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import DecodeError, Raw
 from msgspec.json import decode
 
-from ..core.errors import BadInput
+from ..core import BadInput
 from ..events import limits
 
 _TOO_DEEP = f"This is nested more than {limits.NESTING} deep."

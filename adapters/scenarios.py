@@ -6,12 +6,8 @@ from pathlib import Path
 from typing import Any
 from warnings import warn
 
-from ..core.commands import AnyCommand
-from ..core.errors import BadInput, no_such
-from ..core.reading import keyword, read_as
-from ..core.rulebooks.base import Rulebook
-from ..core.rulebooks.shelf import DEFAULT, shelf
-from ..core.scenario import Scenario
+from ..core import BadInput, Rulebook, Scenario
+from ..core.toolkit import DEFAULT, AnyCommand, keyword, no_such, read_as, rulebooks_by_name
 from ..events.values import Text, Value
 from .files import beside, naming, read_table
 from .maps.pictures import UVTT_SUFFIXES, read_picture
@@ -115,7 +111,11 @@ def _names_a_file(rules: str) -> bool:
 
 
 def _book(name: str) -> Rulebook:
-    books = shelf() if keyword(name) in shelf() else shelf(installed_rulebooks())
+    books = (
+        rulebooks_by_name()
+        if keyword(name) in rulebooks_by_name()
+        else rulebooks_by_name(installed_rulebooks())
+    )
     book = books.get(name) or books.get(keyword(name))
     if book is None:
         raise BadInput(no_such("rulebook", name, books))

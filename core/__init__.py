@@ -1,136 +1,64 @@
-"""Why things may happen: commands, rules, the turn machine, history, views and audit. It does no I/O."""
+"""The referee: commands, rules, history, questions and audit. It has no I/O and no clock.
 
-from ..events.creatures import Creature
-from ..events.records import Commit
-from ..events.terrain import Door, Map, Tile, Trap
-from .audit import Audit, audit
-from .commands import (
-    Act,
-    Add,
-    Adjust,
-    Batch,
-    Challenge,
-    Change,
-    Check,
-    Command,
-    Damage,
-    Drop,
-    EndTurn,
-    Enter,
-    Halt,
-    Hide,
-    Jump,
-    Move,
-    Note,
-    Paint,
-    Paradox,
-    Posture,
-    Pull,
-    Push,
-    Put,
-    React,
-    Redo,
-    Remove,
-    RemoveTrap,
-    Reorder,
-    Resolve,
-    Rest,
-    Reveal,
-    SetDoor,
-    SetTrap,
-    Slide,
-    Stop,
-    Switch,
-    Teleport,
-    Travel,
-    Undo,
-    Wait,
+This module has every name that a host needs; `toolkit` has the rest of what adapters use. Each part of the
+core imports only those before it: `space`, `state`, `rulebooks`, `rules`, `log`, `questions`, `game`.
+"""
+
+from typing import TYPE_CHECKING
+
+from ..events import (
+    Commit as Commit,
+    Creature as Creature,
+    Door as Door,
+    Map as Map,
+    Tile as Tile,
+    Trap as Trap,
 )
-from .encounter import Encounter
+from .commands import *
 from .errors import (
-    BadInput,
-    DamagedLog,
-    FootfallError,
-    Refused,
-    StoreError,
-    UnknownEncounter,
-    Unsupported,
-    VersionTaken,
+    BadInput as BadInput,
+    DamagedLog as DamagedLog,
+    FootfallError as FootfallError,
+    Refused as Refused,
+    StoreError as StoreError,
+    UnknownEncounter as UnknownEncounter,
+    Unsupported as Unsupported,
+    VersionTaken as VersionTaken,
 )
-from .reports import Report
-from .rulebooks.base import Rulebook, Stats
-from .rulebooks.data import Action, Rules
-from .scenario import Scenario
-from .seat import Seat
-from .store import MemoryStore, Store
-from .viewpoint import Viewpoint
+from .game.audit import Audit as Audit, audit as audit
+from .game.encounter import Encounter as Encounter
+from .game.reports import Report as Report
+from .game.scenario import Scenario as Scenario
+from .game.seat import Seat as Seat
+from .game.viewpoint import Viewpoint as Viewpoint
+from .log.store import MemoryStore as MemoryStore, Store as Store
+from .questions.answers import (
+    BoardState as BoardState,
+    CreatureState as CreatureState,
+    Permission as Permission,
+    Receipt as Receipt,
+    Route as Route,
+    Situation as Situation,
+)
+from .questions.changes import Transition as Transition
+from .questions.preview import Preview as Preview
+from .questions.threats import Relation as Relation, Spared as Spared
+from .rulebooks import *
+from .rulebooks.base import (
+    Body as Body,
+    Entry as Entry,
+    JumpRange as JumpRange,
+    Rulebook as Rulebook,
+    Stats as Stats,
+)
+from .rulebooks.catalogue import Batch as Batch, Travel as Travel
+from .rulebooks.options import Action as Action, Rules as Rules, Scale as Scale
+from .rulebooks.party import Member as Member, Party as Party
+from .state.model import Status as Status
 
-__all__ = [
-    "Act",
-    "Action",
-    "Add",
-    "Adjust",
-    "Audit",
-    "BadInput",
-    "Batch",
-    "Challenge",
-    "Change",
-    "Check",
-    "Command",
-    "Commit",
-    "Creature",
-    "Damage",
-    "DamagedLog",
-    "Door",
-    "Drop",
-    "Encounter",
-    "EndTurn",
-    "Enter",
-    "FootfallError",
-    "Halt",
-    "Hide",
-    "Jump",
-    "Map",
-    "MemoryStore",
-    "Move",
-    "Note",
-    "Paint",
-    "Paradox",
-    "Posture",
-    "Pull",
-    "Push",
-    "Put",
-    "React",
-    "Redo",
-    "Refused",
-    "Remove",
-    "RemoveTrap",
-    "Reorder",
-    "Report",
-    "Resolve",
-    "Rest",
-    "Reveal",
-    "Rulebook",
-    "Rules",
-    "Scenario",
-    "Seat",
-    "SetDoor",
-    "SetTrap",
-    "Slide",
-    "Stats",
-    "Stop",
-    "Store",
-    "StoreError",
-    "Switch",
-    "Teleport",
-    "Tile",
-    "Trap",
-    "Travel",
-    "Undo",
-    "UnknownEncounter",
-    "Unsupported",
-    "VersionTaken",
-    "Viewpoint",
-    "Wait",
-    "audit",
-]
+if not TYPE_CHECKING:  # A star import must not bring in `game` or `logging`.
+    __all__ = [
+        name
+        for name, value in globals().items()
+        if name[0] != "_" and getattr(value, "__module__", "").startswith("footfall.")
+    ]

@@ -1,20 +1,44 @@
-"""What a game can be told to do."""
+"""The commands that every rulebook shares.
 
-from typing import Annotated, Literal, dataclass_transform
+A command's base class says who may send it and, through the turn machine, when. One that derives straight
+from `Command` is the host's, in any phase. A field marked `HOST_ONLY` is refused from a seat.
+"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, dataclass_transform
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from ..events import limits
-from ..events.changes import Edition
-from ..events.creatures import Creature, Mode, Reach, Size, Speeds, Stats
-from ..events.terrain import Tile, Trap
-from ..events.values import Amount, Column, Distance, Name, Place, Plan, Scalar, Text
+from ..events import (
+    Amount,
+    Column,
+    Creature,
+    Distance,
+    Edition,
+    Mode,
+    Name,
+    Place,
+    Plan,
+    Reach,
+    Scalar,
+    Size,
+    Speeds,
+    Stats,
+    Text,
+    Tile,
+    Trap,
+    limits,
+    tagged,
+)
 
 Face = Annotated[int, Meta(ge=1, le=limits.DIE_SIDES)]
-Party = Annotated[tuple[Name, ...], Meta(max_length=limits.CREATURES)]
+Ids = Annotated[tuple[Name, ...], Meta(max_length=limits.CREATURES)]
 Signed = Annotated[int, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 Figure = Annotated[float, Meta(ge=0, le=limits.AMOUNT)]
 Count = Annotated[int, Meta(ge=1, le=limits.PERIODS)]
+HOST_ONLY = Meta(extra_json_schema={"x-host-only": True})
+Success = Annotated[bool | None, HOST_ONLY]
+"""How a check went. Left out, the game waits for the host's ruling."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -27,114 +51,109 @@ class Command(
     forbid_unknown_fields=True,
     gc=False,
 ):
+    open_to_seats: ClassVar[bool] = False
     id: Name | None = None
     """Sent again with the same id, a command gets its first answer and changes nothing."""
     expect: Amount | None = None
     """The version that the sender saw."""
     by: Name | None = None
     """The seat that sent it; without one, the host."""
-    rolls: tuple[Face, ...] = ()
+    rolls: Annotated[tuple[Face, ...], HOST_ONLY] = ()
     """The host's own dice, used in order before any seeded ones."""
+
+
+class Choice(Command):
+    """What a creature does when it may act."""
+
+    open_to_seats = True
+    who: Name
+
+
+class Movement(Choice):
+    """What a creature does within an open move."""
+
+
+class BetweenMoves(Command):
+    """What happens off the grid, while no move is open."""
 
 
 # A creature's own choices
 
 
-class Act(Command, tag="act"):
-    who: Name
+class Act(Choice, tag="act"):
     action: Name
     mode: Mode | None = None
     hold: bool = False
     target: Name | None = None
     seconds: Amount | None = None
     label: Name | None = None
-    success: bool | None = None
+    success: Success = None
     area: Column | None = None
     """The top left corner of the area to search."""
 
 
-class Move(Command, tag="move"):
-    who: Name
+class Move(Movement, tag="move"):
     path: Annotated[Plan, Meta(max_length=limits.PATH)] = ()
     to: Place | None = None
     safe: bool = False
     switching: bool = False
-    success: bool | None = None
+    success: Success = None
     """The outcome of each check that the path calls for."""
 
 
-class Jump(Command, tag="jump"):
-    who: Name
+class Jump(Movement, tag="jump"):
     to: Place
     obstacle: bool = False
     """There is something to clear that the map does not show."""
-    success: bool | None = None
+    success: Success = None
 
 
-class Posture(Command, tag="posture"):
-    who: Name
+class Posture(Choice, tag="posture"):
     posture: Name
 
 
-class Switch(Command, tag="switch"):
-    who: Name
+class Switch(Movement, tag="switch"):
     mode: Mode
 
 
-class Stop(Command, tag="stop"):
-    who: Name
+class Stop(Movement, tag="stop"):
+    pass
 
 
-class Drop(Command, tag="drop"):
-    who: Name
+class Drop(Choice, tag="drop"):
     to: Place | None = None
 
 
-class EndTurn(Command, tag="end_turn"):
-    who: Name
+class EndTurn(Choice, tag="end_turn"):
+    pass
 
 
-class Enter(Command, tag="enter"):
-    who: Name
+class Enter(Movement, tag="enter"):
     target: Name
-    success: bool | None = None
+    success: Success = None
 
 
 class React(Command, tag="react"):
+    open_to_seats = True
     who: Name
     take: bool
     window: Amount | None = None
-    halt: bool = False
-    damage: Amount = 0
+    halt: Annotated[bool, HOST_ONLY] = False
+    damage: Annotated[Amount, HOST_ONLY] = 0
 
 
 # Off the grid
 
 
-class Travel(Command, tag="travel"):
-    """Each book takes some of the fields after `periods`, and refuses the others."""
+class Journey(BetweenMoves, tag="travel"):
+    """What `travel` says in every book. A book subclasses it to add fields of its own."""
 
-    party: Party
+    open_to_seats = True
+    party: Ids
     scale: Name | None = None
     periods: Count = 1
     mode: Mode | None = None
-    pace: Name | None = None
     means: Name | None = None
-    activity: Name | None = None
-    current: Name | None = None
-    to: Name | Signed | None = None
-    surface: Name | None = None
-    ability: Name | None = None
-    downhill: bool = False
-    off_road: bool = False
-    load: Figure | None = None
-    passengers: Amount | None = None
-    emergency: bool = False
-    factor: Annotated[float, Meta(gt=0, le=1)] | None = None
-    speed: Figure | None = None
-    distance: Figure | None = None
-    check: bool = False
-    success: bool | None = None
 
 
 class Check(Command, tag="check"):
@@ -153,22 +172,17 @@ class Challenge(Command, tag="challenge"):
     dc: Signed | None = None
 
 
-class Rest(Command, tag="rest"):
+class Rest(BetweenMoves, tag="rest"):
     """Without a `party`, everyone rests."""
 
-    party: Party = ()
+    party: Ids = ()
 
 
-class Wait(Command, tag="wait"):
+class Wait(BetweenMoves, tag="wait"):
     """Time passes; without `seconds`, as much as is being waited for."""
 
-    party: Party = ()
+    party: Ids = ()
     seconds: Amount | None = None
-
-
-class Paradox(Command, tag="paradox"):
-    who: Name
-    survives: bool | None = None
 
 
 # The host's rulings, and forced movement
@@ -216,9 +230,12 @@ class Slide(Command, tag="slide"):
 
 
 class Teleport(Command, tag="teleport"):
+    """Without a `range`, a creature that has a Teleport speed goes by that, within its move."""
+
+    open_to_seats = True
     who: Name
     to: Place
-    range: Distance | None = None
+    range: Annotated[Distance | None, HOST_ONLY] = None
 
 
 # The host's changes to the game
@@ -299,61 +316,16 @@ class Note(Command, tag="note"):
     secret: bool = False
 
 
-Play = (
-    Act
-    | Move
-    | Jump
-    | Posture
-    | Switch
-    | Stop
-    | Drop
-    | EndTurn
-    | Enter
-    | React
-    | Travel
-    | Check
-    | Challenge
-    | Rest
-    | Wait
-    | Paradox
-    | Resolve
-    | Halt
-    | Damage
-    | Adjust
-    | Push
-    | Pull
-    | Slide
-    | Teleport
-    | Add
-    | Remove
-    | Put
-    | Change
-    | Reorder
-    | Paint
-    | SetDoor
-    | SetTrap
-    | RemoveTrap
-    | Hide
-    | Reveal
-    | Note
-)
-
-
-class Batch(Command, tag="batch"):
-    """All or none: one commit, and one undo."""
-
-    commands: Annotated[tuple[Play, ...], Meta(min_length=1, max_length=limits.BATCH)]
+# History
 
 
 class Undo(Command, tag="undo"):
+    open_to_seats = True
     to: Literal["turn"] | None = None
 
 
 class Redo(Command, tag="redo"):
-    pass
-
-
-AnyCommand = Play | Batch | Undo | Redo
+    open_to_seats = True
 
 
 class Upgrade(Command, tag="upgrade"):
@@ -362,5 +334,11 @@ class Upgrade(Command, tag="upgrade"):
     edition: Edition
 
 
-Recorded = AnyCommand | Upgrade
-"""Any command that a log can hold."""
+def named_in(command: Command) -> tuple[str, ...]:
+    """The creatures that a command is about: its `party`, or its `who`."""
+    who = getattr(command, "who", None)
+    return (who,) if who else getattr(command, "party", ())
+
+
+if not TYPE_CHECKING:
+    __all__ = ["Command", *(kind.__name__ for kind in tagged(Command, sys.modules[__name__]))]

@@ -1,15 +1,12 @@
-"""Dice that roll the same for the same seed and roll, on every Python."""
+"""Dice notation, and dice that roll the same for the same seed and key on every Python."""
 
 import re
 from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
-from msgspec import json
-
 from ..events import limits
 from .errors import BadInput
-from .state import State
 
 _NOTATION = re.compile(r"(?:(\d{0,9})d(\d{1,9}|%)(?=[+-]|$))?([+-]?\d{1,9})?", re.ASCII)
 
@@ -35,10 +32,5 @@ def parse_dice(notation: str) -> Dice:
     return dice
 
 
-def faces(seed: str, state: State, who: str, cause: str, sides: int, which: range) -> tuple[int, ...]:
-    """Seeded dice, counted from the game's next. After an undo, only the same roll comes out alike."""
-    roll = ""
-    if state.edition.format > 1:
-        roll = ":" + json.encode((who, cause, sides, state.at[who], state.round)).decode()
-    digests = (sha256(f"{seed}:{state.rolled + n}{roll}".encode()).digest() for n in which)
-    return tuple(int.from_bytes(digest) % sides + 1 for digest in digests)
+def seeded_face(seed: str, key: str, sides: int) -> int:
+    return int.from_bytes(sha256(f"{seed}:{key}".encode()).digest()) % sides + 1

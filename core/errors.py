@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..events.values import Number
+from ..events import Number
 
 RULES = {
     "invalid": "A command must be well formed, and name things that exist.",

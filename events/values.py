@@ -1,10 +1,13 @@
 """The small values that commands, events and scenarios are made of."""
 
-from typing import Annotated, dataclass_transform
+from types import ModuleType
+from typing import Annotated, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
 from . import limits
+
+S = TypeVar("S", bound=Struct)
 
 Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Text = Annotated[str, Meta(max_length=limits.TEXT)]
@@ -33,3 +36,9 @@ class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="type", gc=False):
     """Something that happened. Its tag is its stored name, and never changes."""
+
+
+def tagged(base: type[S], *modules: ModuleType) -> list[type[S]]:
+    """The subclasses that some modules declare with a tag of their own, in order."""
+    kinds = (kind for module in modules for kind in vars(module).values() if isinstance(kind, type))
+    return [k for k in dict.fromkeys(kinds) if issubclass(k, base) and k.__struct_config__.tag != k.__name__]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from footfall.core import Act, Creature, Encounter, Map, Refused, Scenario
-from footfall.core.protocol import encode
+from footfall.core.game.protocol import encode
 
 
 def creature(id, *at, walk=6, fly=0, swim=0, climb=0, **sheet):

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
-from ...core import Move, Refused, Viewpoint, protocol
-from ...core.questions import forms
-from ...core.questions.preview import Preview
+from ...core import Move, Preview, Refused, Viewpoint
+from ...core.toolkit import protocol, requests
 from ...events.values import Column, Number, Place
 from ..narration import Line, tell
 from ..narration.scene import name_of
@@ -18,56 +18,56 @@ _WAY = Glyph("●", "*", "bold green", "the way")
 _THREAT = Glyph("!", "!", "bold red", "threatened")
 
 
-def print_answer(game: Viewpoint, question: forms.AnyQuestion) -> None:
+def print_answer(game: Viewpoint[Any], question: requests.AnyQuestion) -> None:
     game = game.addressed(question)
     match question:
-        case forms.AskState() | forms.AskBoard():
+        case requests.AskState() | requests.AskBoard():
             _draw(game, {})
-        case forms.AskReachable():
+        case requests.AskReachable():
             _reachable(game, question)
-        case forms.AskRoute():
+        case requests.AskRoute():
             _route(game, question)
-        case forms.AskPreview(command=command):
+        case requests.AskPreview(command=command):
             preview = game.preview(command)
             say("That would be accepted.", "green")
             _preview(game, preview)
-        case forms.AskRelation():
+        case requests.AskRelation():
             _relation(game, question)
-        case forms.AskThreatened(who=who):
+        case requests.AskThreatened(who=who):
             _threatened(game, who)
-        case forms.AskRates(who=who):
+        case requests.AskRates(who=who):
             show(table("", "", rows=((spaced(name), rate) for name, rate in game.rates(who).items())))
-        case forms.AskLegal(who=who):
+        case requests.AskLegal(who=who):
             for command in game.legal(who):
                 say(protocol.encode(command).decode())
-        case forms.AskSpared():
+        case requests.AskSpared():
             lines = tell((), game.state, game.rules, game.spared())
             for line in lines or [Line("No enemy in reach went without a reaction.")]:
                 say(line.text)
-        case forms.AskReceipt():
+        case requests.AskReceipt():
             say(game.receipt().receipt)
-        case forms.AskUndo(to=to):
+        case requests.AskUndo(to=to):
             permission = game.can_undo(to)
             say("Undo is allowed." if permission else f"Undo is not allowed: {permission.message}")
-        case forms.AskCommits(since=since, until=until):
+        case requests.AskCommits(since=since, until=until):
             for commit in game.commits(since, until):
                 say(f"commits: {protocol.encode(commit).decode()}")
 
 
-def _draw(game: Viewpoint, marks: Mapping[Column, Glyph], who: str | None = None) -> None:
+def _draw(game: Viewpoint[Any], marks: Mapping[Column, Glyph], who: str | None = None) -> None:
     say()
     show(draw(game.board, game.state, marks, around=who))
 
 
-def _name(game: Viewpoint, who: str) -> str:
+def _name(game: Viewpoint[Any], who: str) -> str:
     return name_of(who, game.state)
 
 
-def _length(game: Viewpoint, distance: Number) -> str:
+def _length(game: Viewpoint[Any], distance: Number) -> str:
     return amount(distance, game.board.unit)
 
 
-def _reachable(game: Viewpoint, question: forms.AskReachable) -> None:
+def _reachable(game: Viewpoint[Any], question: requests.AskReachable) -> None:
     costs, name = game.reachable(**question.arguments()), _name(game, question.who)
     if not costs:
         hint = "" if question.action else " For a move not yet begun, add its action, as in action=NAME."
@@ -83,7 +83,7 @@ def _reachable(game: Viewpoint, question: forms.AskReachable) -> None:
     )
 
 
-def _route(game: Viewpoint, question: forms.AskRoute) -> None:
+def _route(game: Viewpoint[Any], question: requests.AskRoute) -> None:
     route, who = game.route(**question.arguments()), question.who
     name, mover = _name(game, who), game.state.creatures[who]
     way = f"from {square(mover.at)} to {square(question.to)}"
@@ -102,7 +102,7 @@ def _route(game: Viewpoint, question: forms.AskRoute) -> None:
         _draw(game, {(step[0], step[1]): _WAY for step in route.path if not isinstance(step, str)}, who)
 
 
-def _openings(game: Viewpoint, question: forms.AskRoute, goal: Place | str) -> None:
+def _openings(game: Viewpoint[Any], question: requests.AskRoute, goal: Place | str) -> None:
     """Which actions would get there, taken now or at the start of the creature's next turn."""
     who, enough, short = question.who, list[str](), list[str]()
     for action in game.rules.actions:
@@ -115,7 +115,7 @@ def _openings(game: Viewpoint, question: forms.AskRoute, goal: Place | str) -> N
         say(f"Not enough on its own: {listed(short)}.", "red")
 
 
-def _preview(game: Viewpoint, preview: Preview, who: str | None = None) -> None:
+def _preview(game: Viewpoint[Any], preview: Preview, who: str | None = None) -> None:
     rows = [
         (
             f"switch to {step.mode}" if step.mode else square(step.to),
@@ -135,7 +135,7 @@ def _preview(game: Viewpoint, preview: Preview, who: str | None = None) -> None:
         _draw(game, {step.to[:2]: _WAY for step in preview.steps}, who)
 
 
-def _relation(game: Viewpoint, question: forms.AskRelation) -> None:
+def _relation(game: Viewpoint[Any], question: requests.AskRelation) -> None:
     relation, creatures = game.relation(question.who, question.target), game.state.creatures
     one, other = creatures[question.who], creatures[question.target]
     name, its = _name(game, one.id), _name(game, other.id)
@@ -153,7 +153,7 @@ def _relation(game: Viewpoint, question: forms.AskRelation) -> None:
         say(f"Attacks on {its} have favour.")
 
 
-def _threatened(game: Viewpoint, who: str) -> None:
+def _threatened(game: Viewpoint[Any], who: str) -> None:
     squares, at, name = game.threatened(who), game.state.creatures[who].at, _name(game, who)
     foes = [_name(game, foe) for foe in squares.get(at, ())]
     say(f"{square(at)}, where {name} is, is threatened by {listed(foes) if foes else 'nobody'}.")

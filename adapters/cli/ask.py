@@ -2,7 +2,7 @@
 
 import click
 
-from ...core import protocol
+from ...core.toolkit import protocol
 from .answers import print_answer
 from .common import id_option, json_option, print_json, say, seat_option
 from .games import reading, seen_by

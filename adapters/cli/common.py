@@ -12,7 +12,8 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 from msgspec import to_builtins
 
-from ...core import FootfallError, Refused, protocol
+from ...core import FootfallError, Refused
+from ...core.toolkit import protocol
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType

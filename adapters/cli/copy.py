@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ...core import DamagedLog, StoreError, VersionTaken
-from ...core.log import the_encounter
+from ...core.toolkit import find_encounter
 from ..narration.words import counted
 from ..stores import LOG_SUFFIXES, copy_encounter, open_store, shown
 from .common import json_option, print_json, say
@@ -23,7 +23,7 @@ def command(source: str, target: str, wanted: tuple[str, ...], as_json: bool) ->
     """
     copied = {}
     with open_store(source, readonly=True) as origin:
-        ids = [the_encounter(origin, id) for id in dict.fromkeys(wanted)] or origin.encounters()
+        ids = [find_encounter(origin, id) for id in dict.fromkeys(wanted)] or origin.encounters()
         if not ids:
             raise StoreError(f"{shown(source)} holds no game.")
         if len(ids) > 1 and Path(target).suffix.lower() in LOG_SUFFIXES:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from ...core import Encounter, Redo, Undo
-from ...core.rulebooks.shelf import DEFAULT
+from ...core.toolkit import DEFAULT
 from ..auditing import audit_games, find_games
 from ..demos import demo_path
 from ..narration.words import counted

@@ -10,7 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from ...core.situation import BoardState, Situation
+from ...core import BoardState, Situation
 from ...events.terrain import Tile
 from ...events.values import Column
 from .common import is_unicode, text

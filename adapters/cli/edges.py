@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from ...core.situation import BoardState
-from ...core.space.barriers import Barriers
+from ...core import BoardState
+from ...core.toolkit import Walls
 from ...events.terrain import Door, Map
 from ...events.values import Column
 from .common import is_unicode
@@ -26,7 +26,7 @@ class Edges:
             kind = "open door" if door.open else "window" if door.window else "closed door"
             doors[kind].append(Door(door.id, door.line))
         maps = {"thin wall": Map(walls=board.walls)} | {kind: Map(doors=tuple(doors[kind])) for kind in doors}
-        self._barriers = {kind: Barriers(map) for kind, map in maps.items() if map.walls or map.doors}
+        self._barriers = {kind: Walls(map) for kind, map in maps.items() if map.walls or map.doors}
         self._drawn: set[str] = set()
 
     def _between(self, here: Column, there: Column) -> str | None:

@@ -3,15 +3,13 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from msgspec import MsgspecError, Raw, Struct, json
+from msgspec import MsgspecError, Struct, json
 
 from ...core import BadInput, DamagedLog, Encounter, Rulebook, Scenario, Store, VersionTaken, Viewpoint
-from ...core.errors import no_such
-from ...core.log import Log, the_encounter
-from ...core.rulebooks.shelf import shelf
+from ...core.toolkit import Log, find_encounter, no_such, rulebooks_by_name
 from ...events import limits
-from ...events.records import FORMAT
 from ..scenarios import installed_rulebooks, read_scenario
 from ..stores import open_store
 from .common import escaped, warn
@@ -33,7 +31,7 @@ def billing(store: Store, id: str) -> Billing:
 
 def _rulebooks(store: Store, id: str) -> tuple[type[Rulebook], ...]:
     """Plug-ins are slow to look up, so only a game that needs one pays for it."""
-    return () if billing(store, id).rulebook in shelf() else installed_rulebooks()
+    return () if billing(store, id).rulebook in rulebooks_by_name() else installed_rulebooks()
 
 
 def start(scenario: Scenario, store: Store, id: str) -> Encounter:
@@ -44,7 +42,7 @@ def start(scenario: Scenario, store: Store, id: str) -> Encounter:
 
 
 def _load(store: Store, id: str | None) -> Encounter:
-    id = the_encounter(store, id)
+    id = find_encounter(store, id)
     return Encounter.load(store, id, rulebooks=_rulebooks(store, id))
 
 
@@ -52,13 +50,13 @@ def _load(store: Store, id: str | None) -> Encounter:
 def reading(location: str | Path, id: str | None, version: int | None = None) -> Iterator[Encounter]:
     """A stored game, rebuilt from its first event. It takes no lock, so the game may be in play."""
     with open_store(location, readonly=True) as store:
-        id = the_encounter(store, id)
+        id = find_encounter(store, id)
         game = Encounter.replay(store, id, version=version, rulebooks=_rulebooks(store, id))
         with game.forgery_as_damage():
             yield game
 
 
-def seen_by(game: Encounter, seat: str | None) -> Viewpoint:
+def seen_by(game: Encounter, seat: str | None) -> Viewpoint[Any]:
     if seat is None:
         return game
     viewpoint = game.seat(seat)
@@ -95,23 +93,10 @@ def carry_on(store: Store, id: str | None, path: Path | None, scenario: Scenario
         return _load(store, id)
     scenario = scenario or read_scenario(path)
     if id is None:
-        id = the_encounter(store, None) if store.encounters() else default_id(path)
-    if store.head(id) >= 0 and (parts := _differences(scenario, Log(store, id))):
+        id = find_encounter(store, None) if store.encounters() else default_id(path)
+    if store.head(id) >= 0 and (parts := scenario.differences(Log(store, id).header())):
         raise BadInput(
             f"{path} is not the scenario that '{id}' began with: they differ in {', '.join(parts)}. "
             "Leave the scenario out to carry that game on, or give another --log or --id for a new one."
         )
     return Encounter.open(store, id, scenario)
-
-
-def _differences(scenario: Scenario, log: Log) -> list[str]:
-    """Another revision of a book has other data, so only the same one's are compared."""
-    header = log.header()
-    ours, theirs = (json.decode(setup, type=dict[str, Raw]) for setup in (scenario.setup, header.setup))
-    parts = [
-        part
-        for part in ("title", "rulebook", "rules", "map", "creatures")
-        if part != "rules" or (header.format == FORMAT and ours["revision"] == theirs.get("revision"))
-        if ours[part] != theirs.get(part) and json.decode(ours[part]) != json.decode(theirs.get(part, b"0"))
-    ]
-    return parts if scenario.seed is None or str(scenario.seed) == header.seed else [*parts, "seed"]

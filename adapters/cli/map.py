@@ -8,8 +8,8 @@ import click
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
-from ...core.situation import BoardState, DoorState
-from ...core.space.board import Board
+from ...core import BoardState
+from ...core.toolkit import Board, DoorState
 from ...events.terrain import Line, Trap
 from ...events.values import Column
 from ..files import naming

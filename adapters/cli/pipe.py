@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 
 import click
 
-from ...core import Encounter, FootfallError, protocol
-from ...core.questions.forms import Question
+from ...core import Encounter, FootfallError
+from ...core.toolkit import Question, protocol
 from ...events import limits
 from .common import id_option
 from .games import playing

@@ -75,7 +75,7 @@ def command(
             show_game(end)
 
 
-def _survey(game: Viewpoint) -> tuple[Container[int], list[str]]:
+def _survey(game: Viewpoint[Any]) -> tuple[Container[int], list[str]]:
     """The commits that no longer stand at the end, and every creature that the game has had."""
     cast, restored = list(game.at(0).state.order), {}
     for commit in game.commits():
@@ -90,7 +90,7 @@ def _survey(game: Viewpoint) -> tuple[Container[int], list[str]]:
     return undone - restored.keys(), list(dict.fromkeys(cast))
 
 
-def _involves(commit: Any, after: Viewpoint, creatures: set[str]) -> bool:
+def _involves(commit: Any, after: Viewpoint[Any], creatures: set[str]) -> bool:
     """Being refused a reaction counts. Starting one's turn as another's ends does not."""
     return any(
         not creatures.isdisjoint(

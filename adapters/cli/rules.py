@@ -7,7 +7,7 @@ import click
 from msgspec import inspect, json, to_builtins
 
 from ...core import Action, Rulebook
-from ...core.rulebooks.shelf import shelf
+from ...core.toolkit import rulebooks_by_name
 from ..scenarios import installed_rulebooks, read_rules
 from .common import json_option, print_json, say, show, table
 
@@ -29,7 +29,7 @@ def command(book: str | None, as_json: bool) -> None:
 
 
 def _list(as_json: bool) -> None:
-    books = shelf(installed_rulebooks()).values()
+    books = rulebooks_by_name(installed_rulebooks()).values()
     if as_json:
         print_json(rulebooks=[{"name": b.name, "title": b.title, "revision": b.revision} for b in books])
     else:
@@ -53,7 +53,12 @@ def _show(book: Rulebook) -> None:
     rules, facts = book.rules, _facts(book)
     say(f"{book.title} ({book.name}, revision {book.revision})", "bold")
     actions = (
-        (name, _grant(action, rules.unit), _costs(action), "; ".join(_limits(name, action)))
+        (
+            name,
+            _grant(action, rules.unit),
+            _costs(action),
+            "; ".join([*_limits(name, action), *action.bonuses(rules)]),
+        )
         for name, action in rules.actions.items()
     )
     choices = _choices(type(rules))
@@ -104,7 +109,6 @@ def _limits(name: str, action: Action) -> Iterator[str]:
         "needs a check": action.checked,
         "not split by other actions": action.unbroken,
         "needs the ability": action.trained,
-        f"a square per +{action.bonus_every} speed bonus": action.bonus_every,
     }
     yield from (note for note, applies in notes.items() if note and applies)
     yield from (f"{roll} {by:+}" for roll, by in action.modifiers.items())

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core import BadInput, Encounter, Refused, Scenario, protocol
-from ...core.questions.forms import Question
+from ...core import BadInput, Encounter, Refused, Scenario
+from ...core.toolkit import Question, protocol
 from ..files import naming, read_text
 from .telling import Teller
 

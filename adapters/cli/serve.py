@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ...core import BadInput, Encounter, Store
-from ...core.diagnostics import LOGGER
-from ...core.rulebooks.shelf import DEFAULT
+from ...core.toolkit import DEFAULT, LOGGER
 from ...events import limits
 from ..demos import demo_path
 from ..extras import missing

@@ -6,11 +6,8 @@ from typing import Any, get_args
 
 from msgspec import inspect
 
-from ...core import BadInput, protocol
-from ...core.commands import AnyCommand
-from ...core.errors import no_such
-from ...core.questions.forms import AnyQuestion, Question
-from ...core.reading import keyword, read_as
+from ...core import BadInput
+from ...core.toolkit import AnyCommand, AnyQuestion, Question, keyword, no_such, protocol, read_as
 from .games import creature_named
 
 _SQUARE = re.compile(r"[(\[]?(-?\d{1,9}(?:, ?-?\d{1,9}){1,2})[)\]]?")

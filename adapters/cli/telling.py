@@ -5,11 +5,10 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from ...core import Viewpoint, protocol
-from ...core.questions.forms import AnyQuestion
-from ...core.situation import Situation
+from ...core import Situation, Viewpoint
+from ...core.toolkit import AnyQuestion, protocol
 from ...events.turns import TurnStarted
-from ..narration import Line, spared_in, tell
+from ..narration import Line, narrate
 from ..narration.scene import name_of
 from ..narration.words import amount, listed
 from .answers import print_answer
@@ -33,7 +32,7 @@ class Teller:
 
     def __init__(
         self,
-        game: Viewpoint,
+        game: Viewpoint[Any],
         *,
         rules: str = "once",
         boards: bool = False,
@@ -47,10 +46,10 @@ class Teller:
         self._answers: list[dict[str, Any]] = []
         self.headings = headings
 
-    def tell(self, commit: Any, before: Situation, after: Viewpoint, *, undone: bool = False) -> None:
+    def tell(self, commit: Any, before: Situation, after: Viewpoint[Any], *, undone: bool = False) -> None:
         """`commit` may be a seat's report of one."""
-        events = [event for event in commit.events if not isinstance(event, TurnStarted)]
-        lines = tell(events, before, self._rules, spared_in(after))
+        told = [each for each in after.transitions() if not isinstance(each.event, TurnStarted)]
+        lines = narrate(after, told, self._rules)
         if self._as_json:
             self._commits.append(asdict(commit) | {"round": before.round, "undone": undone, "told": lines})
             return
@@ -60,17 +59,17 @@ class Teller:
             say(f"[undone] {line.text}" if undone else line.text, "dim" if undone else "", margin=margin)
             margin = _MARGIN
             self._give_rule(line)
-        if self._boards and len(events) < len(commit.events):
+        if self._boards and len(told) < len(commit.events):
             say()
             show(draw(after.board, after.state))
 
-    def answer(self, game: Viewpoint, question: AnyQuestion) -> None:
+    def answer(self, game: Viewpoint[Any], question: AnyQuestion) -> None:
         if self._as_json:
             self._answers.append({"version": game.version, **protocol.answer(game, question)})
         else:
             print_answer(game, question)
 
-    def record(self, game: Viewpoint) -> dict[str, Any]:
+    def record(self, game: Viewpoint[Any]) -> dict[str, Any]:
         """What has been gathered, and the state that it ends in."""
         fields = {
             "encounter": game.id,
@@ -92,12 +91,12 @@ class Teller:
             say(f"Rule: {line.rule}", "dim italic", margin=_MARGIN + "  ")
 
 
-def show_title(game: Viewpoint) -> None:
+def show_title(game: Viewpoint[Any]) -> None:
     board = game.board
     say(f"{board.title or game.id} ({board.rulebook})", "bold underline")
 
 
-def show_game(game: Viewpoint) -> None:
+def show_game(game: Viewpoint[Any]) -> None:
     """The board, and where play stands."""
     board, state = game.board, game.state
     say()

@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import RenderableType
 from rich.text import Text
 
-from ...core.situation import BoardState, CreatureState, Situation
+from ...core import BoardState, CreatureState, Situation
 from ...events.terrain import Tile
 from ...events.values import Column
 from ..narration.words import amount, counted, square

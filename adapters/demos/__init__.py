@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ...core import BadInput
-from ...core.errors import no_such
-from ...core.reading import keyword
+from ...core.toolkit import keyword, no_such
 
 
 def demo_path(book: str) -> Path:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...core.errors import BadInput
+from ...core import BadInput
 from ...events import limits
 from ...events.terrain import LEGEND, Door, Line, Map, Tile, Trap
 from ...events.values import Column

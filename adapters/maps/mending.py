@@ -7,8 +7,8 @@ from math import ceil, dist, floor
 
 from msgspec.structs import replace
 
-from ...core.errors import BadInput
-from ...core.space.barriers import Barriers
+from ...core import BadInput
+from ...core.toolkit import Walls
 from ...events import limits
 from ...events.terrain import Door, Line, Map, Point
 from ...events.values import Column
@@ -132,8 +132,8 @@ def _is_stuck(door: Door, index: _Index) -> bool:
     dx, dy = (a[1] - b[1]) * reach, (b[0] - a[0]) * reach
     if not all(canvas.holds((floor(x + dx * side), floor(y + dy * side))) for side in (-1, 1)):
         return False
-    walls = Barriers(Map(walls=tuple(filter(index.walls.__contains__, index.near(a, b, 1.5)))))
-    leaf = Barriers(Map(walls=(door.line,)))
+    walls = Walls(Map(walls=tuple(filter(index.walls.__contains__, index.near(a, b, 1.5)))))
+    leaf = Walls(Map(walls=(door.line,)))
     return not any(
         leaf.between(*step, (), graze=False) and not walls.between(*step, (), graze=False)
         for step in _steps(canvas, a, b)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...core.errors import BadInput, no_such
+from ...core import BadInput
+from ...core.toolkit import no_such
 from ...events.terrain import LEGEND, Tile
 from ..files import read_text
 from .canvas import Canvas

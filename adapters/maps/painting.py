@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from ...core.errors import BadInput, no_such
-from ...core.reading import keyword, read_as
+from ...core import BadInput
+from ...core.toolkit import keyword, no_such, read_as
 from ...events.terrain import Height, Tile, Trap
 from ...events.values import Column, Name
 from .canvas import Canvas, Span

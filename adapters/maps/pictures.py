@@ -4,7 +4,7 @@ from base64 import b64decode
 from os import PathLike
 from pathlib import Path
 
-from ...core.errors import BadInput
+from ...core import BadInput
 from ..files import naming, read_bytes, read_json
 
 UVTT_SUFFIXES = ".dd2vtt", ".uvtt", ".df2vtt"

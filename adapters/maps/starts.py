@@ -6,9 +6,8 @@ from itertools import product
 
 from msgspec.structs import asdict, replace
 
-from ...core.errors import BadInput, no_such
-from ...core.reading import keyword
-from ...core.space.board import Board
+from ...core import BadInput
+from ...core.toolkit import Board, keyword, no_such
 from ...events import limits
 from ...events.creatures import Creature
 from ...events.values import Column, Name, Place

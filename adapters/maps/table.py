@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ...core.errors import BadInput, no_such
-from ...core.reading import keyword
-from ...core.space.board import Board
+from ...core import BadInput
+from ...core.toolkit import Board, keyword, no_such
 from ...events import limits
 from ...events.terrain import Map, Trap
 from ...events.values import Column, Name, Text

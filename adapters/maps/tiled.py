@@ -9,8 +9,7 @@ from typing import Any
 
 from pytiled_parser import tiled_object as shapes
 
-from ...core.dice import parse_dice
-from ...core.reading import keyword, read_as
+from ...core.toolkit import keyword, parse_dice, read_as
 from ...events import limits
 from ...events.terrain import Door, Line, Point, Tile, Trap
 from ...events.values import Column

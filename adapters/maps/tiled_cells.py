@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import zstandard
 from msgspec import DecodeError, json
 
-from ...core.errors import BadInput, no_such
+from ...core import BadInput
+from ...core.toolkit import no_such
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,14 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from pytiled_parser import tiled_object as shapes
-from pytiled_parser.parsers.json import layer as json_layer
-from pytiled_parser.parsers.json import tiled_object as json_object
-from pytiled_parser.parsers.json import tileset as json_tileset
-from pytiled_parser.parsers.tmx import layer as xml_layer
-from pytiled_parser.parsers.tmx import tiled_object as xml_object
-from pytiled_parser.parsers.tmx import tileset as xml_tileset
+from pytiled_parser.parsers.json import (
+    layer as json_layer,
+    tiled_object as json_object,
+    tileset as json_tileset,
+)
+from pytiled_parser.parsers.tmx import layer as xml_layer, tiled_object as xml_object, tileset as xml_tileset
 
-from ...core.errors import BadInput
+from ...core import BadInput
 from ...events import limits
 from ..files import beside, json_outline, naming, read_number, read_text
 from .canvas import check_size, check_work

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...core.errors import BadInput, no_such
-from ...core.reading import keyword, read_as
+from ...core import BadInput
+from ...core.toolkit import keyword, no_such, read_as
 from ...events.terrain import LEGEND, Tile
 from .canvas import told
 from .painting import given

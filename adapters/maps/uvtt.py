@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import DecodeError, Meta, Struct, ValidationError, field, json
 
-from ...core.errors import BadInput
+from ...core import BadInput
 from ...events import limits
 from ...events.terrain import Door, Point, Tile
 from ..files import read_text

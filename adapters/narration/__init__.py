@@ -1,19 +1,31 @@
 """Events told in words, with their arithmetic and the rule behind each. It is plain text, for any medium."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from ...core import Refused, Rules, Viewpoint
-from ...core.questions.spared import Spared
-from ...core.situation import Situation
+from ...core import Refused, Rules, Situation, Spared, Transition, Viewpoint
+from ...core.toolkit import transitions_from
 from ...events.values import Event
 from . import changes, journeys, moves, reactions, steps, turns  # noqa: F401  Each adds to `describe`.
 from .scene import Line, Scene, describe
 from .spared import describe_spared
 
-__all__ = ["Line", "spared_in", "tell"]
+__all__ = ["Line", "narrate", "spared_in", "tell"]
 
 
-def spared_in(game: Viewpoint) -> list[Spared]:
+def narrate(game: Viewpoint[Any], transitions: Iterable[Transition], rules: Rules) -> list[Line]:
+    """Tell the commit that led to a view, from its `transitions`. Bookkeeping events have no line."""
+    return _lines(transitions, game.state, rules, spared_in(game))
+
+
+def tell(
+    events: Iterable[Event], before: Situation, rules: Rules, spared: Iterable[Spared] = ()
+) -> list[Line]:
+    """Tell a commit from its events, the state before it, and what `Viewpoint.spared` says of it."""
+    return _lines(transitions_from(before, events), before, rules, spared)
+
+
+def spared_in(game: Viewpoint[Any]) -> list[Spared]:
     """`game.spared()`, or nobody where that is past the limit of work: the story must still be told."""
     try:
         return game.spared()
@@ -21,13 +33,8 @@ def spared_in(game: Viewpoint) -> list[Spared]:
         return []
 
 
-def tell(
-    events: Iterable[Event], before: Situation, rules: Rules, spared: Iterable[Spared] = ()
+def _lines(
+    transitions: Iterable[Transition], state: Situation, rules: Rules, spared: Iterable[Spared]
 ) -> list[Line]:
-    """Tell one commit, or a seat's report of it. Events that only keep the books have no line.
-
-    `spared` is what `Viewpoint.spared` says of the commit.
-    """
-    scene = Scene(before, rules)
-    lines = [line for event in events if (line := describe(event, scene))]
-    return lines + [describe_spared(one, scene) for one in spared]
+    lines = [describe(event, Scene(before, after, rules)) for event, before, after, _ in transitions]
+    return [*filter(None, lines), *(describe_spared(one, Scene(state, state, rules)) for one in spared)]

@@ -12,7 +12,6 @@ from .words import counted, listed, spaced, square
 
 @describe.register
 def _added(event: changes.CreatureAdded, scene: Scene) -> Line:
-    scene[event.who].at, scene[event.who].mode = event.at, event.mode
     secretly = ", hidden" if event.sheet.hidden else ""
     return Line(f"{scene.name(event.who)} ({event.sheet.side}) joins at {square(event.at)}{secretly}.")
 
@@ -44,7 +43,6 @@ def _value(value: object) -> str:
 
 @describe.register
 def _placed(event: changes.Placed, scene: Scene) -> Line:
-    scene[event.who].at, scene[event.who].mode = event.to, event.mode
     return Line(f"The host places {scene.name(event.who)} at {square(event.to)}.")
 
 
@@ -55,7 +53,6 @@ def _hidden(event: changes.Hidden, scene: Scene) -> Line:
 
 @describe.register
 def _revealed(event: changes.Revealed, scene: Scene) -> Line:
-    scene[event.who].at = event.at
     return Line(f"{scene.name(event.who)} is revealed at {square(event.at)}.")
 
 

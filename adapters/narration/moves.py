@@ -22,7 +22,6 @@ def _overlapped(event: moves.Overlapped, scene: Scene) -> Line:
 
 @describe.register
 def _retreated(event: moves.Retreated, scene: Scene) -> Line:
-    scene[event.who].at, scene[event.who].mode = event.to, event.mode
     return Line(
         f"{scene.name(event.who)} goes back to {square(event.to)}.",
         "Whoever is stopped inside another creature returns to the last free square of the move.",
@@ -31,7 +30,6 @@ def _retreated(event: moves.Retreated, scene: Scene) -> Line:
 
 @describe.register
 def _mode_switched(event: moves.ModeSwitched, scene: Scene) -> Line:
-    scene[event.who].mode, scene[event.who].left = event.mode, event.left
     rules, grant = scene.rules, event.move.grant
     toll = rules.switch_toll
     sums = f"{grant} − {figure(grant - event.left - toll)} spent" + (f" − {toll} to switch" if toll else "")
@@ -64,7 +62,6 @@ def _upkeep_waived(event: moves.UpkeepWaived, scene: Scene) -> Line:
 
 @describe.register
 def _sank(event: moves.Sank, scene: Scene) -> Line:
-    scene[event.who].at = event.to
     return Line(
         f"{scene.name(event.who)} pays no upkeep, and sinks to {square(event.to)}.", _upkeep_rule(scene)
     )
@@ -72,13 +69,11 @@ def _sank(event: moves.Sank, scene: Scene) -> Line:
 
 @describe.register
 def _landed(event: moves.Landed, scene: Scene) -> Line:
-    scene[event.who].mode = "walk"
     return Line(f"{scene.name(event.who)} lands.")
 
 
 @describe.register
 def _fell(event: moves.Fell, scene: Scene) -> Line:
-    scene[event.who].at, scene[event.who].mode = event.to, "walk"
     return Line(
         f"{scene.name(event.who)} falls {scene.length(event.height)} to {square(event.to)}.",
         "A creature that nothing holds falls to the first free support.",
@@ -87,7 +82,6 @@ def _fell(event: moves.Fell, scene: Scene) -> Line:
 
 @describe.register
 def _displaced(event: moves.Displaced, scene: Scene) -> Line:
-    scene[event.who].at = event.path[-1]
     way = f"{counted(len(event.path), 'square')} to {square(event.path[-1])}"
     return Line(
         f"{scene.name(event.who)} {_FORCED[event.force]} {way}.",
@@ -109,10 +103,12 @@ def _collided(event: moves.Collided, scene: Scene) -> Line:
 
 @describe.register
 def _teleported(event: moves.Teleported, scene: Scene) -> Line:
-    mover = scene[event.who]
-    origin = f" from {square(mover.at)}" if mover.at else ""
-    mover.at, mover.left = event.to, max(0, mover.left - event.cost)
-    price = f": {scene.length(event.cost)}, with {scene.length(mover.left)} left" if event.price else ""
+    origin = f" from {square(mover.at)}" if (mover := scene.was(event.who)) else ""
+    price = (
+        f": {scene.length(event.cost)}, with {scene.length(scene.left(event.who))} left"
+        if event.price
+        else ""
+    )
     return Line(
         f"{scene.name(event.who)} teleports{origin} to {square(event.to)}{price}.",
         "A teleport enters no square on the way, and provokes nothing.",
@@ -130,18 +126,15 @@ def _trap_triggered(event: moves.TrapTriggered, scene: Scene) -> Line:
 
 @describe.register
 def _jumped(event: moves.Jumped, scene: Scene) -> Line:
-    mover = scene[event.who]
-    mover.at, mover.left = event.path[-1], max(0, mover.left - event.cost)
     return Line(
-        f"{scene.name(event.who)} jumps to {square(mover.at)}: {scene.length(event.cost)}, "
-        f"with {scene.length(mover.left)} left.",
+        f"{scene.name(event.who)} jumps to {square(event.path[-1])}: {scene.length(event.cost)}, "
+        f"with {scene.length(scene.left(event.who))} left.",
         "A jump enters no square on the way.",
     )
 
 
 @describe.register
 def _slid(event: moves.Slid, scene: Scene) -> Line:
-    scene[event.who].at = event.path[-1]
     return Line(
         f"{scene.name(event.who)} slides on to {square(event.path[-1])}.",
         "A slippery step carries the mover a square further, for nothing.",

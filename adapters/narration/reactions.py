@@ -1,6 +1,6 @@
 """Reactions, and the host's rulings."""
 
-from ...core.rules.reactions import ATTACK
+from ...core.toolkit import ATTACK
 from ...events import reactions
 from .scene import Line, Scene, describe
 from .words import spaced, square
@@ -18,7 +18,7 @@ def _bookkeeping(event: reactions.MovePaused | reactions.ReactionsResumed, scene
 
 @describe.register
 def _offered(event: reactions.ReactionOffered, scene: Scene) -> Line:
-    at = scene[event.target].at
+    at = mover.at if (mover := scene.was(event.target)) else None
     return Line(
         f"{scene.name(event.target)} provokes {scene.name(event.who)}{f' at {square(at)}' if at else ''}, "
         "and the move waits.",

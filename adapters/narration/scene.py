@@ -1,28 +1,20 @@
-"""What the teller keeps in mind from one event of a commit to the next."""
+"""What the words for an event are made from: the game just before and just after it."""
 
 from functools import singledispatch
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from ...core import Rules
-from ...core.situation import Situation
-from ...core.space.geometry import Metric
+from ...core import CreatureState, Rules, Situation
+from ...core.toolkit import Metric
 from ...events.creatures import UNSEEN
-from ...events.values import Event, Number, Square
+from ...events.values import Event, Number
 from .words import amount, spaced
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
     text: str
     rule: str | None = None
-
-
-class Figure(Struct):
-    """A creature, as the events told so far have left it."""
-
-    at: Square | None = None
-    mode: str = "walk"
-    left: Number = 0
 
 
 def name_of(who: str, state: Situation) -> str:
@@ -33,17 +25,21 @@ def name_of(who: str, state: Situation) -> str:
     return who if name in state.order else name
 
 
-class Scene:
-    def __init__(self, before: Situation, rules: Rules) -> None:
-        self.before, self.rules = before, rules
-        self.metric = Metric.of(rules.diagonal, rules.square)
-        self._figures: dict[str, Figure] = {}
+class Scene(NamedTuple):
+    before: Situation
+    after: Situation
+    rules: Rules
 
-    def __getitem__(self, who: str) -> Figure:
-        if who not in self._figures:
-            known = self.before.creatures.get(who)
-            self._figures[who] = Figure(known.at, known.mode, known.left) if known else Figure()
-        return self._figures[who]
+    @property
+    def metric(self) -> Metric:
+        return Metric.of(self.rules.diagonal, self.rules.square)
+
+    def was(self, who: str) -> CreatureState | None:
+        return self.before.creatures.get(who)
+
+    def left(self, who: str) -> Number:
+        """What its move has left after the event."""
+        return creature.left if (creature := self.after.creatures.get(who)) else 0
 
     def name(self, who: str) -> str:
         return name_of(who, self.before)

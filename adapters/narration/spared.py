@@ -1,6 +1,6 @@
 """Why an enemy within reach was offered no reaction."""
 
-from ...core.questions.spared import Spared
+from ...core import Spared
 from .scene import Line, Scene
 from .words import spaced, square
 

@@ -32,6 +32,7 @@ _HINDRANCES = {
     "turbulence": _Hindrance("in turbulence", "turbulent air"),
     "wind": _Hindrance("into the wind", "a headwind"),
     "unstable": _Hindrance("on an unstable wall", "an unstable wall"),
+    "creature": _Hindrance("through a creature", "another creature's square"),
     "unskilled": _Hindrance("without the speed", "a mode without its speed"),
 }
 
@@ -50,20 +51,19 @@ class _Kind(NamedTuple):
 
 @describe.register
 def _moved(event: Moved, scene: Scene) -> Line:
-    mover = scene[event.who]
-    squares = (mover.at or event.path[0], *event.path)
-    mover.at, mover.left = event.path[-1], max(0, mover.left - event.cost)
+    mover = scene.was(event.who)
+    squares, mode = (mover.at if mover else event.path[0], *event.path), mover.mode if mover else "move"
     carrying = "slippery" if scene.rules.slides else None  # It is told by the slide that follows.
     causes = [cause if cause != carrying else "" for cause in event.causes] or [""] * len(event.path)
     kinds = Counter(
         _Kind(ticks, _is_diagonal(*step, ticks, cause, scene), cause)
         for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
     )
-    verb = _VERBS.get(mover.mode, f"{mover.mode}s")
-    left = f"{scene.length(mover.left)} left" if mover.left else "nothing left"
+    verb = _VERBS.get(mode, f"{mode}s")
+    left = f"{scene.length(unspent)} left" if (unspent := scene.left(event.who)) else "nothing left"
     way, price = _way(squares, scene), _price(event, kinds, scene)
     text = f"{scene.name(event.who)} {verb} {way}{'' if price == way else f': {price}'}"
-    return Line(f"{text}. Now at {square(mover.at)}, with {left}.", _rule(kinds, scene))
+    return Line(f"{text}. Now at {square(event.path[-1])}, with {left}.", _rule(kinds, scene))
 
 
 def _is_diagonal(here: Square, there: Square, ticks: int, cause: str, scene: Scene) -> bool:

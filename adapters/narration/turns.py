@@ -1,7 +1,6 @@
 """Turns, actions, dice and damage."""
 
 from ...events import turns
-from ...events.creatures import OpenMove
 from .scene import Line, Scene, describe
 from .words import amount, figure, listed, spaced
 
@@ -48,23 +47,17 @@ def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scen
     return Line(f"{scene.name(event.who)} {verb} {what}{target}{midway}{price}.{effects}")
 
 
-def _unspent(move: OpenMove, scene: Scene) -> float:
-    return max(0, move.grant - scene.metric.distance(move.spent))
-
-
 @describe.register
 def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
-    mover, move = scene[event.who], event.move
-    mover.mode, mover.left = event.mode, _unspent(move, scene)
-    text = f"{scene.name(event.who)} has {scene.length(mover.left)} to {event.mode}"
-    if mover.left != move.grant:
-        text += f": {move.grant} granted − {figure(move.grant - mover.left)} spent"
+    move, left = event.move, scene.left(event.who)
+    text = f"{scene.name(event.who)} has {scene.length(left)} to {event.mode}"
+    if left != move.grant:
+        text += f": {move.grant} granted − {figure(move.grant - left)} spent"
     action = scene.rules.actions.get(move.action)
     divisor = f" ÷ {action.divisor}" if action and action.divisor > 1 else ""
     grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
     grants += [scene.length(move.flat)] if move.flat else []
-    if action and action.bonus_every:
-        grants.append(f"{scene.length(scene.rules.square)} for every {action.bonus_every} of speed bonus")
+    grants += action.bonuses(scene.rules) if action else []
     rule = f"{spaced(move.action).title()} grants {' + '.join(grants)}"
     safe = move.safe_until >= 0 and scene.rules.provoke != "never"
     return Line(f"{text}.", f"{rule}{', and provokes nothing' if safe else ''}." if grants else None)
@@ -72,7 +65,7 @@ def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
 
 @describe.register
 def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
-    left = scene[event.who].left = _unspent(event.move, scene)
+    left = scene.left(event.who)
     if not event.by:
         return None
     change = f"{'loses' if event.by < 0 else 'gains'} {scene.length(abs(event.by))}"
@@ -84,7 +77,6 @@ def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
 
 @describe.register
 def _move_closed(event: turns.MoveClosed | turns.MoveLapsed, scene: Scene) -> Line | None:
-    scene[event.who].left = 0
     if not (event.abandoned or event.cause in _CLOSINGS):
         return None
     how = f"{scene.name(event.who)} {_CLOSINGS.get(event.cause, 'stops')}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...core.space.geometry import tidy
+from ...core.toolkit import tidy
 from ...events.values import Number
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 
-from ...core.viewpoint import Viewpoint
+from ...core import Viewpoint
 from ..aio import AsyncEncounter, AsyncSeat
 
 
@@ -39,7 +39,7 @@ def access_of(who: Who) -> Access:
     raise TypeError(f"Expected HOST, SPECTATOR or a seat's name, and got {who!r}.")
 
 
-def seats_of(game: Viewpoint) -> list[str]:
+def seats_of(game: Viewpoint[Any]) -> list[str]:
     """The seats that control a creature now, in turn order."""
     return list(dict.fromkeys(filter(None, (each.controller for each in game.state.creatures.values()))))
 

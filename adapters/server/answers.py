@@ -6,12 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...core import protocol
-from ...core.diagnostics import log
-from ...core.encounter import Encounter
-from ...core.errors import BadInput, FootfallError, Refused, UnknownEncounter
-from ...core.questions.forms import Question
-from ...core.seat import Seat
+from ...core import BadInput, Encounter, FootfallError, Refused, UnknownEncounter
+from ...core.toolkit import Participant, Question, log, protocol
 from ...events import limits
 from ...events.records import Commit
 
@@ -51,7 +47,7 @@ def rejection(error: FootfallError, encounter: str | None) -> Answer:
     return rejected.status, protocol.encode({"ok": False, "code": rejected.code, "message": str(rejected)})
 
 
-def answer(seat: Seat, game: Encounter, raw: bytes | str) -> Answer:
+def answer(seat: Participant[Any], game: Encounter, raw: bytes | str) -> Answer:
     """Answer a command or a question. It blocks."""
     try:
         request = protocol.parse(raw)
@@ -67,7 +63,7 @@ def answer(seat: Seat, game: Encounter, raw: bytes | str) -> Answer:
     return 200, protocol.sendable(fields)
 
 
-def fresh(seat: Seat, game: Encounter, ask: Callable[[Seat], object]) -> bytes:
+def fresh(seat: Participant[Any], game: Encounter, ask: Callable[[Participant[Any]], object]) -> bytes:
     """Ask something of the game as the store now has it. It blocks."""
     game.refresh()
     with game.forgery_as_damage():

@@ -10,9 +10,8 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ...core.errors import BadInput
-from ...core.scenario import Rulebooks, Scenario
-from ...core.store import MemoryStore, Store
+from ...core import BadInput, MemoryStore, Scenario, Store
+from ...core.toolkit import Rulebooks
 from ..aio import AsyncEncounter
 from ..viewer import Picture
 from .access import Hook, Who, access_of

@@ -8,7 +8,7 @@ from logging import ERROR
 from threading import Event, Thread
 from time import monotonic
 
-from ...core.diagnostics import log
+from ...core.toolkit import log
 
 
 def attempt(chore: Callable[..., object], *arguments: object) -> bool:

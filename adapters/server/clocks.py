@@ -8,11 +8,8 @@ from time import monotonic
 
 from msgspec.structs import replace
 
-from ...core.commands import Recorded, Undo
-from ...core.encounter import Encounter
-from ...core.errors import BadInput, Refused
-from ...core.log import Log
-from ...core.situation import Situation
+from ...core import BadInput, Command, Encounter, Refused, Situation, Undo
+from ...core.toolkit import Log
 from ...events.records import Commit
 
 MARK = "timeout@"
@@ -46,11 +43,11 @@ def _waits(state: Situation) -> dict[str, object]:
     return waits
 
 
-def _timed_out(commit: Commit[Recorded]) -> bool:
+def _timed_out(commit: Commit[Command]) -> bool:
     return commit.command.by is None and (commit.command.id or "").startswith(MARK)
 
 
-def _is_chat(commit: Commit[Recorded]) -> bool:
+def _is_chat(commit: Commit[Command]) -> bool:
     return commit.restores == commit.version - 1
 
 
@@ -61,7 +58,7 @@ def was_timed(log: Log, version: int) -> bool:
     return commit.timed if version else log.header().timed
 
 
-def _own_undo(commit: Commit[Recorded], state: Situation) -> bool:
+def _own_undo(commit: Commit[Command], state: Situation) -> bool:
     """Whether the seat whose turn it is has taken something back."""
     command = commit.command
     return (
@@ -93,7 +90,7 @@ class Clock:
         self._see(game.at(version).state)
         game.subscribe(lambda commit: self._hear(game, commit), since=version)
 
-    def _hear(self, game: Encounter, commit: Commit[Recorded]) -> None:
+    def _hear(self, game: Encounter, commit: Commit[Command]) -> None:
         state = game.at(commit.version).state
         self._see(state, renew=_timed_out(commit), undone=_own_undo(commit, state))
         if commit.command.by is not None and self.is_due():  # Or a stream of commands could outrun the clock.

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from starlette.requests import HTTPConnection
 
-from ...core.errors import BadInput
+from ...core import BadInput
 from .access import Access, Hook, ask_hook, is_cross_site
 from .answers import Rejected
 from .tokens import Tokens

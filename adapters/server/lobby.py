@@ -8,12 +8,8 @@ from threading import Lock
 from time import monotonic
 from weakref import WeakValueDictionary
 
-from ...core.encounter import Encounter
-from ...core.errors import DamagedLog, Refused, UnknownEncounter, Unsupported
-from ...core.log import Log
-from ...core.rulebooks.shelf import BUILT_IN
-from ...core.scenario import Rulebooks, Scenario
-from ...core.store import Store
+from ...core import DamagedLog, Encounter, Refused, Scenario, Store, UnknownEncounter, Unsupported
+from ...core.toolkit import BUILT_IN, Log, Rulebooks
 from ..aio import AsyncEncounter
 from ..scenarios import installed_rulebooks
 from .chores import Chores, attempt

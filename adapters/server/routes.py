@@ -11,10 +11,8 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketClose
 
-from ...core import protocol
-from ...core.encounter import Encounter
-from ...core.errors import BadInput, FootfallError, VersionTaken
-from ...core.reading import read_as
+from ...core import BadInput, Encounter, FootfallError, VersionTaken
+from ...core.toolkit import protocol, read_as
 from ...events import limits
 from .. import viewer
 from ..scenarios import scenario_from

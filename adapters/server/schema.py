@@ -1,19 +1,13 @@
 """JSON Schema and OpenAPI, generated from the structs that the server reads and writes."""
 
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import UNSET, Struct, UnsetType, defstruct, json
 from msgspec.structs import fields
 
-from ...core.commands import AnyCommand, Recorded
-from ...core.questions.forms import AnyQuestion
-from ...core.questions.preview import Preview
-from ...core.questions.relations import Relation
-from ...core.questions.spared import Spared
-from ...core.reports import Report
-from ...core.situation import BoardState, Situation
-from ...core.viewpoint import Permission, Receipt, Route
+from ...core import BoardState, Permission, Preview, Receipt, Relation, Report, Route, Situation, Spared
+from ...core.toolkit import PHASES, AnyCommand, AnyQuestion, Recorded, refusals
 from ...events.catalogue import AnyEvent
 from ...events.values import Name, Number
 from ..scenarios import ScenarioTable
@@ -77,6 +71,9 @@ def _definitions(home: str) -> dict[str, Any]:
     (command, question, *rest), definitions = json.schema_components(
         [AnyCommand, AnyQuestion, Refusal, *answers, *others], ref_template=home + "{name}"
     )
+    for kind in get_args(AnyCommand):
+        name = command["discriminator"]["mapping"][kind.__struct_config__.tag].removeprefix(home)
+        definitions[name]["x-phases"] = [phase for phase in PHASES if phase not in refusals(kind)]
     return {
         "Request": {"anyOf": [{"$ref": f"{home}Command"}, {"$ref": f"{home}Question"}]},
         "Command": command,

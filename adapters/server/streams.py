@@ -7,11 +7,8 @@ from msgspec import MsgspecError, json
 from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ...core import protocol
-from ...core.encounter import Encounter
-from ...core.errors import FootfallError
-from ...core.reports import Report
-from ...core.seat import Seat
+from ...core import Encounter, FootfallError, Report, Seat
+from ...core.toolkit import protocol
 from ..aio import AsyncSeat
 from .access import Access
 from .answers import answer, rejection, version_in

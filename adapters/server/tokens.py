@@ -8,7 +8,7 @@ from secrets import token_urlsafe
 from filelock import lock_descriptor
 from msgspec import json
 
-from ...core.errors import BadInput
+from ...core import BadInput
 from .access import Access
 
 SECRET_LENGTH = 32

@@ -3,8 +3,7 @@
 import os
 from pathlib import Path
 
-from ...core.errors import StoreError
-from ...core.store import MemoryStore, Store
+from ...core import MemoryStore, Store, StoreError
 from ..extras import missing
 from .copying import copy_encounter
 

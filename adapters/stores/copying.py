@@ -3,9 +3,8 @@
 from collections import deque
 from collections.abc import Iterator
 
-from ...core.errors import StoreError, VersionTaken
-from ...core.log import Log, the_encounter
-from ...core.store import Store
+from ...core import Store, StoreError, VersionTaken
+from ...core.toolkit import Log, find_encounter
 from ...events.chain import SEGMENT
 
 
@@ -14,7 +13,7 @@ def copy_encounter(source: Store, target: Store, id: str | None = None) -> int:
 
     Nothing is written if the game is damaged or the target already holds its id.
     """
-    id = the_encounter(source, id)
+    id = find_encounter(source, id)
     if target.head(id) >= 0:
         raise VersionTaken(f"The target already holds '{id}'.")
     last = source.head(id)

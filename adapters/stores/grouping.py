@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import Generic, TypeVar
 
-from ...core.errors import StoreError
+from ...core import StoreError
 
 W = TypeVar("W")
 

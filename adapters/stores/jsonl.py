@@ -12,9 +12,8 @@ from weakref import WeakSet
 
 from msgspec import json
 
-from ...core.errors import StoreError, VersionTaken
-from ...core.log import UNREADABLE
-from ...core.store import Store
+from ...core import Store, StoreError, VersionTaken
+from ...core.toolkit import UNREADABLE
 from ...events.chain import Chain
 from ...events.records import Header, key_of
 from .lines import Lines
@@ -82,9 +81,6 @@ class JsonLinesStore(Store):
 
     def encounters(self) -> list[str]:
         return self._using("read", lambda: [self._id or self._path.stem] if self._lines else [])
-
-    def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
-        """The file holds the log and nothing else."""
 
     def close(self) -> None:
         with self._lock:

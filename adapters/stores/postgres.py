@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from secrets import randbits
 from typing import Any
 
-from ...core.errors import StoreError, Unsupported, VersionTaken
-from ...core.store import Store
+from ...core import Store, StoreError, Unsupported, VersionTaken
 from ...events import limits
 from ...events.records import key_of
 from .postgres_pool import Connection, Pool

@@ -13,7 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.errors import ReadOnlySqlTransaction
 from psycopg.pq import Conninfo
 
-from ...core.errors import StoreError
+from ...core import StoreError
 
 T = TypeVar("T")
 Connection = psycopg.Connection[tuple[Any, ...]]

@@ -9,8 +9,8 @@ from time import monotonic
 
 import psycopg
 
-from ...core.diagnostics import log
-from ...core.errors import StoreError
+from ...core import StoreError
+from ...core.toolkit import log
 from .postgres_pool import Connection, Pool
 
 CHANNEL = "'footfall_' || 'footfall_records'::regclass::oid"

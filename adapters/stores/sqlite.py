@@ -9,8 +9,8 @@ from operator import itemgetter
 from threading import Lock
 from typing import Any, TypeVar
 
-from ...core.errors import StoreError, VersionTaken
-from ...core.store import Store, one_page
+from ...core import Store, StoreError, VersionTaken
+from ...core.toolkit import one_page
 from ...events import limits
 from ...events.records import key_of
 from .grouping import GroupCommit

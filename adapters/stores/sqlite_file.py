@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 from urllib.parse import quote
 
-from ...core.errors import StoreError, Unsupported
+from ...core import StoreError, Unsupported
 
 FORMAT = 1
 APPLICATION = int.from_bytes(b"Foot")

@@ -10,8 +10,7 @@ from string import Template
 
 from msgspec import json
 
-from ...core import drawing
-from ...core.machine import PHASES
+from ...core.toolkit import GREY, PHASES, SIDES
 
 _FILES = files(__package__) / "page"
 
@@ -42,7 +41,7 @@ def page(title: str, entry: str, parcels: Iterable[tuple[str, str]] = ()) -> str
         style=_read("style.css"),
         imports=_import_map(),
         entry=entry,
-        constants=json.encode({"phases": PHASES, "sides": drawing.SIDES, "neutral": drawing.GREY}).decode(),
+        constants=json.encode({"phases": PHASES, "sides": SIDES, "neutral": GREY}).decode(),
         parcels="\n".join(f'<script type="text/plain" id="{name}">{url}</script>' for name, url in parcels),
     )
 

@@ -4,13 +4,11 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from ...core.drawing import tile_colour
-from ...core.protocol import encode
-from ...core.rulebooks.shelf import shelf
-from ...core.viewpoint import Viewpoint
+from ...core import Viewpoint
+from ...core.toolkit import encode, rulebooks_by_name, tile_colour
 from ...events import limits
 from ...events.values import Number
-from ..narration import spared_in, tell
+from ..narration import narrate
 from .marks import Mark, journey, marks
 from .scenes import Scenes
 
@@ -46,7 +44,7 @@ class Reel(Struct):
     frames: list[Frame]
 
 
-def cut(viewpoint: Viewpoint, since: int, *, paged: bool = False) -> tuple[Reel, list[Landmark]]:
+def cut(viewpoint: Viewpoint[Any], since: int, *, paged: bool = False) -> tuple[Reel, list[Landmark]]:
     """The reel that starts at a version. A `paged` one ends early if its frames fill a page."""
     before, rules = viewpoint.at(since), viewpoint.rules
     scenes = Scenes(before)
@@ -55,18 +53,19 @@ def cut(viewpoint: Viewpoint, since: int, *, paged: bool = False) -> tuple[Reel,
     size = 0
     for commit, after in viewpoint.timeline(since, since + REEL):
         events, changes = commit.events, scenes.advance(after, commit.events)
+        transitions = after.transitions()
         restores = None if commit.restores == commit.version - 1 else commit.restores
         command = getattr(commit, "command", None)  # A seat's report has none.
         reel.frames.append(
             Frame(
-                [(line.text, line.rule) for line in tell(events, state, rules, spared_in(after))],
+                [(line.text, line.rule) for line in narrate(after, transitions, rules)],
                 changes,
-                marks(events, state, before),
+                marks(transitions),
                 command and command.by,
                 commit.restores is not None or not events,
             )
         )
-        before, state, legs = after, scenes.state, journey(events)
+        state, legs = scenes.state, journey(events)
         if "turn" in changes or "round" in changes or restores is not None or legs is not None:
             landmarks.append(Landmark(commit.version, state.round, state.turn, restores, legs))
         if paged and (size := size + len(encode(reel.frames[-1]))) >= limits.PAGE_BYTES:
@@ -74,9 +73,9 @@ def cut(viewpoint: Viewpoint, since: int, *, paged: bool = False) -> tuple[Reel,
     return reel, landmarks
 
 
-def setting(viewpoint: Viewpoint) -> dict[str, Any]:
+def setting(viewpoint: Viewpoint[Any]) -> dict[str, Any]:
     """What no commit changes."""
-    board, books = viewpoint.board, shelf()
+    board, books = viewpoint.board, rulebooks_by_name()
     return {
         "title": board.title or viewpoint.id,
         "rulebook": books[board.rulebook].title if board.rulebook in books else board.rulebook,
@@ -87,7 +86,7 @@ def setting(viewpoint: Viewpoint) -> dict[str, Any]:
     }
 
 
-def frames(viewpoint: Viewpoint, since: int = 0) -> dict[str, Any]:
+def frames(viewpoint: Viewpoint[Any], since: int = 0) -> dict[str, Any]:
     """What the live page needs to draw and tell the commits after `since`. From 0, it gets the map too."""
     present = viewpoint.at(viewpoint.version)  # Play goes on meanwhile.
     reel, landmarks = cut(present, since, paged=True)

@@ -4,9 +4,7 @@ import gzip
 from typing import Any
 
 from ...core import Audit, BadInput, DamagedLog, Encounter, Store, Viewpoint, audit
-from ...core.errors import no_such
-from ...core.protocol import encode
-from ...core.scenario import Rulebooks
+from ...core.toolkit import Rulebooks, encode, no_such
 from .bundle import data_url, page
 from .reels import REEL, Landmark, Reel, cut, setting
 
@@ -49,7 +47,7 @@ def _notice(kind: str, version: int, problem: str | None, seat: str | None) -> d
 
 
 def _filmed(game: Encounter, seat: str | None, picture: Picture | None, notices: list[dict[str, Any]]) -> str:
-    viewpoint: Viewpoint = game if seat is None else game.seat(seat)
+    viewpoint: Viewpoint[Any] = game if seat is None else game.seat(seat)
     parcels, landmarks, seated = [], list[Landmark](), seat is None
     for since in range(0, game.version + 1, REEL):
         reel, found = cut(viewpoint, since)

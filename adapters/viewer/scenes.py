@@ -8,9 +8,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
-from ...core.drawing import tile_colour
-from ...core.errors import BadInput, Refused
-from ...core.viewpoint import Viewpoint
+from ...core import BadInput, Refused, Viewpoint
+from ...core.toolkit import tile_colour
 from ...events.moves import Moved, Routed
 from ...events.values import Column, Event, Square
 
@@ -24,13 +23,13 @@ Zone = list[tuple[int, int, int, int]]
 class Scenes:
     """Follows a game forward. A scene is a `Situation`, the board's changeable parts, and `threats`."""
 
-    def __init__(self, viewpoint: Viewpoint) -> None:
+    def __init__(self, viewpoint: Viewpoint[Any]) -> None:
         self._viewpoint, self.state = viewpoint, viewpoint.state
         self._creatures = dict(self.state.creatures)
         self._parts = {**_fittings(viewpoint), "threats": self._threats()}
         self.opening = {**asdict(self.state), "creatures": dict(self._creatures), **self._parts}
 
-    def advance(self, viewpoint: Viewpoint, events: Sequence[Event]) -> dict[str, Any]:
+    def advance(self, viewpoint: Viewpoint[Any], events: Sequence[Event]) -> dict[str, Any]:
         """The fields that have changed; under `creatures`, each one's own. `order` says who is left."""
         differences, old = viewpoint.differences(self._viewpoint), self.state
         self._viewpoint, self.state = viewpoint, viewpoint.state
@@ -63,7 +62,7 @@ def _changed(old: Struct, new: Struct) -> dict[str, Any]:
     return {name: now for name, then, now in fields if name != "creatures" and now != then}
 
 
-def _fittings(viewpoint: Viewpoint) -> dict[str, Any]:
+def _fittings(viewpoint: Viewpoint[Any]) -> dict[str, Any]:
     board = viewpoint.board
     painted = [(*column, tile, tile_colour(tile)) for column, tile in board.painted]
     return {"painted": painted, "doors": board.doors, "traps": board.traps}

@@ -1,14 +1,19 @@
-"""What a commit changed, for those who draw a game and cannot read all of it after each one."""
+"""What a commit changed, for those who tell or draw a game. They need track nothing themselves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import accumulate, pairwise, starmap
+from typing import Any, NamedTuple, cast
 
 from msgspec import Struct
 
-from ...events.creatures import OpenMove
-from ...events.moves import Moved, Teleported
-from ...events.values import Event, Number
+from ...events import Event, Moved, Number
+from ..rules.draft import Context
 from ..space.geometry import Metric
-from ..state import State
+from ..state.evolve import OutOfPhase, evolve
+from ..state.model import State
+from ..state.visibility import Sight, shown, view
+from .answers import Creatures, Situation, situation
 
 
 class Differences(Struct, frozen=True):
@@ -30,18 +35,52 @@ def differences(old: State, new: State) -> Differences:
     return Differences(creatures, new.board is not old.board or new.traps is not old.traps)
 
 
-def step_costs(before: State, metric: Metric, events: Sequence[Event]) -> Iterator[list[Number]]:
-    """The cost of each step of each `Moved`, which may depend on the diagonals that came before it."""
-    spent = {who: move.spent for who, move in before.moves.items()}
+class Transition(NamedTuple):
+    """One event, and the game just before and just after it."""
+
+    event: Any
+    before: Situation
+    after: Situation
+    costs: list[Number]
+    """What each step cost, if the event is a path."""
+
+
+def transitions(
+    game: Context, version: int, events: Iterable[Event], seat: str | None
+) -> Iterator[Transition]:
+    """The events of the commit that follows a state, as the host or a seat sees them."""
+
+    def seen(state: State) -> Situation:
+        return situation(version, Context(state if seat is None else view(state, seat), game.book))
+
+    for event, before, after in states_around(game.state, events):
+        visible = event if seat is None else shown(event, Sight(seat, before, before.creatures.seen_by(seat)))
+        if visible:
+            yield Transition(visible, seen(before), seen(after), step_costs(game.book.metric, before, event))
+
+
+def transitions_from(before: Situation, events: Iterable[Event]) -> Iterator[Transition]:
+    """The same from a `Situation` alone. One of a seat's lacks whatever the events reveal."""
+    game = cast(Creatures, before.creatures).game
     for event in events:
-        if isinstance(event, Moved):
-            ticks, costs = spent.get(event.who, 0), []
-            for price in event.prices:
-                costs.append(metric.between(ticks, ticks + price))
-                ticks += price
-            spent[event.who] = ticks
-            yield costs
-        elif isinstance(event, Teleported):
-            spent[event.who] = spent.get(event.who, 0) + event.price
-        elif isinstance(move := getattr(event, "move", None), OpenMove):
-            spent[event.who] = move.spent  # type: ignore[attr-defined]
+        transition = Transition(event, before, before, [])
+        with suppress(LookupError, OutOfPhase):
+            (transition,) = transitions(game, before.version, [event], None)
+        yield transition
+        before = transition.after
+        game = cast(Creatures, before.creatures).game
+
+
+def states_around(state: State, events: Iterable[Event]) -> Iterator[tuple[Event, State, State]]:
+    for event in events:
+        evolve(after := state.copy(), event)
+        yield event, state, after
+        state = after
+
+
+def step_costs(metric: Metric, before: State, event: Event) -> list[Number]:
+    """The cost of each step of a path, which may depend on the diagonals that came before it."""
+    if not isinstance(event, Moved):
+        return []
+    spent = accumulate(event.prices, initial=before.moves[event.who].spent)
+    return list(starmap(metric.between, pairwise(spent)))

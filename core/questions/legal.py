@@ -3,81 +3,109 @@
 from collections.abc import Iterator
 
 from ...events import limits
-from .. import commands as c
-from ..draft import Draft
-from ..profile import hostile
-from ..rules.arcs import LEAPING
+from ..commands import (
+    Act,
+    Choice,
+    Command,
+    Drop,
+    EndTurn,
+    Enter,
+    Halt,
+    Move,
+    Movement,
+    Posture,
+    React,
+    Resolve,
+    Stop,
+    Switch,
+)
+from ..rulebooks.base import hostile
+from ..rulebooks.catalogue import Batch
+from ..rules.draft import Context
+from ..rules.jumps import LEAPING_MODES
 from ..rules.reactions import ATTACK
-from ..rules.stepping import DROP
 from ..space.geometry import DIRECTIONS, gap
+from ..space.step import DROP
+from ..state.machine import refusals
 
 
-def candidates(draft: Draft, only: str | None, seat: str | None) -> Iterator[c.AnyCommand]:
+def candidates(game: Context, only: str | None, seat: str | None) -> Iterator[Command]:
     """A move is offered a square at a time. Jumps, travel and the host's commands are too many to list."""
-    state = draft.state
-    own = [w for w in state.order if only in (None, w) and seat in (None, state.creatures[w].controller)]
+    state = game.state
+    own = [
+        who for who in state.order if only in (None, who) and seat in (None, state.creatures[who].controller)
+    ]
     for ruling in state.rulings:
         outcomes = [None] if ruling.about == ATTACK else [True, False]
-        yield from (c.Resolve(ruling.who, success) for success in outcomes if ruling.who in own)
+        yield from (Resolve(ruling.who, success) for success in outcomes if ruling.who in own)
     if window := state.window:
         yield from (
-            c.React(who, take, window.id) for who in window.awaiting if who in own for take in (True, False)
+            React(who, take, window.id) for who in window.awaiting if who in own for take in (True, False)
         )
-    if state.phase in ("reaction", "ruling"):
-        return
-    postures = draft.book.rules.postures
     for who in own:
-        if draft.book.rules.any_time or who == state.turn:
-            yield from _actions(draft, who)
-            yield from _movements(draft, who) if who in state.moves else ()
-            yield from (c.Posture(who, name) for name in postures if name != state.status[who].posture)
-            yield c.Drop(who)
-            yield c.EndTurn(who)
+        if game.book.rules.any_time or who == state.turn:
+            phase = (
+                state.phase
+                if who == state.actor or state.waiting
+                else "moving"
+                if who in state.moves
+                else "ready"
+            )
+            for kind, offers in (Act, _actions), (Movement, _movements), (Choice, _other_choices):
+                yield from offers(game, who) if phase not in refusals(kind) else ()
 
 
-def _actions(draft: Draft, who: str) -> Iterator[c.Act]:
-    state, profile = draft.state, draft.profile(who)
+def _other_choices(game: Context, who: str) -> Iterator[Command]:
+    yield from (
+        Posture(who, name) for name in game.book.rules.postures if name != game.state.status[who].posture
+    )
+    yield Drop(who)
+    yield EndTurn(who)
+
+
+def _actions(game: Context, who: str) -> Iterator[Act]:
+    state, profile = game.state, game.profile(who)
     foes = [other.id for other in state.creatures.values() if hostile(profile.sheet, other)]
-    for name, action in draft.book.rules.actions.items():
+    for name, action in game.book.rules.actions.items():
         moves = bool(action.speeds or action.distance)
         openings = [(None, False), *([(None, True)] if moves and state.phase == "upkeep" else ())]
         if moves and not action.mode and who not in state.moves:
-            openings += [(mode, False) for mode in profile.usable if mode != state.status[who].mode]
+            openings += [(mode, False) for mode in profile.modes if mode != state.status[who].mode]
         for seconds in (
             range(max(1, action.timed[0]), min(action.timed[1], 60) + 1) if action.timed else [None]
         ):
             for target in foes if action.charges else [None]:
-                yield from (c.Act(who, name, mode, hold, target, seconds) for mode, hold in openings)
+                yield from (Act(who, name, mode, hold, target, seconds) for mode, hold in openings)
 
 
-def _movements(draft: Draft, who: str) -> Iterator[c.AnyCommand]:
-    state, profile = draft.state, draft.profile(who)
+def _movements(game: Context, who: str) -> Iterator[Command]:
+    state, profile = game.state, game.profile(who)
     at = state.at[who]
-    if state.status[who].mode in LEAPING:
+    if state.status[who].mode in LEAPING_MODES:
         beside = (
             state.board.square((at[0] + dx, at[1] + dy), profile.size) for dx, dy, dz in DIRECTIONS if not dz
         )
-        yield from (c.Move(who, (square,)) for square in beside)
+        yield from (Move(who, (square,)) for square in beside)
     else:
-        yield from (c.Move(who, (square,)) for square, _, _ in draft.ground(who).exits(at))
+        yield from (Move(who, (square,)) for square, _, _ in game.steps(who).exits(at))
     yield from (
-        c.Drop(who, square[:2])
-        for square, _, _ in draft.ground(who, DROP).exits(at)
+        Drop(who, square[:2])
+        for square, _, _ in game.steps(who, DROP).exits(at)
         if state.board.supports(at, profile.size)
     )
-    yield from (c.Switch(who, mode) for mode in profile.usable)
+    yield from (Switch(who, mode) for mode in profile.modes)
     for other in state.creatures.values():
         if hostile(profile.sheet, other) and max(gap(at, profile.size, state.at[other.id], other.size)) == 1:
-            yield c.Enter(who, other.id)
-    yield c.Stop(who)
+            yield Enter(who, other.id)
+    yield Stop(who)
 
 
-def default_command(draft: Draft) -> c.AnyCommand:
+def default_command(game: Context) -> Command:
     """The least that moves a waiting game on: no outcome, no reaction, or the end of the turn."""
-    state = draft.state
+    state = game.state
     if state.rulings:
-        return c.Resolve(state.rulings[0].who, success=False)
+        return Resolve(state.rulings[0].who, success=False)
     if window := state.window:
-        return c.Batch(tuple(c.React(who, False, window.id) for who in window.awaiting[: limits.BATCH]))
-    halt = [c.Halt(state.actor)] if state.actor in state.moves and state.moves[state.actor].refuge else []
-    return c.Batch((*halt, c.EndTurn(state.turn))) if halt else c.EndTurn(state.turn)
+        return Batch(tuple(React(who, False, window.id) for who in window.awaiting[: limits.BATCH]))
+    halt = [Halt(state.actor)] if state.actor in state.moves and state.moves[state.actor].refuge else []
+    return Batch((*halt, EndTurn(state.turn))) if halt else EndTurn(state.turn)

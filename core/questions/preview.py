@@ -1,18 +1,18 @@
 """What a command would cost, and whom it would provoke."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from msgspec import Struct
 
-from ...events.moves import ModeSwitched, Moved, Teleported, TrapTriggered
-from ...events.values import Column, Number, Square
+from ...events import Column, ModeSwitched, Moved, Number, Square, Teleported, TrapTriggered
 from ..commands import React
-from ..draft import Draft
-from ..rules.checks import conclude
+from ..rules.checks import apply_ruling
+from ..rules.draft import Draft
 from ..rules.reactions import react
 from ..space.geometry import tidy
-from ..state import State
-from .changes import step_costs
+from ..state.model import State
+from .changes import states_around, step_costs
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -42,16 +42,14 @@ class Preview(Struct, frozen=True):
 
 def preview(before: State, draft: Draft, who: str | None) -> Preview:
     """Describe a decided draft. Its dice are not the game's, and none of them is told."""
-    state, provokes = draft.state, list(_see_through(before, draft))
+    state, provokes = draft.state, list(_decline_and_pass(before, draft))
     steps = tuple(_steps(before, draft))
     move = state.moves.get(who or state.actor)
     traps = tuple(event.trap.at for event in draft.events if isinstance(event, TrapTriggered))
-    return Preview(
-        tidy(sum(step.cost for step in steps)), draft.left(move) if move else 0, steps, tuple(provokes), traps
-    )
+    return Preview(tidy(sum(step.cost for step in steps)), draft.left(move), steps, tuple(provokes), traps)
 
 
-def _see_through(before: State, draft: Draft) -> Iterator[Provocation]:
+def _decline_and_pass(before: State, draft: Draft) -> Iterator[Provocation]:
     """Decline each reaction, and pass each check on the way, that the command has led to."""
     state, earlier = draft.state, before.window and before.window.id
     while True:
@@ -59,7 +57,7 @@ def _see_through(before: State, draft: Draft) -> Iterator[Provocation]:
         if state.rulings:
             if state.rulings[0].path is None or state.rulings[0] in before.rulings:
                 return
-            conclude(draft, state.rulings[0], success=True)
+            apply_ruling(draft, state.rulings[0], success=True)
         elif (window := state.window) and window.awaiting and window is not before.window:
             for foe in window.awaiting:
                 if window.id != earlier:
@@ -69,17 +67,15 @@ def _see_through(before: State, draft: Draft) -> Iterator[Provocation]:
             return
 
 
-def _steps(before: State, draft: Draft) -> list[Step]:
-    costs, steps = step_costs(before, draft.book.metric, draft.events), list[Step]()
-    trial = Draft(before.copy(), draft.book)
-    for event in draft.events:
+def _steps(start: State, draft: Draft) -> Iterator[Step]:
+    for event, before, _ in states_around(start, draft.events):
         if isinstance(event, Moved):
-            causes = event.causes or [""] * len(event.path)
-            steps += map(Step, event.path, next(costs), causes)
+            yield from map(
+                Step, event.path, step_costs(draft.book.metric, before, event), event.causes or repeat("")
+            )
         elif isinstance(event, Teleported) and event.price:
-            steps.append(Step(event.to, event.cost))
+            yield Step(event.to, event.cost)
         elif isinstance(event, ModeSwitched):
-            toll = event.move.tolls - trial.state.moves[event.who].tolls
-            steps.append(Step(trial.state.at[event.who], toll, mode=event.mode))
-        trial.emit(event)
-    return steps
+            yield Step(
+                before.at[event.who], event.move.tolls - before.moves[event.who].tolls, mode=event.mode
+            )

@@ -4,15 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ...events.creatures import Mode, Sheet
-from ...events.journeys import Checked
-from ...events.values import Amount, Name, Number, Scalar
-from ..commands import Figure, Travel
+from ...events import Amount, Checked, Mode, Name, Number, Scalar, Sheet
+from ..commands import HOST_ONLY, Figure, Journey
 from ..errors import Refused
-from ..reading import keyword
+from ..parsing import keyword
 from ..space.geometry import tidy
-from .base import Rulebook, Spring, Stats
-from .data import Action, Data, Rules
+from .base import JumpRange, Rulebook, Stats
+from .options import Action, Data, Rules
 from .party import HOUR, Member, Party, takes_only
 
 Score = Annotated[int, Meta(ge=0, le=100)]
@@ -34,6 +32,16 @@ class AcidQuestStats(Stats):
     """It is one of the party's mounts."""
     mount_constitution: Score = 10
     """That of its own mount, where mounts are not creatures."""
+
+
+class March(Journey):
+    pace: Name | None = None
+    off_road: bool = False
+    load: Figure | None = None
+    passengers: Amount | None = None
+    emergency: bool = False
+    factor: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, HOST_ONLY] = None
+    """What bad water leaves of a ship's speed."""
 
 
 class Means(Data):
@@ -72,6 +80,7 @@ class AcidQuest(Rulebook):
     name = "acidquest"
     title = "AcidQuest"
     stats = AcidQuestStats
+    journey = March
     restored_by_rest = ("hours", "mount_fast_hours", "wagon_fast_hours")
     rules: AcidQuestRules = AcidQuestRules(
         turn={"movement": 1, "action": 1},
@@ -137,12 +146,12 @@ class AcidQuest(Rulebook):
     def pools(self, sheet: Sheet, stats: AcidQuestStats) -> dict[str, int]:
         return dict.fromkeys(("exhaustion", "mount_exhaustion", *self.restored_by_rest), 0)
 
-    def spring(self, stats: AcidQuestStats, run_up: Number) -> Spring:
+    def spring(self, stats: AcidQuestStats, run_up: Number) -> JumpRange:
         strength, reach = _modifier(stats.strength), tidy(stats.height / 2)
         if strength < 0:
-            return Spring(_SHORTEST_JUMP, _SHORTEST_JUMP, reach)
+            return JumpRange(_SHORTEST_JUMP, _SHORTEST_JUMP, reach)
         force = 2 * strength if run_up >= self.rules.run_up else strength
-        return Spring(1 + force, max(_SHORTEST_JUMP, tidy(force / 2)), reach)
+        return JumpRange(1 + force, max(_SHORTEST_JUMP, tidy(force / 2)), reach)
 
     def modifier(self, stats: AcidQuestStats, skill: str) -> int:
         return next((bonus for name, bonus in stats.skills.items() if keyword(name) == skill), 0)
@@ -158,7 +167,7 @@ class AcidQuest(Rulebook):
             "standing_high_jump_reach": tidy(standing.high + standing.reach),
         }
 
-    def travel(self, party: Party, order: Travel) -> None:
+    def travel(self, party: Party, order: March) -> None:
         if self.named("scale", order.scale or "hour", ("hour", "day")) == "hour":
             self._march(party, order, order.periods)
         elif order.by is not None:
@@ -168,7 +177,7 @@ class AcidQuest(Rulebook):
                 self._march(party, order, self.rules.day_hours)
                 party.rest(self.restored_by_rest)
 
-    def _march(self, party: Party, order: Travel, hours: int) -> None:
+    def _march(self, party: Party, order: March, hours: int) -> None:
         rules = self.rules
         name = self.named("means of travel", order.means or order.mode or "walking", rules.means)
         means = rules.means[name]
@@ -177,7 +186,7 @@ class AcidQuest(Rulebook):
         takes_only(order, f"'{name}'", "periods", "means", "mode", "pace", "off_road", "load", *aboard)
         fast_hours = hours if pace == "fast" else 0
         effects = (rules.paces.get(pace, {}) if means.overland else {}) | _burden(party, order, means)
-        _vet_members(party, name, means, fast_hours)
+        _check_members(party, name, means, fast_hours)
 
         going = rules.off_road if order.off_road and means.overland else order.factor or 1
         kph = means.kph[pace] * going
@@ -218,7 +227,7 @@ class AcidQuest(Rulebook):
                 save(member, member.stats.mount_constitution, "mount_exhaustion", f"mount_{_MARCH}")
 
 
-def _burden(party: Party, order: Travel, means: Means) -> dict[str, Scalar]:
+def _burden(party: Party, order: March, means: Means) -> dict[str, Scalar]:
     """What the party can carry this way. Refuses more."""
     capacity = tidy(means.load * sum(member.stats.carry_capacity for member in party.members))
     if order.load and order.load > capacity:
@@ -232,7 +241,7 @@ def _burden(party: Party, order: Travel, means: Means) -> dict[str, Scalar]:
     return {"load_multiplier": means.load, **({"carry_capacity": capacity} if capacity else {})}
 
 
-def _vet_members(party: Party, name: str, means: Means, fast_hours: int) -> None:
+def _check_members(party: Party, name: str, means: Means, fast_hours: int) -> None:
     for member in party.members:
         if means.mode:
             member.speed(means.mode)

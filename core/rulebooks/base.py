@@ -1,22 +1,20 @@
 """What a rulebook is: data, and a few hooks whose defaults say nothing special."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ...events.creatures import Mode, Sheet
-from ...events.values import Name, Number
-from ..commands import Travel
+from ...events import NEUTRAL, Mode, Name, Number, Sheet, Voyage
+from ..commands import Command, Journey
 from ..errors import Refused, no_such
-from ..reading import keyword, read_as
-from ..rules.stepping import Terms
+from ..parsing import keyword, read_as
 from ..space.geometry import Metric, tidy
-from ..state import Status
-from .amending import merged, vet
-from .data import Action, Data, Rules
+from ..space.step import StepRules
+from ..state.model import Status
+from .options import Action, Data, Rules, check, merged
 from .party import HOUR, Member, Party, takes_only
 
 
@@ -26,12 +24,37 @@ class Stats(Data):
     abilities: tuple[Name, ...] = ()
 
 
-class Spring(NamedTuple):
+class JumpRange(NamedTuple):
     """How far a creature can jump by muscle. Its `reach` adds to the height of a ledge that it can grab."""
 
     long: Number
     high: Number
     reach: Number = 0
+
+
+class Body(NamedTuple):
+    """A creature, as the hooks about a shared square see it."""
+
+    sheet: Sheet
+    stats: Any
+
+    def is_hostile_to(self, other: "Body") -> bool:
+        return hostile(self.sheet, other.sheet)
+
+
+class Entry(NamedTuple):
+    """A step into a square that holds other creatures."""
+
+    mover: Body
+    others: tuple[Body, ...]
+    price: int
+    """In ticks, for the terrain alone."""
+    cause: str
+    """What makes the terrain difficult, if anything does."""
+
+
+def hostile(a: Sheet, b: Sheet) -> bool:
+    return a.side != b.side and NEUTRAL not in (a.side, b.side)
 
 
 class Rulebook:
@@ -47,12 +70,16 @@ class Rulebook:
     """Those of its `pools` that actions and rounds may cost."""
     restored_hourly: ClassVar[tuple[str, ...]] = ()
     restored_by_rest: ClassVar[tuple[str, ...]] = ()
+    journey: ClassVar[type[Journey]] = Journey
+    """The fields that its `travel` takes."""
+    commands: ClassVar[dict[type[Command], Callable[[Any, Party, Any], None]]] = {}
+    """Commands of its own, each with what it does, given the book and the creatures that it names."""
     rules: Rules = Rules()
 
     def __init__(self, rules: Rules | None = None) -> None:
         self.rules = rules = rules or self.rules
         self.metric = Metric.of(rules.diagonal, rules.square)
-        self.terms = Terms(
+        self.step_rules = StepRules(
             self.metric,
             rules.diagonal != "none",
             rules.corners,
@@ -63,7 +90,9 @@ class Rulebook:
             rules.slides,
         )
         self.shields = frozenset(name for name, action in rules.actions.items() if action.shields)
-        vet(rules, self.lasting)
+        self.prices_creatures = type(self).step_price is not Rulebook.step_price
+        self.shares_squares = type(self).may_share is not Rulebook.may_share
+        check(rules, self.lasting)
 
     def amended(self, changes: dict[str, Any], place: str = "options") -> Self:
         """This book with some of its data changed."""
@@ -109,7 +138,19 @@ class Rulebook:
         """What an action grants, where its data comes to `distance`."""
         return distance
 
-    def spring(self, stats: Any, run_up: Number) -> Spring | None:
+    def may_pass(self, mover: Body, other: Body) -> bool:
+        """Whether a mover may go through another creature's square."""
+        return self.rules.pass_allies and not mover.is_hostile_to(other)
+
+    def may_share(self, mover: Body, others: tuple[Body, ...]) -> bool:
+        """Whether a creature may stay in a square that holds these others."""
+        return False
+
+    def step_price(self, entry: Entry) -> int:
+        """The ticks for a step into other creatures' square. Less than `entry.price` counts as that."""
+        return entry.price
+
+    def spring(self, stats: Any, run_up: Number) -> JumpRange | None:
         """None where only a Jump speed can jump."""
         return None
 
@@ -137,18 +178,18 @@ class Rulebook:
         scaled = {name: tidy(walk * scale.factor) for name, scale in self.rules.scales.items()}
         return {**{str(mode): speed for mode, speed in speeds.items()}, **scaled}
 
-    def travel(self, party: Party, order: Travel) -> None:
+    def travel(self, party: Party, order: Any) -> None:
         if order.means and not order.mode:  # On these scales, the means is a mode of movement.
             order = replace(order, mode=self.named("mode", order.means, get_args(Mode)), means=None)
         self.plain_travel(party, order, self.named("scale", order.scale, self.rules.scales))
 
-    def period(self, order: Travel) -> int:
+    def period(self, order: Journey) -> int:
         """The seconds in one period of a journey."""
         with suppress(Refused):
             return self.rules.scales[self.named("scale", order.scale, self.rules.scales)].seconds
         return HOUR
 
-    def plain_travel(self, party: Party, order: Travel, name: str, *also: str) -> None:
+    def plain_travel(self, party: Party, order: Journey, name: str, *also: str) -> None:
         """Travel on one of the book's `scales`, at the slowest member's speed."""
         takes_only(order, f"travel at {name} scale", "periods", "mode", *also)
         scale, slowest = self.rules.scales[name], min(self.travel_speed(m, order.mode) for m in party.members)
@@ -158,5 +199,6 @@ class Rulebook:
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode or "walk")
 
-    def paradox(self, party: Party, survives: bool | None) -> None:
-        raise Refused("action_unavailable", f"{self.title} has no paradoxes.")
+    def arrive(self, party: Party, voyage: Voyage) -> None:
+        """Put a party where its voyage ends."""
+        party.arrive(place=voyage.to)

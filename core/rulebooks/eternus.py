@@ -4,11 +4,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from ...events.creatures import Mode, Sheet
-from ...events.values import Number
-from ..state import Status
+from ...events import Amount, Mode, Name, Number, Sheet
+from ..state.model import Status
 from .base import Rulebook, Stats
-from .data import Action, Rules, Scale
+from .options import Action, Rules, Scale
 
 _ONCE = {"movement": 1}
 _SEARCHING = {"stealth": -25, "ambush": -5}
@@ -18,16 +17,30 @@ class EternusStats(Stats):
     speed_bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
 
 
-def _movement(kind: str, feet: int, modifiers: dict[str, int], **more: Any) -> Action:
+class EternusAction(Action):
+    bonus_every: Amount = 0
+    """It gains a square for each so many points of speed bonus."""
+
+    def bonuses(self, rules: Rules) -> list[str]:
+        return [f"{rules.square} {rules.unit} for every {self.bonus_every} of speed bonus"] * bool(
+            self.bonus_every
+        )
+
+
+class EternusRules(Rules):
+    actions: dict[Name, EternusAction] = {}  # type: ignore[assignment]
+
+
+def _movement(kind: str, feet: int, modifiers: dict[str, int], **more: Any) -> EternusAction:
     follows = ("starting", "action") if kind == "action" else ()
-    return Action(distance=feet, costs=_ONCE, kind=kind, follows=follows, modifiers=modifiers, **more)
+    return EternusAction(distance=feet, costs=_ONCE, kind=kind, follows=follows, modifiers=modifiers, **more)
 
 
 class Eternus(Rulebook):
     name = "eternus"
     title = "Eternus"
     stats = EternusStats
-    rules = Rules(
+    rules: Rules = EternusRules(
         unit="ft",
         square=5,
         turn=_ONCE,
@@ -45,8 +58,8 @@ class Eternus(Rulebook):
             "covering_stance": _movement("stationary", 0, {}),
             "other_stance": _movement("starting", 5, {}),
             "running_stance": _movement("starting", 30, {}),
-            "attack": Action(kind="attack", unbroken=True),
-            "other": Action(kind="attack", unbroken=True),
+            "attack": EternusAction(kind="attack", unbroken=True),
+            "other": EternusAction(kind="attack", unbroken=True),
         },
         scales={"minute": Scale(60, "ft", 60), "hour": Scale(3600, "ft", 3600)},
         aliases={"stance": "other_stance"},
@@ -73,7 +86,8 @@ class Eternus(Rulebook):
         return distance + self._bonus(action, stats)
 
     def _bonus(self, action: Action, stats: EternusStats) -> int:
-        return action.bonus_every and max(0, stats.speed_bonus) // action.bonus_every * self.rules.square
+        every = action.bonus_every if isinstance(action, EternusAction) else 0
+        return every and max(0, stats.speed_bonus) // every * self.rules.square
 
     def rates(self, stats: EternusStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         return super().rates(stats, speeds) | {

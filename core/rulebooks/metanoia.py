@@ -4,18 +4,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from ...events import limits
-from ...events.creatures import Mode, Sheet
-from ...events.journeys import ParadoxCaused, Voyage
-from ...events.turns import Damaged
-from ...events.values import Amount, Distance, Name, Number
-from ..commands import Figure, Travel
+from ...events import Amount, Damaged, Distance, Mode, Name, Number, ParadoxCaused, Sheet, Voyage, limits
+from ..commands import HOST_ONLY, BetweenMoves, Figure, Journey, Signed
 from ..errors import Refused
-from ..reading import keyword
+from ..parsing import keyword
 from ..space.geometry import tidy
-from ..state import Status
+from ..state.model import Status
 from .base import Rulebook, Stats
-from .data import Action, Data, Factor, Rules, Scale
+from .options import Action, Data, Factor, Rules, Scale
 from .party import Member, Party, takes_only
 
 _HOME, _PRESENT = "earth", "present"
@@ -47,6 +43,17 @@ class MetanoiaStats(Stats):
     hit_points: Amount | None = None
 
 
+class Trip(Journey):
+    to: Name | Signed | None = None
+    speed: Annotated[Figure | None, HOST_ONLY] = None
+    distance: Annotated[Figure | None, HOST_ONLY] = None
+
+
+class Paradox(BetweenMoves, tag="paradox"):
+    who: Name
+    survives: bool | None = None
+
+
 class MetanoiaRules(Rules):
     vehicle_divisors: dict[Name, Factor] = {}
     places: dict[Name, Figure] = {}
@@ -62,6 +69,8 @@ class Metanoia(Rulebook):
     name = "metanoia"
     title = "Metanoia Engine"
     stats = MetanoiaStats
+    journey = Trip
+    commands = {Paradox: lambda book, party, command: book.paradox(party, command.survives)}
     rules: MetanoiaRules = MetanoiaRules(
         turn={"time_points": 5},
         any_time=True,
@@ -174,7 +183,7 @@ class Metanoia(Rulebook):
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode) if mode else self._combat(member.stats, member.speeds)
 
-    def travel(self, party: Party, order: Travel) -> None:
+    def travel(self, party: Party, order: Trip) -> None:
         scale = self.named("scale", order.scale, (*self.rules.scales, "space", "time"))
         if scale == "time":
             self._through_time(party, order)
@@ -183,7 +192,7 @@ class Metanoia(Rulebook):
         else:
             self._overland(party, order, scale)
 
-    def _overland(self, party: Party, order: Travel, scale: str) -> None:
+    def _overland(self, party: Party, order: Trip, scale: str) -> None:
         stats = [member.stats for member in party.members]
         usual = "walking" if order.speed is None else _VEHICLE
         means = self.named("means of travel", order.means or usual, ("walking", _VEHICLE, "warp"))
@@ -203,14 +212,14 @@ class Metanoia(Rulebook):
             party.go(scale, order.distance or 0, unit, 0, means=means, to=_destination(order))
             party.arrive(place=_destination(order))
 
-    def _through_space(self, party: Party, order: Travel) -> None:
+    def _through_space(self, party: Party, order: Trip) -> None:
         takes_only(order, "space travel", "means", "to", "distance")
         rules, to = self.rules, keyword(_destination(order))
         means = self.named("means of travel", order.means or "engine", ("engine", "jump_drive"))
         if means == "engine" and order.distance is None:
             to = self.named("place", to, (*rules.places, _HOME))
         to = rules.aliases.get(to, to)
-        here = party.status(party.members[0]).place or _HOME
+        here = party.status(party.members[0]).whereabouts.get("place", _HOME)
         listed = rules.places.get(here if to == _HOME else to)
         distance = listed if order.distance is None else order.distance
         if means == "jump_drive":
@@ -233,7 +242,7 @@ class Metanoia(Rulebook):
         seconds, conditions = drive.charge + drive.transit, ("weapons_off", "shields_off")
         return Voyage("space", "jump_drive", to, seconds, 0, tidy(distance), "Gm", conditions)
 
-    def _through_time(self, party: Party, order: Travel) -> None:
+    def _through_time(self, party: Party, order: Trip) -> None:
         takes_only(order, "time travel", "to")
         for member in party.members:
             if not member.stats.time_training:
@@ -241,6 +250,9 @@ class Metanoia(Rulebook):
         charges = {member.stats.time_charge for member in party.members} - {None}
         to, seconds = _destination(order), min(charges, default=None)
         party.embark(Voyage("time", "time_machine", to, seconds, conditions=("charging",), through_time=True))
+
+    def arrive(self, party: Party, voyage: Voyage) -> None:
+        party.arrive(**{"era" if voyage.through_time else "place": voyage.to})
 
     def paradox(self, party: Party, survives: bool | None) -> None:
         (member,), rules = party.members, self.rules
@@ -259,7 +271,7 @@ class Metanoia(Rulebook):
             party.arrive(era=_PRESENT)
 
 
-def _destination(order: Travel) -> str:
+def _destination(order: Trip) -> str:
     if order.to is None:
         raise Refused("invalid", "Say with `to` where the party goes.")
     return str(order.to)

@@ -6,15 +6,13 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from ...events import limits
-from ...events.creatures import Mode, Sheet
-from ...events.values import Amount, Name, Number
-from ..commands import Figure, Travel
+from ...events import Amount, Mode, Name, Number, Sheet, limits
+from ..commands import HOST_ONLY, Figure, Journey, Success
 from ..dice import parse_dice
 from ..errors import BadInput, Refused, no_such
-from ..reading import keyword
-from .base import Rulebook, Spring, Stats
-from .data import Action, Data, Factor, Rules
+from ..parsing import keyword
+from .base import JumpRange, Rulebook, Stats
+from .options import Action, Data, Factor, Rules
 from .party import HOUR, Member, Party, takes_only
 
 _ACTIONS = "adventure_actions"
@@ -40,6 +38,17 @@ class NorOvaStats(Stats):
     @property
     def digit(self) -> int:
         return max(1, self.speed // 10)
+
+
+class Trek(Journey):
+    activity: Name | None = None
+    current: Name | None = None
+    surface: Name | None = None
+    ability: Name | None = None
+    downhill: bool = False
+    distance: Annotated[Figure | None, HOST_ONLY] = None
+    check: Annotated[bool, HOST_ONLY] = False
+    success: Success = None
 
 
 class Activity(Data):
@@ -91,6 +100,7 @@ class NorOva(Rulebook):
     name = "norova"
     title = "Nor'Ova"
     stats = NorOvaStats
+    journey = Trek
     lasting = (_ACTIONS, "endurance")
     restored_hourly = (_ACTIONS,)
     restored_by_rest = (_ACTIONS, "endurance", "block_left")
@@ -157,9 +167,9 @@ class NorOva(Rulebook):
     def pools(self, sheet: Sheet, stats: NorOvaStats) -> dict[str, int]:
         return {_ACTIONS: stats.digit * 5, "endurance": stats.endurance, "block_left": 0}
 
-    def spring(self, stats: NorOvaStats, run_up: Number) -> Spring:
+    def spring(self, stats: NorOvaStats, run_up: Number) -> JumpRange:
         squares = ceil((stats.digit + 3) / 4)
-        return Spring(squares, squares)
+        return JumpRange(squares, squares)
 
     def rates(self, stats: NorOvaStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         return super().rates(stats, speeds) | {
@@ -170,7 +180,7 @@ class NorOva(Rulebook):
             **({} if stats.world_dice is None else {"world": stats.world_dice}),
         }
 
-    def travel(self, party: Party, order: Travel) -> None:
+    def travel(self, party: Party, order: Trek) -> None:
         if self.named("scale", order.scale or "world", ("world", "area")) == "area":
             self._explore(party, order)
             return
@@ -189,11 +199,11 @@ class NorOva(Rulebook):
         if hour.activity.risk and (order.check or order.success is not None):
             party.attempt("agility", hour.activity.risk, order.success)
 
-    def period(self, order: Travel) -> int:
+    def period(self, order: Journey) -> int:
         """An area map counts in Adventure Actions, whose pool bounds them."""
         return HOUR * (self.named("scale", order.scale or "world", ("world", "area")) == "world")
 
-    def _explore(self, party: Party, order: Travel) -> None:
+    def _explore(self, party: Party, order: Trek) -> None:
         """On an area map, each thing done takes an Adventure Action from everyone."""
         takes_only(order, "an area map", "periods", "activity", "distance")
         listed = [name for name, action in self.rules.actions.items() if action.kind == "area"]
@@ -211,7 +221,7 @@ class NorOva(Rulebook):
         slowest = min(member.full[_ACTIONS] for member in party.members)
         party.go("area", feet, "ft", order.periods * HOUR / slowest, activity=activity)
 
-    def _planned(self, party: Party, order: Travel) -> _Hour:
+    def _planned(self, party: Party, order: Trek) -> _Hour:
         rules, word, ability = self.rules, order.activity or "walk", order.ability
         if keyword(word) == "sprint":
             message = f"Nobody can sprint on the world map. Valid: {', '.join(rules.activities)}."
@@ -231,14 +241,14 @@ class NorOva(Rulebook):
         factor = _exact(activity.factor) * _exact(activity.currents.get(current, 1))
         surface = order.surface and self.named("surface", order.surface, _SURFACES)
         for member in party.members:
-            self._vet(member, activity, surface)
+            self._check(member, activity, surface)
         if ability:
             ability = self.named("racial ability", ability, rules.racial)
             if not any(self.has_ability(member.stats, ability) for member in party.members):
                 raise Refused("action_unavailable", f"Nobody in the party has the ability '{ability}'.")
         return _Hour(name, activity, factor * _exact(rules.downhill if order.downhill else 1), ability)
 
-    def _vet(self, member: Member, activity: Activity, surface: str | None) -> None:
+    def _check(self, member: Member, activity: Activity, surface: str | None) -> None:
         stats: NorOvaStats = member.stats
         if stats.world_dice is None:
             raise Refused("invalid", f"{member.id} has no `world_dice` among its stats.")

@@ -1,9 +1,9 @@
 """Unbound Tales."""
 
-from ...events.creatures import Mode, Sheet
-from ..state import Status
+from ...events import Mode, Sheet
+from ..state.model import Status
 from .base import Rulebook, Stats
-from .data import Action, Rules, Scale
+from .options import Action, Rules, Scale
 
 
 class UnboundStats(Stats):

@@ -1,67 +1,78 @@
-"""Actions: when they may be taken, and what they cost."""
+"""Actions: when one may be taken, what it costs, and the move that it opens or extends."""
 
-from ...events.moves import UpkeepPaid
-from ...events.reactions import Ruling
-from ...events.turns import ActionInterposed, ActionTaken, MoveOpened
-from ..commands import Act
-from ..draft import Draft
+from itertools import product, takewhile
+
+from msgspec.structs import replace
+
+from ...events import (
+    ActionInterposed,
+    ActionTaken,
+    Column,
+    Mode,
+    MoveAdjusted,
+    MoveOpened,
+    OpenMove,
+    Ruling,
+    Searched,
+    Square,
+    UpkeepPaid,
+)
+from ..commands import Act, BetweenMoves
 from ..errors import Refused
-from ..profile import Profile
-from ..rulebooks.data import Action
-from .altitude import sink
-from .checks import attempt
-from .opening import extend, first_mode, opening, search
-from .settling import close_if_spent
-from .turns import take_the_floor
+from ..rulebooks.base import hostile
+from ..rulebooks.options import Action
+from ..space.geometry import centre, gap, offset, ray
+from ..space.step import has_room
+from .checks import ask_for_ruling
+from .draft import Context, Draft, rule
+from .falls import close_if_spent
+from .flight import sink
+from .modes import grant_in, why_not_mode, with_new_grant
+from .profile import Profile
+from .turns import require_phase
 
 
+@rule
 def act(draft: Draft, command: Act) -> None:
-    state, rules, who = draft.state, draft.book.rules, command.who
-    name = (
-        command.action
-        if command.action in rules.actions
-        else draft.book.named("action", command.action, rules.actions)
-    )
-    action = rules.actions[name]
-    take_the_floor(draft, who)
-    if state.phase == "moving" and not action.interposes:
-        left = draft.left(state.moves[who])
-        message = f"{who} must finish or stop its move first, with {left} {rules.unit} left."
-        raise Refused("action_unfinished", message, left=left)
+    state, rules, who, name = draft.state, draft.book.rules, command.who, command.action
+    name = name if name in rules.actions else draft.book.named("action", name, rules.actions)
+    action, interposed = rules.actions[name], who in state.moves
+    if interposed and not action.interposes:
+        require_phase(draft, BetweenMoves, who)
     profile = draft.profile(who)
-    costs = _vet(draft, profile, command, name, action)
+    costs = _check(draft, profile, command, name, action)
     moves = action.speeds or action.distance
 
-    hold = state.phase == "upkeep" and (command.hold or _holds_unasked(draft, command, action))
+    hold = state.phase == "upkeep" and (command.hold or _pays_upkeep_unasked(draft, command, action))
     if hold:
         draft.emit(UpkeepPaid(who, rules.upkeep_cost))
     elif command.hold:
         raise Refused("invalid", f"{who} owes no upkeep, so there is no altitude to hold.")
     elif state.phase == "upkeep":
         sink(draft, who)
-        draft.mark()
+        draft.savepoint = draft.save()
 
-    taken = ActionInterposed if state.phase == "moving" else ActionTaken
+    taken = ActionInterposed if interposed else ActionTaken
     draft.emit(taken(who, name, costs.copy(), command.label, command.target))
     if action.area:
-        search(draft, command, action.area)
-    if state.phase == "moving":
+        _search(draft, command, action.area)
+    if interposed:
         if moves:
-            extend(draft, command, name, action)
+            _extend(draft, command, name, action)
     elif moves or hold:
-        mode = first_mode(draft, profile, command, action, hold)
-        move = opening(draft, profile, command, name, action, mode, hold)
+        mode = _first_mode(draft, profile, command, action, hold)
+        move = _new_move(draft, profile, command, name, action, mode, hold)
         if action.checked:
-            attempt(draft, Ruling(who, name, opens=(mode, move)), command.success)
+            ask_for_ruling(draft, Ruling(who, name, opens=(mode, move)), command.success)
         else:
             draft.emit(MoveOpened(who, mode, move))
             close_if_spent(draft, who)
 
 
-def _vet(draft: Draft, profile: Profile, command: Act, name: str, action: Action) -> dict[str, int]:
+def _check(game: Context, profile: Profile, command: Act, name: str, action: Action) -> dict[str, int]:
     """Refuse an action that cannot be taken, and return what it costs."""
     who, costs = command.who, action.costs
-    status = draft.state.status[who]
+    status = game.state.status[who]
     if action.timed:
         least, most = action.timed
         if command.seconds is None or command.seconds < least or (action.speeds and command.seconds > most):
@@ -74,7 +85,7 @@ def _vet(draft: Draft, profile: Profile, command: Act, name: str, action: Action
     if command.area and not action.area:
         raise Refused("invalid", f"'{name}' searches no `area`.")
     if command.target is not None:
-        draft.profile(command.target)
+        game.profile(command.target)
     for earlier in status.taken:
         if earlier in action.not_after:
             raise Refused("action_unavailable", f"{who} cannot take '{name}' after '{earlier}' in one turn.")
@@ -84,16 +95,16 @@ def _vet(draft: Draft, profile: Profile, command: Act, name: str, action: Action
             raise Refused("action_unavailable", message, needed=price, left=left)
     if not profile.sheet.can_move and (action.speeds or action.distance):
         raise Refused("action_unavailable", f"{who} is unable to move.")
-    objection = (action.kind or action.follows or action.trained) and _objection(draft, who, name, action)
-    if objection := objection or draft.book.objection(name, status, profile.stats, profile.speeds):
+    objection = (action.kind or action.follows or action.trained) and _objection(game, who, name, action)
+    if objection := objection or game.book.objection(name, status, profile.stats, profile.speeds):
         raise Refused("action_unavailable", f"{who} cannot take '{name}': {objection}.")
     return costs
 
 
-def _objection(draft: Draft, who: str, name: str, action: Action) -> str | None:
-    actions, status = draft.book.rules.actions, draft.state.status[who]
+def _objection(game: Context, who: str, name: str, action: Action) -> str | None:
+    actions, status = game.book.rules.actions, game.state.status[who]
     now, before = ([actions[taken].kind for taken in turn] for turn in (status.taken, status.before))
-    if action.trained and not draft.book.has_ability(draft.profile(who).stats, name):
+    if action.trained and not game.book.has_ability(game.profile(who).stats, name):
         return "it is not among its `abilities`"
     if action.follows and not any(kind in action.follows for kind in before):
         valid = ", ".join(other for other in actions if actions[other].kind in action.follows)
@@ -103,10 +114,120 @@ def _objection(draft: Draft, who: str, name: str, action: Action) -> str | None:
     return None
 
 
-def _holds_unasked(draft: Draft, command: Act, action: Action) -> bool:
-    rules = draft.book.rules
-    grant = (
-        action.distance + action.speeds * (command.seconds or 1) * draft.profile(command.who).usable["fly"]
-    )
+def _pays_upkeep_unasked(game: Context, command: Act, action: Action) -> bool:
+    rules = game.book.rules
+    grant = action.distance + action.speeds * (command.seconds or 1) * game.profile(command.who).modes["fly"]
     flies = command.mode in (None, "fly") and not action.mode
     return rules.upkeep == "automatic" and flies and grant >= rules.upkeep_cost
+
+
+# The move that an action opens
+
+
+def _first_mode(game: Context, profile: Profile, command: Act, action: Action, hold: bool) -> Mode:
+    """A move's first mode is free. It is the present one, unless that is of no use."""
+    state, who = game.state, command.who
+    present, fixed = state.status[who].mode, "fly" if hold else action.mode
+    if not (command.mode or action.mode) and present in profile.modes:
+        return present
+    at = state.at[who]
+    if fixed and (command.mode or action.mode or fixed) != fixed:
+        raise Refused("mode_unavailable", f"This action opens in mode '{fixed}'.")
+    if action.mode:
+        if action.mode in profile.speeds:
+            raise Refused(
+                "action_unavailable", f"{who} has a speed to {action.mode}, and needs no such action."
+            )
+        if not has_room(state.board, action.mode, at, profile.size):
+            raise Refused("blocked", f"{who} is in the ground at {at}, with no room to {action.mode}.", at)
+        if action.mode == "climb" and not _can_climb(game, who):
+            raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)
+        return action.mode
+    modes: list[Mode] = [command.mode] if command.mode else [present, "walk", *profile.modes]
+    for mode in modes:
+        if not why_not_mode(game, who, mode, at):
+            return mode
+    raise why_not_mode(game, who, modes[0], at) or AssertionError()
+
+
+def _can_climb(game: Context, who: str) -> bool:
+    """Whether there is a hold here, or over the edge of a ledge."""
+    board, at, size = game.state.board, game.state.at[who], game.profile(who).size
+    beside = (square for square, _, _ in game.steps(who, "climb").exits(at))
+    return any(board.handholds(at, size)) or any(not board.supports(square, size) for square in beside)
+
+
+def _new_move(
+    game: Context, profile: Profile, command: Act, name: str, action: Action, mode: Mode, hold: bool
+) -> OpenMove:
+    rules, metric, who = game.book.rules, game.book.metric, command.who
+    status = game.state.status[who]
+    spent = status.carry + (metric.ticks(rules.upkeep_cost) if hold else 0)
+    multiple = action.speeds * (command.seconds or 1) if action.timed else action.speeds
+    grant = grant_in(game, profile, action, multiple, action.distance, mode)
+    limit = metric.limit(grant)
+    if hold and grant < rules.upkeep_cost:
+        message = f"Holding altitude takes {rules.upkeep_cost} {rules.unit}, and '{name}' grants {grant}."
+        raise Refused("too_far", message, needed=rules.upkeep_cost, left=grant)
+    move = OpenMove(name, grant, limit, spent, multiple, action.distance, 0, -1 if action.provokes else limit)
+    if status.paces and mode == status.mode:
+        move = replace(move, paces=status.paces)
+    if action.charges:
+        return replace(move, target=command.target, track=_track(game, who, command.target, mode))
+    if action.area:
+        (left, top), more = _corner(game, command, action.area), profile.size - 1  # Any of a body counts.
+        return replace(move, area=action.area + more, track=((left - more, top - more, 0),))
+    return move
+
+
+def _extend(draft: Draft, command: Act, name: str, action: Action) -> None:
+    who = command.who
+    old, mode = draft.state.moves[who], draft.state.status[who].mode
+    if command.mode not in (None, mode):
+        raise Refused("invalid", f"{who} is in the middle of a move: use `switch` to change its mode.")
+    move = replace(old, multiple=old.multiple + action.speeds, flat=old.flat + action.distance)
+    move = with_new_grant(draft, who, move, mode)
+    gained = move.grant - old.grant
+    if not action.provokes:
+        metric = draft.book.metric
+        move = replace(move, safe_until=metric.limit(int(metric.distance(move.spent)) + gained))
+    draft.emit(MoveAdjusted(who, move, gained, name))
+
+
+def _track(game: Context, who: str, target: str | None, mode: Mode) -> tuple[Square, ...]:
+    """The line to a foe, as far as the square beside it."""
+    state = game.state
+    if (
+        target is None
+        or target in game.profile(who).unseen
+        or not hostile(state.creatures[who], state.creatures[target])
+    ):
+        raise Refused("invalid", f"A charge needs a `target` that is hostile to {who}.")
+    start, size = state.at[who], state.creatures[who].size
+    end, its_size = state.at[target], state.creatures[target].size
+    dx, dy, dz = offset(centre(start, size), centre(end, its_size))
+    flat = mode == "walk"
+    track = [start]
+    if dx or dy or (dz and not flat):
+        line = ray(start, (dx, dy, 0 if flat else dz))
+        for square in takewhile(lambda _: max(gap(track[-1], size, end, its_size)[: 3 - flat]) > 1, line):
+            track.append(state.board.square(square[:2], size) if flat else square)
+    game.work(len(track))
+    return tuple(track)
+
+
+def _search(draft: Draft, command: Act, side: int) -> None:
+    board, (left, top) = draft.state.board, _corner(draft, command, side)
+    squares = (board.square((x, y)) for y, x in product(range(top, top + side), range(left, left + side)))
+    draft.emit(Searched(command.who, tuple(filter(board.fits, squares))))
+
+
+def _corner(game: Context, command: Act, side: int) -> Column:
+    """Unless it is given, an area starts at the searcher, or as near as the map's edge allows."""
+    board, (x, y, _) = game.state.board, game.state.at[command.who]
+    left, top = command.area or (max(0, min(x, board.width - side)), max(0, min(y, board.height - side)))
+    size = game.state.creatures[command.who].size
+    if not (-size < x - left < side and -size < y - top < side):
+        message = f"An area {side} squares wide, from {(left, top)}, does not include {command.who}."
+        raise Refused("invalid", message, (left, top))
+    return left, top

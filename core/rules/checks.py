@@ -1,32 +1,44 @@
-"""Checks: Footfall rolls no attack or skill, so the game waits for the host's outcome."""
+"""Checks. For most, the game waits for the host's ruling; a book with a `check_die` also has skill checks."""
 
 from msgspec.structs import replace
 
-from ...events.journeys import Afflicted
-from ...events.reactions import PassageOpened, Ruled, Ruling, RulingRequested
-from ...events.turns import MoveAdjusted, MoveOpened
+from ...events import (
+    Afflicted,
+    Challenge,
+    ChallengeEnded,
+    ChallengeSet,
+    Checked,
+    MoveAdjusted,
+    MoveOpened,
+    PassageOpened,
+    Ruled,
+    Ruling,
+    RulingRequested,
+)
+from .. import commands
 from ..commands import Enter
-from ..draft import Draft
 from ..errors import Refused
-from ..profile import hostile
-from .budget import too_far
-from .crowd import occupants
-from .moving import take_up
-from .passing import leave_no_one_stuck
-from .settling import close_if_spent, close_move
-from .stepping import Edge, has_room, holds
-from .threats import excuse, pause
-from .turns import open_move, resume
+from ..parsing import keyword
+from ..rulebooks.base import hostile
+from ..space.step import Edge, can_stay, has_room
+from .draft import Context, Draft, rule
+from .falls import close_move
+from .modes import too_far
+from .occupancy import occupants
+from .passing import close_if_over
+from .paths import resume_path
+from .threats import pause, why_no_reaction
+from .turns import resume
 
 
-def attempt(draft: Draft, ruling: Ruling, success: bool | None) -> None:
+def ask_for_ruling(draft: Draft, ruling: Ruling, success: bool | None) -> None:
     """Ask for a ruling, and give it at once if the host already has."""
     draft.emit(RulingRequested(ruling.who, ruling))
     if success is not None:
-        conclude(draft, ruling, success)
+        apply_ruling(draft, ruling, success)
 
 
-def conclude(draft: Draft, ruling: Ruling, success: bool) -> None:
+def apply_ruling(draft: Draft, ruling: Ruling, success: bool) -> None:
     state, who = draft.state, ruling.who
     draft.emit(Ruled(who, ruling.about, success))
     if not state.rulings:
@@ -34,24 +46,23 @@ def conclude(draft: Draft, ruling: Ruling, success: bool) -> None:
     if ruling.risk and not success:
         draft.emit(Afflicted(who, ruling.risk))
     elif ruling.path is not None:
-        _go_on(draft, ruling, success)
+        _resume_or_close(draft, ruling, success)
     elif ruling.opens:
         mode, move = ruling.opens
         sheet, at = state.creatures[who], state.at[who]
         # The host may have moved the creature while it waited.
-        able = has_room(state.board, mode, at, sheet.size) and holds(state.board, mode, at, sheet.size)
+        able = has_room(state.board, mode, at, sheet.size) and can_stay(state.board, mode, at, sheet.size)
         if success and sheet.can_move and able:
             draft.emit(MoveOpened(who, mode, move))
     elif ruling.target and success:
         draft.emit(PassageOpened(who, ruling.target))
     elif ruling.target:
-        _rebuff(draft, who, ruling.target)
-    if state.phase == "moving":
-        leave_no_one_stuck(draft, who)
-        close_if_spent(draft, who)
+        _fail_entry(draft, who, ruling.target)
+    if who == state.actor:
+        close_if_over(draft, who)
 
 
-def _go_on(draft: Draft, ruling: Ruling, success: bool) -> None:
+def _resume_or_close(draft: Draft, ruling: Ruling, success: bool) -> None:
     who, move = ruling.who, draft.state.moves[ruling.who]
     if not success:
         close_move(draft, who, ruling.about)
@@ -59,14 +70,15 @@ def _go_on(draft: Draft, ruling: Ruling, success: bool) -> None:
     if move.heading:
         draft.emit(MoveAdjusted(who, replace(move, heading=None), 0, ruling.about))
     if ruling.path:
-        take_up(draft, who, ruling.path, answered=False)
+        resume_path(draft, who, ruling.path, answered=False)
 
 
+@rule
 def enter(draft: Draft, command: Enter) -> None:
     """Try for a way into an enemy's square: a free action within a move."""
     state, who, target = draft.state, command.who, command.target
     foe = draft.profile(target).sheet
-    move = open_move(draft, who)
+    move = state.moves[who]
     if not draft.book.rules.enter:
         raise Refused("action_unavailable", f"{draft.book.title} has no way into an enemy's square.")
     if not hostile(state.creatures[who], foe) or target in state.status[who].passes:
@@ -75,15 +87,15 @@ def enter(draft: Draft, command: Enter) -> None:
         raise Refused("not_adjacent", f"{who} is not one step from {target}.", state.at[target])
     if move.spent + step[1] > move.limit:
         raise too_far(draft, who, move, step[0], draft.book.metric.between(move.spent, move.spent + step[1]))
-    attempt(draft, Ruling(who, "enter", target), command.success)
+    ask_for_ruling(draft, Ruling(who, "enter", target), command.success)
 
 
-def _step_into(draft: Draft, who: str, target: str) -> Edge | None:
-    steps = draft.ground(who).exits(draft.state.at[who])
-    return min((s for s in steps if target in occupants(draft, who, s[0])), key=lambda s: s[1], default=None)
+def _step_into(game: Context, who: str, target: str) -> Edge | None:
+    steps = game.steps(who).exits(game.state.at[who])
+    return min((s for s in steps if target in occupants(game, who, s[0])), key=lambda s: s[1], default=None)
 
 
-def _rebuff(draft: Draft, who: str, target: str) -> None:
+def _fail_entry(draft: Draft, who: str, target: str) -> None:
     """A failed entry loses the step's price, and provokes that foe."""
     state = draft.state
     if step := _step_into(draft, who, target):
@@ -91,5 +103,47 @@ def _rebuff(draft: Draft, who: str, target: str) -> None:
         price = draft.book.metric.straight if foe.hidden else step[1]  # The true one would place the foe.
         after = replace(move, spent=min(move.spent + price, move.limit))
         draft.emit(MoveAdjusted(who, after, round(draft.left(after) - draft.left(move), 6), "enter"))
-        if foe in draft.profile(who).foes and not excuse(draft, who, move, foe):
+        if foe in draft.profile(who).foes and not why_no_reaction(draft, who, move, foe):
             pause(draft, who, (), [target])
+
+
+# Skill checks, which Footfall does roll
+
+
+def _die(game: Context) -> str:
+    if (die := game.book.rules.check_die) is None:
+        raise Refused("action_unavailable", f"{game.book.title} has no skill checks for Footfall to roll.")
+    return die
+
+
+def roll_check(draft: Draft, who: str, skill: str, dc: int, modifier: int | None = None) -> bool:
+    if modifier is None:
+        modifier = draft.book.modifier(draft.profile(who).stats, skill)
+    total = draft.roll(who, _die(draft), skill).total + modifier
+    draft.emit(Checked(who, skill, dc, total, total >= dc))
+    return total >= dc
+
+
+@rule
+def check(draft: Draft, command: commands.Check) -> None:
+    draft.profile(command.who)
+    _die(draft)
+    challenge = draft.state.challenge
+    dc = challenge.dc if challenge and command.dc is None else command.dc
+    if dc is None:
+        raise Refused("invalid", "A check needs the host's `dc`, of its own or from an open challenge.")
+    success = roll_check(draft, command.who, keyword(command.skill), dc, command.modifier)
+    if challenge:
+        tally = replace(challenge, passed=challenge.passed + success, failed=challenge.failed + (not success))
+        draft.emit(ChallengeSet(tally))
+        if tally.passed == tally.successes or tally.failed == tally.failures:
+            draft.emit(ChallengeEnded(tally.name, success))
+
+
+@rule
+def challenge(draft: Draft, command: commands.Challenge) -> None:
+    """A new challenge takes the place of an open one, which is lost."""
+    _die(draft)
+    if abandoned := draft.state.challenge:
+        draft.emit(ChallengeEnded(abandoned.name, False))
+    draft.emit(ChallengeSet(Challenge(command.name, command.successes, command.failures, command.dc)))

@@ -1,44 +1,58 @@
 """Passing through other creatures: a mover may go in only if it can get out."""
 
-from ...events.creatures import OpenMove
-from ...events.values import Square
-from ..draft import Draft
+from ...events import OpenMove, Square
 from ..errors import Refused
-from .crowd import is_inside, known_occupants, may_pass
-from .settling import close_move
-from .wayfinding import has_way_out
+from .draft import Context, Draft
+from .falls import close_if_spent, close_move
+from .occupancy import is_inside, occupants
+from .search.dijkstra import Search
 
 
-def vet_passing(draft: Draft, who: str, after: OpenMove, square: Square, final: bool) -> None:
-    known = known_occupants(draft, who, square)
-    for other in known:
-        if not may_pass(draft, who, other):
-            raise Refused("enemy_in_the_way", f"{other} bars {who}'s way at {square}.", square)
-    if known and after.spent <= after.limit and (final or not has_way_out(draft, who, after, square)):
-        left, unit = draft.left(after), draft.book.rules.unit
-        message = f"{who} would have {left} {unit} left, too little to get out of {known[0]}'s square."
+def has_way_out(game: Context, who: str, move: OpenMove, start: Square) -> bool:
+    """Without a switch is tried first, since one into a mode that leaps has very many ways on."""
+    return any(any(Search(game, who, move, start, switching=switching)) for switching in (False, True))
+
+
+def check_passing(
+    game: Context, who: str, after: OpenMove, square: Square, *, drops: bool, ends: bool
+) -> None:
+    """Refuse a step into another creature's square that would leave the mover there."""
+    if not (others := occupants(game, who, square, known=True)):
+        return
+    if after.spent <= after.limit and (drops or not has_way_out(game, who, after, square)):
+        left, unit = game.left(after), game.book.rules.unit
+        message = f"{who} would have {left} {unit} left, too little to get out of {others[0]}'s square."
         raise Refused("no_way_out", message, square, left=left)
-
-
-def refuse_to_share(draft: Draft, who: str, square: Square) -> None:
-    """Out of turn, waiting inside a creature would keep everyone else from acting."""
-    if others := known_occupants(draft, who, square):
+    if ends and who != game.state.turn:  # Waiting there would keep everyone else from acting.
         message = f"It is not {who}'s turn, so its path must lead on out of {others[0]}'s square."
         raise Refused(
             "inside_creature", message, square, rule="Out of turn, no command ends inside a creature."
         )
 
 
-def require_way_out(draft: Draft, who: str) -> None:
-    move, at = draft.state.moves.get(who), draft.state.at[who]
-    if move and is_inside(draft, who) and not has_way_out(draft, who, move, at):
+def require_way_out(game: Context, who: str) -> None:
+    move, at = game.state.moves.get(who), game.state.at[who]
+    if move and is_inside(game, who) and not has_way_out(game, who, move, at):
         raise Refused("no_way_out", f"{who} would be left with no way out of this square.", at)
 
 
-def leave_no_one_stuck(draft: Draft, who: str) -> None:
+def require_outside(game: Context, who: str) -> None:
+    """Refuse to leave a move, or to end it, while the mover is inside another creature."""
+    move = game.state.moves.get(who)
+    if move and move.refuge and (others := occupants(game, who, at := game.state.at[who])):
+        raise Refused("inside_creature", f"{who} must first move out of {others[0]}'s square.", at)
+
+
+def stop_if_stuck(draft: Draft, who: str) -> None:
     """A mover inside another creature is stopped if its way out has been closed, or it is not its turn."""
     state = draft.state
-    if who not in state.moves or not is_inside(draft, who):
+    if state.waiting or who not in state.moves or not is_inside(draft, who):
         return
     if who != state.turn or not has_way_out(draft, who, state.moves[who], state.at[who]):
         close_move(draft, who, "stuck")
+
+
+def close_if_over(draft: Draft, who: str) -> None:
+    """Close a move that cannot go on, after something other than its own steps has changed it."""
+    stop_if_stuck(draft, who)
+    close_if_spent(draft, who)

@@ -1,21 +1,22 @@
-"""Answers to a paused move, and carrying on once everyone has answered."""
+"""Reactions: the answers to a paused move, and going on once everyone has answered."""
 
 from msgspec.structs import replace
 
-from ...events.reactions import ReactionAnswered, ReactionsResumed, Ruled, Ruling, RulingRequested
+from ...events import ReactionAnswered, ReactionsResumed, Ruled, Ruling, RulingRequested
 from ..commands import React, Resolve
-from ..draft import Draft
 from ..errors import Refused
-from .altitude import waive_if_grounded
-from .checks import conclude
-from .moving import take_up
-from .passing import leave_no_one_stuck
-from .settling import close_if_spent, close_move
+from .checks import apply_ruling
+from .draft import Draft, rule
+from .falls import close_move
+from .flight import waive_upkeep_if_grounded
+from .passing import close_if_over
+from .paths import resume_path
 from .turns import resume
 
 ATTACK = "reaction"
 
 
+@rule
 def react(draft: Draft, command: React) -> None:
     window, who = draft.state.window, command.who
     draft.profile(who)
@@ -27,9 +28,10 @@ def react(draft: Draft, command: React) -> None:
     if command.take and command.by is not None:
         draft.emit(RulingRequested(who, Ruling(who, ATTACK, window.mover)))
     else:
-        _strike(draft, window.mover, command.damage, command.halt)
+        _apply_attack(draft, window.mover, command.damage, command.halt)
 
 
+@rule
 def resolve(draft: Draft, command: Resolve) -> None:
     who = command.who
     draft.profile(who)
@@ -38,22 +40,24 @@ def resolve(draft: Draft, command: Resolve) -> None:
         raise Refused("not_awaited", f"No ruling is awaited for {who}.")
     if ruling.about == ATTACK and ruling.target:
         draft.emit(Ruled(who, ATTACK, command.success))
-        _strike(draft, ruling.target, command.damage, command.halt)
+        _apply_attack(draft, ruling.target, command.damage, command.halt)
     elif command.success is None:
         raise Refused("invalid", f"Say with `success` how {who}'s '{ruling.about}' went.")
     else:
-        conclude(draft, replace(ruling, path=()) if command.halt and ruling.path else ruling, command.success)
-        _strike(draft, who, command.damage, command.halt)
+        apply_ruling(
+            draft, replace(ruling, path=()) if command.halt and ruling.path else ruling, command.success
+        )
+        _apply_attack(draft, who, command.damage, command.halt)
 
 
-def _strike(draft: Draft, mover: str, damage: int, halt: bool) -> None:
+def _apply_attack(draft: Draft, mover: str, damage: int, halt: bool) -> None:
     draft.hurt(mover, damage, "reaction")
     if halt:
         close_move(draft, mover, "halted")
-    carry_on(draft)
+    continue_play(draft)
 
 
-def carry_on(draft: Draft) -> None:
+def continue_play(draft: Draft) -> None:
     """After any answer or intervention, let the game go on if nothing is left to wait for."""
     state = draft.state
     window, who = state.window, state.actor
@@ -63,11 +67,9 @@ def carry_on(draft: Draft) -> None:
         if state.phase == "ruling":
             draft.emit(ReactionsResumed(who))
         return
-    if state.phase in ("reaction", "ruling"):
+    if state.waiting:
         resume(draft, who)
     if window and window.path:
-        take_up(draft, who, window.path, answered=True)
-    if state.phase == "moving":
-        leave_no_one_stuck(draft, who)
-        close_if_spent(draft, who)
-    waive_if_grounded(draft)
+        resume_path(draft, who, window.path, answered=True)
+    close_if_over(draft, who)
+    waive_upkeep_if_grounded(draft)

@@ -2,15 +2,12 @@
 
 from itertools import product
 
-from ...events.creatures import OpenMove, Sheet
-from ...events.reactions import MovePaused, ReactionOffered
-from ...events.values import Plan, Square
-from ..draft import Draft
+from ...events import MovePaused, OpenMove, Plan, ReactionOffered, Sheet, Square
+from ..space.bitboard.survey import Work
 from ..space.board import Board
+from ..space.cache import Cache
 from ..space.geometry import around, gap
-from ..space.survey import Work
-
-_ZONES_KEPT = 20_000
+from .draft import Context, Draft
 
 
 def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
@@ -35,31 +32,37 @@ def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: in
     return False
 
 
-def zone(board: Board, foe: Sheet, at: Square, work: Work) -> list[Square]:
+class _Zones(Cache[Square, list[Square]]):
+    """The squares threatened from each place, on one board, by creatures of one size and reach."""
+
+    def __init__(self, *_: object) -> None:
+        super().__init__()
+
+
+def zone(game: Context, foe: Sheet) -> list[Square]:
     """The open squares that a creature threatens."""
-    key = at, foe.size, foe.reach
-    if (squares := board.zones.get(key)) is None:
-        if len(board.zones) * (2 * foe.reach + foe.size) ** 3 > 27 * _ZONES_KEPT:
-            board.zones.clear()
-        squares = board.zones[key] = [
-            square
-            for square in around(at, foe.size, margin=foe.reach)
-            if board.fits(square)
-            and max(gap(at, foe.size, square, 1))
-            and threatens(board, foe, at, square, 1, work)
-        ]
+    board, at = game.state.board, game.state.at[foe.id]
+    zones = board.derived(_Zones, (foe.size, foe.reach))
+    if (squares := zones.get(at)) is None:
+        near = (
+            s
+            for s in around(at, foe.size, margin=foe.reach)
+            if board.fits(s) and any(gap(at, foe.size, s, 1))
+        )
+        squares = [square for square in near if threatens(board, foe, at, square, 1, game.cold_work)]
+        zones.keep(at, squares, 100 + 70 * len(squares))
     return squares
 
 
-def excuse(draft: Draft, who: str, move: OpenMove | None, foe: Sheet) -> str | None:
+def why_no_reaction(game: Context, who: str, move: OpenMove | None, foe: Sheet) -> str | None:
     """Why a foe gets no reaction to a mover, wherever it steps."""
-    state = draft.state
+    state = game.state
     status = state.status[who]
     if foe.hidden or state.creatures[who].hidden:
         return "hidden"  # A reaction to it, or from it, would give the secret away.
     if not foe.can_react:
         return "cannot_react"
-    if not draft.book.shields.isdisjoint(status.taken):
+    if not game.book.shields.isdisjoint(status.taken):
         return "shielded"
     if move and foe.id == move.target:
         return "charge_target"
@@ -68,32 +71,32 @@ def excuse(draft: Draft, who: str, move: OpenMove | None, foe: Sheet) -> str | N
     return None if state.status[foe.id].pools["reactions"] > 0 else "no_reaction_left"
 
 
-def watchers(draft: Draft, who: str, move: OpenMove | None, steps: int) -> list[Sheet]:
+def able_to_react(game: Context, who: str, move: OpenMove | None, steps: int) -> list[Sheet]:
     """The foes who could react to a path of so many steps."""
-    profile, at = draft.profile(who), draft.state.at
+    profile, at = game.profile(who), game.state.at
     x, y, _ = at[who]
-    span = steps + profile.size + profile.longest_arm
+    span = steps + profile.size + profile.foe_reach
     return [
         foe
         for foe in profile.foes
         if -span <= (there := at[foe.id])[0] - x <= span and -span <= there[1] - y <= span
-        if not excuse(draft, who, move, foe)
+        if not why_no_reaction(game, who, move, foe)
     ]
 
 
-def threatening(draft: Draft, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
+def threatening(game: Context, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
     """Those of the foes that threaten a body."""
-    board, at = draft.state.board, draft.state.at
+    board, at = game.state.board, game.state.at
     near = [foe for foe in foes if max(gap(at[foe.id], foe.size, square, size)) <= foe.reach]
-    draft.exert(len(foes) // 2 + sum(2 + foe.reach // 4 for foe in near))
-    return [foe for foe in near if threatens(board, foe, at[foe.id], square, size, draft.exert)]
+    game.work(len(foes) // 2 + sum(2 + foe.reach // 4 for foe in near))
+    return [foe for foe in near if threatens(board, foe, at[foe.id], square, size, game.work)]
 
 
-def provoked(draft: Draft, foes: list[Sheet], size: int, here: Square, there: Square) -> list[str]:
+def provoked(game: Context, foes: list[Sheet], size: int, here: Square, there: Square) -> list[str]:
     """Those of the foes that a step provokes."""
-    foes = threatening(draft, foes, size, here)
+    foes = threatening(game, foes, size, here)
     staying = (
-        threatening(draft, foes, size, there) if foes and draft.book.rules.provoke != "leave_square" else []
+        threatening(game, foes, size, there) if foes and game.book.rules.provoke != "leave_square" else []
     )
     return [foe.id for foe in foes if foe not in staying]
 

@@ -1,88 +1,82 @@
-"""Who may act when, and how the turn passes."""
+"""Turns: who may act when, and how the turn passes."""
 
-from ...events.creatures import OpenMove
-from ...events.turns import MoveResumed, PoolChanged, Refreshed, TurnEnded, TurnResumed, TurnStarted
-from ..commands import EndTurn
-from ..draft import Draft
+from ...events import MoveResumed, PoolChanged, Refreshed, TurnEnded, TurnResumed, TurnStarted
+from ..commands import Choice, Command, EndTurn
 from ..errors import Refused
-from .altitude import demand_upkeep, sink
-from .crowd import occupants
-from .passing import leave_no_one_stuck
-from .settling import close_move
+from ..state.machine import refusals
+from .draft import Context, Draft, rule
+from .falls import close_move
+from .flight import demand_upkeep, sink
+from .passing import require_outside, stop_if_stuck
 
 
-def take_the_floor(draft: Draft, who: str) -> None:
-    """Make a creature the actor, if it may act now."""
+def require_phase(game: Context, kind: type[Command], who: str | None) -> None:
+    """Raise the turn machine's refusal of a kind of command, if it has one in this phase."""
+    state = game.state
+    match refusals(kind).get(state.phase):
+        case "reaction_pending":
+            waiting = [*(state.window.awaiting if state.window else ()), *["the host"] * bool(state.rulings)]
+            raise Refused("reaction_pending", f"The game is waiting for {', '.join(waiting)}.")
+        case "no_movement":
+            raise Refused("no_movement", f"{who} has no movement: take a movement action first.", left=0)
+        case "action_unfinished":
+            raise unfinished(game, state.actor)
+        case "not_awaited":
+            raise Refused("not_awaited", f"No such answer is awaited for {who}.")
+
+
+def unfinished(game: Context, who: str) -> Refused:
+    left = game.left(game.state.moves[who])
+    message = f"{who} must finish or stop its move first, with {left} {game.book.rules.unit} left."
+    return Refused("action_unfinished", message, left=left)
+
+
+def not_your_turn(game: Context, who: str) -> Refused:
+    turn = game.state.turn
+    whose = f"{turn}'s" if turn in game.state.creatures else "someone else's"
+    return Refused("not_your_turn", f"It is {whose} turn, not {who}'s.")
+
+
+def become_actor(draft: Draft, who: str) -> None:
+    """Let a creature act, if it may: on its own turn, or in a book where anyone may cut in."""
     state = draft.state
-    waiting = state.phase in ("reaction", "ruling")
-    if who == state.actor and not waiting and who in state.at:
-        return
     draft.profile(who)
-    if waiting:
-        raise pending(draft)
+    require_phase(draft, Choice, who)
+    if who == state.actor:
+        return
     if not draft.book.rules.any_time or state.phase == "upkeep":
         raise not_your_turn(draft, who)
-    if state.actor in state.moves:
-        require_free(draft, state.actor)
+    require_outside(draft, state.actor)
     resume(draft, who)
 
 
-def hand_back(draft: Draft, to: str) -> None:
-    """Whoever cuts in holds nobody up. A hidden one leaves the floor as it found it, or all would notice."""
+def end_cutting_in(draft: Draft, before: str) -> None:
+    """Whoever cuts in holds nobody up. After a hidden one, the actor is as `before`, or all would notice."""
     state, who = draft.state, draft.state.actor
-    if who != state.turn and state.phase == "moving":
-        leave_no_one_stuck(draft, who)
+    if who != state.turn:
+        stop_if_stuck(draft, who)
     if who not in state.creatures or not state.creatures[who].hidden:
         return
     if state.rulings:
         raise Refused("invalid", f"{who} is hidden, and cannot wait for a check: the host gives `success`.")
-    if who in state.moves:
-        require_free(draft, who)
-    if who != to:
-        resume(draft, to)
-
-
-def pending(draft: Draft) -> Refused:
-    state = draft.state
-    waiting = [*(state.window.awaiting if state.window else ()), *(["the host"] if state.rulings else [])]
-    return Refused("reaction_pending", f"The game is waiting for {', '.join(waiting)}.")
-
-
-def not_your_turn(draft: Draft, who: str) -> Refused:
-    turn = draft.state.turn
-    whose = f"{turn}'s" if turn in draft.state.creatures else "someone else's"
-    return Refused("not_your_turn", f"It is {whose} turn, not {who}'s.")
+    require_outside(draft, who)
+    if who != before:
+        resume(draft, before)
 
 
 def resume(draft: Draft, who: str) -> None:
     draft.emit(MoveResumed(who) if who in draft.state.moves else TurnResumed(who))
 
 
-def open_move(draft: Draft, who: str) -> OpenMove:
-    """The move that a command continues."""
-    state = draft.state
-    if state.phase != "moving" or who != state.actor:
-        take_the_floor(draft, who)
-        if who not in state.moves:
-            raise Refused("no_movement", f"{who} has no movement: take a movement action first.", left=0)
-    return state.moves[who]
-
-
-def require_free(draft: Draft, who: str) -> None:
-    at = draft.state.at[who]
-    if draft.state.moves[who].refuge and (others := occupants(draft, who, at)):
-        raise Refused("inside_creature", f"{who} must first move out of {others[0]}'s square.", at)
-
-
+@rule
 def end_turn(draft: Draft, command: EndTurn) -> None:
     state, who = draft.state, command.who
-    take_the_floor(draft, who)
     if who != state.turn:
         raise not_your_turn(draft, who)
     if state.phase == "upkeep":
         sink(draft, who)
-    elif state.phase == "moving":
-        require_free(draft, who)
+    elif who in state.moves:
+        require_outside(draft, who)
         if draft.book.rules.any_time:
             draft.emit(TurnResumed(who))
         else:
@@ -100,13 +94,13 @@ def pass_turn(draft: Draft, index: int, round: int | None = None) -> None:
             _charge_round(draft, pool, price)
     who = state.order[index]
     if not draft.book.rules.any_time:
-        draft.emit(TurnStarted(who, round or state.round, draft.profile(who).allowance.copy()))
+        draft.emit(TurnStarted(who, round or state.round, draft.profile(who).turn_pools.copy()))
     else:
         for other in state.order if round else ():
             if other in state.moves and other == state.actor:
                 draft.emit(MoveResumed(other))
             close_move(draft, other, "round")
-            draft.emit(Refreshed(other, draft.profile(other).allowance.copy()))
+            draft.emit(Refreshed(other, draft.profile(other).turn_pools.copy()))
         draft.emit(TurnStarted(who, round or state.round))
         if who in state.moves:
             draft.emit(MoveResumed(who))

@@ -1,7 +1,7 @@
 """The board: a map with the host's edits, and what it lets a body do. It never changes once made."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from itertools import islice, pairwise, product
 from math import dist
@@ -9,16 +9,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...events import limits
-from ...events.terrain import LEGEND, Map, Tile
-from ...events.values import Column, Place, Square, Value
+from ...events import LEGEND, Column, Map, Place, Square, Tile, Value, limits
 from ..errors import BadInput, no_such
-from .barriers import Barriers, columns_near
+from .cache import Cache, K, V
 from .geometry import offset, ray
+from .walls import Walls, columns_near
 
 OUTSIDE = Tile(wall=True)
 _SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
-_VARIANTS_KEPT = 32
 
 
 class Edits(Value):
@@ -55,14 +53,14 @@ class Board:
         self.doors = {door.id: door for door in map.doors}
         if len(self.doors) < len(map.doors):
             raise BadInput("map.doors: Two doors have the same id.")
-        self.barriers = Barriers(map) if map.walls or map.doors else None
+        self.walls = Walls(map) if map.walls or map.doors else None
         self._mapped = tuple(map.legend.values())
         self._ledges = [
             tile for key, tile in LEGEND.items() if tile.floor and any(key in row for row in map.rows)
         ]
-        self.pristine = self
-        self._variants: dict[Edits, Board] = {}
-        self._take(Edits())
+        self.unedited = self
+        self._variants: Cache[Edits, Board] = Cache()
+        self._apply(Edits())
 
     def _lift_traps(self) -> list[Column]:
         """Take the marks of traps out of the rows, where they would give a hidden trap away."""
@@ -77,7 +75,7 @@ class Board:
         self.legend |= marks
         return columns
 
-    def _take(self, edits: Edits) -> None:
+    def _apply(self, edits: Edits) -> None:
         self.edits, self.painted = edits, dict(edits.tiles)
         toggled = set(edits.doors)
         self.open_doors = {id for id, door in self.doors.items() if door.open != (id in toggled)}
@@ -85,28 +83,28 @@ class Board:
         self.edited: set[Column] = set(self.painted).union(
             *(columns_near(self.doors[id].line) for id in toggled)
         )
-        """Away from these columns, the board is the same as `pristine`."""
+        """Away from these columns, the board is the same as `unedited`."""
         tiles = [*self._mapped, *{id(tile): tile for tile in self.painted.values()}.values()]
-        self.slick = any(tile.slippery or tile.strong for tile in tiles)
+        self.slippery = any(tile.slippery or tile.strong for tile in tiles)
         self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
         self.highest = max((0, *(z for tile in (*tiles, *self._ledges) for z in (tile.floor, *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
         """Without tunnels, whatever is open is open all the way up."""
-        self.grounds: dict[Any, Any] = {}
-        """Priced steps by gait, which every game on this board shares."""
-        self.zones: dict[tuple[Square, int, int], list[Square]] = {}
-        """Threatened squares, by the place, size and reach of whoever threatens them."""
+        self._derived: Cache[tuple[object, object], Any] = Cache()
+
+    def derived(self, make: Callable[["Board", K], V], key: K) -> V:
+        """`make(board, key)`, made once and shared by every game on this board."""
+        found: V | None = self._derived.get((make, key))
+        return self._derived.keep((make, key), make(self, key), 50_000) if found is None else found
 
     def with_edits(self, edits: Edits) -> "Board":
         """Recent variants are kept, so closing a door again finds its steps already priced."""
-        if edits == self.pristine.edits:
-            return self.pristine
+        if edits == self.unedited.edits:
+            return self.unedited
         if (board := self._variants.get(edits)) is None:
-            if len(self._variants) >= _VARIANTS_KEPT:
-                self._variants.clear()
             board = copy(self)
-            board._take(edits)
-            self._variants[edits] = board
+            board._apply(edits)
+            self._variants.keep(edits, board, 1_000_000 + 200 * len(edits.tiles))
         return board
 
     def with_door(self, door: str, open: bool) -> "Board":
@@ -171,7 +169,7 @@ class Board:
         layers = range(z, z + size) if self.tunnelled else (z,)
         if z + size - 1 > self.ceiling or any(self.solid(i, j, k) for i, j in columns for k in layers):
             return False
-        return not self.barriers or not any(
+        return not self.walls or not any(
             self.walled((i, j), beside)
             for i, j in columns
             for beside in ((i + 1, j), (i, j + 1))
@@ -180,12 +178,12 @@ class Board:
 
     def walled(self, here: Column, there: Column, graze: bool = False) -> bool:
         """Whether a thin wall or a closed door stands between two columns."""
-        return self.barriers is not None and self.barriers.between(here, there, self.open_doors, graze)
+        return self.walls is not None and self.walls.between(here, there, self.open_doors, graze)
 
     def passable(self, here: Square, there: Square, size: int, corners: bool) -> bool:
         """Whether a body that fits in two neighbouring squares can get from one to the other."""
         (x0, y0, z0), (x1, y1, z1) = here, there
-        if self.barriers and any(
+        if self.walls and any(
             self.walled((x0 + dx, y0 + dy), (x1 + dx, y1 + dy), corners)
             for dx, dy in product(range(size), repeat=2)
         ):
@@ -199,7 +197,7 @@ class Board:
             return False
         return z0 == z1 or (self.fits((x0, y0, low), size) and self.fits((x1, y1, low), size))
 
-    def holds(self, at: Square, size: int = 1) -> Iterator[Tile]:
+    def handholds(self, at: Square, size: int = 1) -> Iterator[Tile]:
         """The walls and ledges straight beside a body, or beside the square below it."""
         x, y, z = at
         for i, j, (dx, dy) in product(range(x, x + size), range(y, y + size), _SIDES):
@@ -224,7 +222,7 @@ class Board:
                 return False
             x, y = i, j
         doors = self._clear_doors if sight else self.open_doors
-        return not (self.barriers and self.barriers.between(start[:2], end[:2], doors, graze=True))
+        return not (self.walls and self.walls.between(start[:2], end[:2], doors, graze=True))
 
 
 def _rows(map: Map, legend: dict[str, Tile]) -> tuple[str, ...]:

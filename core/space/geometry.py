@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from ...events.values import Number, Square
+from ...events import Number, Square
 
 Diagonal = Literal["alternating", "alternating_long", "one", "one_and_half", "exact", "two", "none"]
 
@@ -125,3 +125,12 @@ def ray(start: Square, direction: Square) -> Iterator[Square]:
             (2 * k * abs(d) + longest - 1) // (2 * longest) * (1 if d > 0 else -1) for d in direction
         )
         yield start[0] + dx, start[1] + dy, start[2] + dz
+
+
+def number(square: Square) -> int:
+    """A square on the map, or a direction, as one integer. The numbers add up as the squares do."""
+    return square[0] + (square[1] << 12) + (square[2] << 24)
+
+
+def square_of(number: int) -> Square:
+    return number & 4095, number >> 12 & 4095, number >> 24

@@ -13,7 +13,8 @@ from timing import duration, heading, race, row
 
 from footfall.adapters.demos import demo_path
 from footfall.adapters.stores import copy_encounter, open_store
-from footfall.core import Encounter, MemoryStore, protocol
+from footfall.core import Encounter, MemoryStore
+from footfall.core.game import protocol
 
 FOOTFALL = sys.executable, "-m", "footfall.adapters.cli"
 ECHO = "import sys\nfor line in sys.stdin.buffer: sys.stdout.buffer.write(line); sys.stdout.flush()"

@@ -11,7 +11,7 @@ from properties import playing
 
 from footfall.adapters.cli import main
 from footfall.core import MemoryStore
-from footfall.core.protocol import encode
+from footfall.core.game.protocol import encode
 
 ODD = (
     0,

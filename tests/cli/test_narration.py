@@ -5,8 +5,8 @@ from games import creature, foe, grid, moving, start
 from msgspec import inspect
 from properties.playing import in_every_book, played, random_game
 
-from footfall.adapters.narration import tell
-from footfall.adapters.narration.scene import Scene, describe
+from footfall.adapters.narration import narrate, tell
+from footfall.adapters.narration.scene import describe
 from footfall.core import Act, Change, Enter, Move, Push, React, Teleport
 from footfall.events.catalogue import AnyEvent
 
@@ -138,15 +138,14 @@ def test_ids_that_differ_only_in_case_stay_apart():
 
 
 @in_every_book
-def test_the_teller_keeps_up_with_random_games(book, rng):
-    """Each figure that it prints comes from where it thinks a creature is, and what it has left."""
+def test_a_commit_is_told_alike_from_its_events_and_from_its_view(book, rng):
     game = random_game(rng, book)
     rules, before = game.rules, game.state
     for commit in played(rng, game):
-        scene = Scene(before, rules)
-        for event in commit.events:
-            describe(event, scene)
+        transitions = game.transitions()
+        assert tell(commit.events, before, rules, game.spared()) == narrate(game, transitions, rules)
+        assert not transitions or (transitions[0].before.creatures, transitions[-1].after.creatures) == (
+            before.creatures,
+            game.state.creatures,
+        )
         before = game.state
-        for real in before.creatures.values() if commit.restores is None else ():
-            kept = scene[real.id]
-            assert (kept.at, kept.mode, kept.left) == (real.at, real.mode, pytest.approx(real.left))

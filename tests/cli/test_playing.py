@@ -6,7 +6,7 @@ import pytest
 from postgres import postgres_url  # noqa: F401
 
 from footfall.adapters.cli import COMMANDS
-from footfall.core.rulebooks.shelf import BUILT_IN
+from footfall.core.rulebooks.catalogue import BUILT_IN
 
 WALK = {"do": "act", "who": "ilsa", "action": "walk"}
 STEP = {"do": "move", "who": "ilsa", "path": [[2, 4]]}

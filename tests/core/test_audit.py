@@ -22,7 +22,7 @@ from footfall.core import (
     Unsupported,
     audit,
 )
-from footfall.core.snapshots import freeze
+from footfall.core.log.snapshots import encode_snapshot
 from footfall.events.chain import SEAL
 
 ADA = creature("ada", 0, 0, controller="ann")
@@ -174,7 +174,7 @@ def test_a_forged_snapshot_is_caught(tmp_path):
         play(game := start(ADA, store=store), *[Damage("ada", 1)] * 130)
         assert audit(store)
         history = game._referee.history
-        store.save_snapshot("game", 128, freeze(history.at(5), history.at(0), history.log.seal(128)))
+        store.save_snapshot("game", 128, encode_snapshot(history.at(5), history.at(0), history.log.seal(128)))
         assert Encounter.load(store).state.creatures["ada"].damage == 7
         verdict = audit(store)
     assert (verdict.verdict, verdict.version) == ("unsound", 128) and "snapshot" in verdict.problem

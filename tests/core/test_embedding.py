@@ -280,3 +280,11 @@ def test_log_lines_carry_the_encounter_version_and_command(caplog):
     lines = [(line.event, line.encounter, line.version, line.command, line.seat) for line in caplog.records]
     assert lines == [("committed", "game", 1, "act", "ann"), ("refused", "game", 1, "act", None)]
     assert "code=action_unfinished" in caplog.messages[1]
+
+
+def test_opening_a_game_with_another_scenario_warns_of_what_differs():
+    first, store = scenario(creature("ada", 0, 0)), MemoryStore()
+    Encounter.open(store, "game", first)
+    with pytest.warns(UserWarning, match="differs from that in rules, creatures"):
+        game = Encounter.open(store, "game", scenario(creature("bo", 0, 0), corners=True))
+    assert game.state.order == ("ada",)

@@ -7,8 +7,10 @@ from typing import get_args
 import pytest
 from transitions import MachineError
 
-from footfall.core.evolve import OutOfPhase, evolve
-from footfall.core.machine import NEXT_PHASE, PHASES, build, diagram, trigger
+from footfall.core import Move, Push, Refused
+from footfall.core.rulebooks.catalogue import AnyCommand
+from footfall.core.state.evolve import OutOfPhase, evolve
+from footfall.core.state.machine import NEXT_PHASE, PHASES, build, diagram, refusals, trigger
 from footfall.events.catalogue import AnyEvent
 from footfall.events.values import Event
 
@@ -40,6 +42,23 @@ def test_the_machine_the_table_and_evolve_agree_on_every_event(phase):
     machine = build(model=SimpleNamespace())
     for kind in EVENTS:
         assert by_machine(machine, phase, kind) == NEXT_PHASE[phase].get(kind) == by_evolve(phase, kind), kind
+
+
+@pytest.mark.parametrize("kind", get_args(AnyCommand), ids=lambda kind: kind.__name__)
+def test_the_machine_refuses_each_command_as_its_table_says(kind):
+    machine, refused = build(model=SimpleNamespace()), {}
+    for phase in PHASES:
+        try:
+            assert by_machine(machine, phase, kind) == phase
+        except Refused as refusal:
+            refused[phase] = refusal.code
+    assert refused == refusals(kind)
+
+
+def test_a_move_is_refused_outside_one_and_a_push_never_is():
+    waiting = dict.fromkeys(("reaction", "ruling"), "reaction_pending")
+    assert refusals(Move) == {"upkeep": "no_movement", "ready": "no_movement", **waiting}
+    assert refusals(Push) == {}
 
 
 def test_every_event_has_an_effect_in_some_phase():
@@ -76,4 +95,4 @@ def test_every_phase_is_entered_from_another_and_leads_back_to_ready():
 
 
 def test_the_diagram_is_drawn_from_the_machine():
-    assert "moving --> reaction: move_paused" in diagram()
+    assert "moving --> reaction: move_paused" in diagram(())

@@ -2,8 +2,7 @@ import json
 
 import pytest
 from games import creature, foe, grid, moving, play, start
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from footfall.core import Act, Move, Tile
 

@@ -13,11 +13,11 @@ from footfall.core import (
     Push,
     Redo,
     Refused,
+    Unbound,
     Undo,
     Unsupported,
     audit,
 )
-from footfall.core.rulebooks.unbound import Unbound
 
 
 class Swifter(Unbound):

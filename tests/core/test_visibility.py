@@ -6,8 +6,9 @@ from games import creature, foe, kinds, moving, play, start, the
 from msgspec import inspect
 
 from footfall.adapters import viewer
-from footfall.core import Act, Batch, Change, Damage, Enter, Hide, Move, Note, Put, Redo, Resolve, Undo, views
-from footfall.core.protocol import encode
+from footfall.core import Act, Batch, Change, Damage, Enter, Hide, Move, Note, Put, Redo, Resolve, Undo
+from footfall.core.game.protocol import encode
+from footfall.core.state.visibility import VISIBLE
 from footfall.events import changes, moves
 from footfall.events.catalogue import AnyEvent
 from footfall.events.creatures import OpenMove
@@ -47,14 +48,14 @@ def structs_in(shape):
 
 def test_every_field_of_every_event_is_listed_as_visible_or_known_to_be_secret():
     everything = {kind for event in get_args(AnyEvent) for kind in structs_in(inspect.type_info(event))}
-    assert views.VISIBLE.keys() == everything
-    for kind, row in views.VISIBLE.items():
+    assert VISIBLE.keys() == everything
+    for kind, row in VISIBLE.items():
         assert set(kind.__struct_fields__) ^ set(row.fields.split()) == SECRET_FIELDS.get(kind, set()), kind
 
 
 def test_an_event_with_no_row_is_secret(monkeypatch):
     game = start(OGRE)
-    monkeypatch.delitem(views.VISIBLE, changes.Placed)
+    monkeypatch.delitem(VISIBLE, changes.Placed)
     game.submit(Put("ogre", (0, 0)))
     assert next(game.spectator().commits()).events == ()
 

@@ -18,10 +18,12 @@ from pathlib import Path
 
 import atheris
 
+from footfall.core.game import protocol
+
 with atheris.instrument_imports(include=["footfall", "pytiled_parser"]):
     from footfall.adapters.maps import movingai, read_map, tiled, uvtt  # noqa: F401
     from footfall.adapters.scenarios import read_rules, read_scenario
-    from footfall.core import BadInput, Encounter, FootfallError, MemoryStore, audit, protocol
+    from footfall.core import BadInput, Encounter, FootfallError, MemoryStore, audit
     from footfall.core.dice import parse_dice
     from footfall.core.reading import read_as
     from footfall.core.space.board import Board

@@ -9,8 +9,10 @@ from typing import get_args
 
 import pytest
 
-from footfall.core import commands, errors, machine
-from footfall.core.questions import forms
+from footfall.core import errors
+from footfall.core.questions.requests import AnyQuestion
+from footfall.core.rulebooks.catalogue import AnyCommand
+from footfall.core.state.machine import diagram
 from footfall.events import limits
 from footfall.events.catalogue import AnyEvent
 
@@ -50,14 +52,14 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_diagram_is_the_machines_own():
-    assert machine.diagram() in text("docs/architecture.md")
+    assert diagram(get_args(AnyCommand)) in text("docs/architecture.md")
 
 
 @pytest.mark.parametrize(
     ("page", "union"),
     [
-        ("docs/protocol.md", commands.AnyCommand),
-        ("docs/protocol.md", forms.AnyQuestion),
+        ("docs/protocol.md", AnyCommand),
+        ("docs/protocol.md", AnyQuestion),
         ("docs/log.md", AnyEvent),
     ],
     ids=["commands", "questions", "events"],

@@ -4,8 +4,7 @@ from functools import partial
 from typing import get_args
 
 import pytest
-from hypothesis import given, note
-from hypothesis import strategies as st
+from hypothesis import given, note, strategies as st
 from msgspec.structs import replace
 
 from footfall import core
@@ -22,7 +21,7 @@ from footfall.core import (
     Tile,
     Trap,
 )
-from footfall.core.rulebooks.shelf import BUILT_IN
+from footfall.core.rulebooks.catalogue import BUILT_IN
 from footfall.core.space.geometry import Diagonal
 
 BOOKS = [book.name for book in BUILT_IN]

@@ -5,8 +5,7 @@ from itertools import count, product
 
 import pytest
 from games import creature, every, foe, scenario, where
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from properties.playing import (
     DIAGONALS,
     attempt,

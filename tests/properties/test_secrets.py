@@ -14,9 +14,9 @@ from properties.playing import chance, in_every_book
 from footfall import core
 from footfall.adapters.viewer import frames
 from footfall.core import BadInput, Encounter, Refused
-from footfall.core.commands import AnyCommand
-from footfall.core.protocol import encode
-from footfall.core.questions.forms import AnyQuestion
+from footfall.core.game.protocol import encode
+from footfall.core.questions.requests import AnyQuestion
+from footfall.core.rulebooks.catalogue import AnyCommand
 
 DISCLOSURES = {"revealed", "rolled", "trap_triggered"}
 LURKERS = "wraith", "ghoul"

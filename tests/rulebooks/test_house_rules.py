@@ -24,7 +24,7 @@ from footfall.core import (
     Stop,
     audit,
 )
-from footfall.core.rulebooks.shelf import BUILT_IN
+from footfall.core.rulebooks.catalogue import BUILT_IN
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = (DOCS / "house-rules.md").read_text(encoding="utf-8")

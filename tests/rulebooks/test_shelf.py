@@ -13,9 +13,9 @@ from footfall.adapters.cli import main
 from footfall.adapters.demos import demo_path
 from footfall.adapters.scenarios import read_scenario
 from footfall.core import Encounter, MemoryStore, Undo, audit
-from footfall.core.rulebooks.shelf import shelf
+from footfall.core.rulebooks.catalogue import rulebooks_by_name
 
-BOOKS = shelf()
+BOOKS = rulebooks_by_name()
 
 
 def footfall(*arguments):

@@ -8,7 +8,7 @@ import pytest
 from games import creature, kinds, start
 
 from footfall.adapters.scenarios import read_scenario
-from footfall.core import protocol
+from footfall.core.game import protocol
 
 TESTS = Path(__file__).parents[1]
 ILSA = 'creatures = [{ id = "ilsa", at = [1, 1] }]\n'

@@ -7,7 +7,7 @@ from server.serving import FLEE, NOTE, SECRET, WALK, fetch, hear
 
 from footfall.adapters.server import HOST, Server
 from footfall.adapters.server.schema import answer_name, json_schema
-from footfall.core.questions.forms import AnyQuestion
+from footfall.core.questions.requests import AnyQuestion
 
 DEFINITIONS = json_schema()["$defs"]
 EXAMPLES = {"who": "ilsa", "target": "orc", "to": [0, 0], "command": FLEE}

@@ -8,7 +8,8 @@ from games import picture
 from stores.logs import at_once, log, played, records
 
 from footfall.adapters.stores import open_store
-from footfall.core import Encounter, audit, snapshots
+from footfall.core import Encounter, audit
+from footfall.core.log import snapshots
 from footfall.events.records import command_key
 
 RACER = """

@@ -25,8 +25,8 @@ from footfall.core import (
     SetDoor,
     Undo,
 )
-from footfall.core.protocol import encode
-from footfall.core.rulebooks.shelf import shelf
+from footfall.core.game.protocol import encode
+from footfall.core.rulebooks.catalogue import rulebooks_by_name
 
 
 def plain(value):
@@ -46,7 +46,7 @@ def assert_changes_add_up(viewpoint):
     assert version == viewpoint.version
 
 
-@pytest.mark.parametrize("book", shelf())
+@pytest.mark.parametrize("book", rulebooks_by_name())
 def test_changes_add_up_in_every_demo(book):
     game, _ = demo(book)
     assert_changes_add_up(game)

@@ -22,7 +22,7 @@ from footfall.core import (
     Scenario,
     Undo,
 )
-from footfall.core.rulebooks.shelf import shelf
+from footfall.core.rulebooks.catalogue import rulebooks_by_name
 from footfall.events.journeys import Travelled
 
 SHOWN = "#story [aria-current]"
@@ -44,7 +44,7 @@ def first_with(game, kind):
     return next(c.version for c in game.commits() if any(e.__struct_config__.tag == kind for e in c.events))
 
 
-@pytest.mark.parametrize("book", shelf())
+@pytest.mark.parametrize("book", rulebooks_by_name())
 def test_stepping_through_a_demo_shows_each_creature_where_the_engine_has_it(watch, book):
     game, store = demo(book)
     tab = watch(store)

@@ -1,0 +1,149 @@
+"""The writer of one game: it decides a command, stores the commit, and only then tells anyone."""
+
+from collections.abc import Callable
+from logging import DEBUG
+from threading import RLock
+from typing import Any, NoReturn
+
+from msgspec import MsgspecError, json, msgpack, to_builtins
+from msgspec.structs import force_setattr, replace
+
+from ...events import Edition, limits
+from ...events.chain import SEAL, Chain
+from ...events.records import Commit, command_key
+from ..commands import Command, Upgrade
+from ..errors import BadInput, Refused, Unsupported, VersionTaken
+from ..log.history import History
+from ..logging import LOGGER, Logger
+from ..parsing import read_as
+from ..rulebooks.catalogue import AnyCommand
+from .scenario import Basis
+from .submit import draft_commit
+from .subscribers import Listener, Subscribers, about
+
+_pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(AnyCommand).decode
+_encode = json.Encoder().encode
+_is_logged = LOGGER.isEnabledFor
+_SMALL = limits.SEAT_COMMIT_BYTES - SEAL
+
+
+def validated(command: Command) -> Command:
+    """A checked and immutable copy: structs check nothing when they are built."""
+    try:
+        checked: Command = _unpack(_pack(command))
+    except (MsgspecError, TypeError, ValueError, OverflowError, RecursionError):
+        try:
+            checked = read_as(json.decode(_encode(to_builtins(command))), AnyCommand)
+        except (BadInput, MsgspecError, TypeError, ValueError, RecursionError) as mistake:
+            raise Refused("invalid", str(mistake)) from None
+    return checked
+
+
+def _check_size(command: Command, size: int) -> None:
+    if size > (most := limits.COMMIT_BYTES if command.by is None else limits.SEAT_COMMIT_BYTES):
+        raise Refused("limit", f"Its commit would be more than {most:,} bytes. Send it in smaller parts.")
+
+
+class Referee:
+    """Any thread may call it; commands take turns under one lock."""
+
+    def __init__(self, basis: Basis, seed: str, history: History, chain: Chain | None) -> None:
+        self.basis, self.seed, self.history, self.lock = basis, seed, history, RLock()
+        self._book = basis.book if basis.playable else None
+        self._store, self._id = history.log.store, history.log.id
+        self.log, self.timed = Logger(encounter=self._id), False
+        self._chain = chain
+        """None when the store may know more than we do."""
+        self._ready: Edition | None = None
+        """The state's edition, once it has been found to be ours."""
+        self._subscribers = Subscribers(history, self.log)
+
+    def submit(self, command: Command) -> Commit[Command]:
+        """Decide and store a validated command."""
+        while True:  # It is tried again whenever the game has moved on meanwhile.
+            with self.lock:
+                try:
+                    history, key = self.history, None
+                    chain = self._chain or self.chain()
+                    if command.id:
+                        key = command_key(command.by, command.id)
+                        if (first := self._store.find(self._id, key)) is not None:
+                            return self._first_answer(command, first)
+                    version, before = now = history.now
+                    draft, restores = draft_commit(
+                        history, now, self._book or self._no_book(), self.seed, command
+                    )
+                    if draft.state.edition is not self._ready and self._upgrade(draft.state.edition):
+                        continue
+                    version += 1
+                    timed = self.timed and restores != now[0]  # Talk is not play.
+                    commit = Commit(version, command, tuple(draft.events), restores, timed, "")
+                    if len(unsealed := _encode(commit)) > _SMALL:
+                        _check_size(command, len(unsealed) + SEAL)
+                    self._chain = None
+                    record, digest = chain.add(version, unsealed)
+                    self._store.append(self._id, version, record, key)
+                    history.keep(version, draft.state, chain.seal)
+                    self._chain = chain
+                    force_setattr(commit, "hash", digest)
+                    if _is_logged(DEBUG):
+                        self._debug("committed", command, events=len(commit.events))
+                    if self._subscribers.listeners:
+                        self._subscribers.tell((commit, before, draft.state))
+                    return commit
+                except (Refused, VersionTaken) as failure:
+                    if self.refresh():
+                        continue
+                    if _is_logged(DEBUG):
+                        self._debug("refused", command, code=getattr(failure, "code", "conflict"))
+                    raise
+
+    def _upgrade(self, edition: Edition) -> bool:
+        """Log a change of edition, if a command would be decided under another than ours."""
+        if edition == self.basis.edition:
+            self._ready = edition
+            return False
+        self.submit(Upgrade(self.basis.edition))
+        return True
+
+    def _no_book(self) -> NoReturn:
+        raise Unsupported(f"The rulebook '{self.basis.setup.rulebook}' is not installed.")
+
+    def _first_answer(self, command: Command, version: int) -> Commit[Command]:
+        if version > self.history.now[0]:
+            self.refresh()
+        commit = self.history.log.commit(version)
+        if replace(commit.command, expect=None) != replace(command, expect=None):
+            raise Refused("conflict", f"The id '{command.id}' was used for another command.")
+        return commit
+
+    def chain(self) -> Chain:
+        """The running hash at the present version."""
+        with self.lock:
+            while self._chain is None:
+                self.refresh()
+            return self._chain
+
+    def refresh(self) -> bool:
+        """Take in what other writers have stored. Returns whether there was anything."""
+        with self.lock:
+            history = self.history
+            version, head = history.now[0], self._store.head(self._id)
+            if head > version or self._chain is None:
+                self._chain = history.go_to(max(head, version))
+                self._subscribers.tell()
+            return head > version
+
+    def listen(self, listener: Listener, since: int | None) -> Callable[[], None]:
+        """Tell a listener of each commit after a version. Returns the call that stops it."""
+
+        def stop() -> None:
+            with self.lock:
+                self._subscribers.listeners.pop(listener, None)
+
+        with self.lock:
+            self._subscribers.add(listener, since)
+        return stop
+
+    def _debug(self, event: str, command: Command, **more: Any) -> None:
+        self.log(DEBUG, event, **about(self.history.now[0], command), **more)

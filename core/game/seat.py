@@ -1,0 +1,89 @@
+"""A place at the table, from which to give commands, ask questions and hear of commits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from logging import ERROR
+from typing import Any, TypeVar
+
+from msgspec import json
+from msgspec.structs import replace
+
+from ...events.records import Commit
+from ..commands import Command
+from ..errors import FootfallError, Refused
+from ..log.reader import COMMITS
+from ..questions.requests import Question
+from . import protocol
+from .reports import Report
+from .viewpoint import C, Viewpoint
+
+T = TypeVar("T")
+
+
+class Participant(Viewpoint[C], ABC):
+    """A viewpoint of the present that can also give commands: the host's `Encounter`, or a `Seat`."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def submit(self, command: Command) -> C:
+        """Returns the commit once it is stored, or raises `Refused`."""
+
+    def reply(self, request: protocol.Request) -> dict[str, Any]:
+        """The fields of the answer to a parsed request, in the view of its `by`; or one of our errors."""
+        if self._seat is None and request.by is not None:
+            return Seat(self._referee, request.by).reply(replace(request, by=None))
+        try:
+            if isinstance(request, Question):
+                return {"ok": True, **protocol.answer(self, request)}
+            commit = self.submit(request)
+        except Exception:
+            with self.forgery_as_damage():
+                raise
+        return {"ok": True, "version": commit.version, "events": commit.events}
+
+    def respond(self, request: protocol.Request) -> dict[str, Any]:
+        """As `reply`, with an error as an answer too."""
+        try:
+            return self.reply(request)
+        except Refused as refusal:
+            return protocol.failure(refusal)
+        except FootfallError:
+            self._referee.log(ERROR, "store_failed", exc_info=True, version=self.version)
+            if self._seat is not None or request.by is not None:  # It may name the host's files, or a secret.
+                error = FootfallError("The game cannot be reached just now. Send the request again.")
+            return protocol.failure(error)
+
+    def handle(self, raw: bytes | str) -> bytes:
+        """Answer a JSON command or question with JSON. Nothing that a client sends makes it raise."""
+        try:
+            return protocol.sendable(self.respond(protocol.parse(raw)))
+        except Refused as refusal:
+            return protocol.encode(protocol.failure(refusal))
+
+    def _subscribe(self, send: Callable[[C], object], since: int | None) -> Callable[[], None]:
+        since = since if since is None or since > self.version else self._known(since)
+        return self._referee.listen(lambda *change: send(unshared(self._shown(*change))), since)
+
+
+class Seat(Participant[Report]):
+    """It sees what its seat may see, and commands only that seat's creatures."""
+
+    __slots__ = ()
+
+    def submit(self, command: Command) -> Report:
+        commit, history = self._referee.submit(self._signed(command)), self._referee.history
+        return self._shown(commit, history.at(commit.version - 1), history.at(commit.version))
+
+    def subscribe(self, send: Callable[[Report], object], *, since: int | None = None) -> Callable[[], None]:
+        """Call `send` with each report after `since`, once it is stored. Returns the call that stops it."""
+        return self._subscribe(send, since)
+
+
+def unshared(commit: T) -> T:
+    """A copy of a commit or a report. Its structs are frozen, but the tables in them are not."""
+    copy: T = _DECODERS[type(commit)](protocol.encode(commit))
+    return copy
+
+
+_DECODERS: dict[type, Callable[[bytes], Any]] = {Commit: COMMITS.decode, Report: json.Decoder(Report).decode}

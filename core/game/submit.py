@@ -1,0 +1,75 @@
+"""From a command to a draft of its commit: the one path for play, previews and audit alike."""
+
+from ...events import Event, Plan, Revealed, Rolled, TrapTriggered, Upgraded
+from ..commands import Command, Note, Redo, Undo, Upgrade
+from ..errors import Refused
+from ..log.history import History, Moment
+from ..rulebooks.base import Rulebook
+from ..rulebooks.catalogue import Batch
+from ..rules.decide import decide
+from ..rules.draft import Context, Draft
+from ..state.model import State
+from ..state.visibility import view
+from .undo import redo, undo
+
+_HISTORICAL = frozenset({Undo, Redo, Note, Upgrade})
+
+
+def draft_commit(
+    history: History,
+    now: Moment,
+    book: Rulebook,
+    seed: str,
+    command: Command,
+    routes: list[Plan] | None = None,
+    parent: Context | None = None,
+) -> tuple[Draft, int | None]:
+    """The draft of the next version, and the earlier version that it restores, if any."""
+    version, state = now
+    # Mere notes and upgrades since the expected version do not make a command stale.
+    if command.expect is not None and not max(state.origin, state.restored) <= command.expect <= version:
+        message = f"The command expected version {command.expect}, and the game is at {version}."
+        raise Refused("conflict", message)
+    draft = Draft(state.copy(), book, parent, routes is not None, 0, seed, command.rolls, [], routes)
+    if type(command) in _HISTORICAL:
+        match command:
+            case Undo():
+                return draft, undo(history, now, command, draft)
+            case Redo():
+                return draft, redo(history, now, command, draft)
+            case Note(binding=False):
+                decide(draft, command)
+                return draft, version
+            case Upgrade(edition=edition):
+                if command.by is not None or edition.format < state.edition.format:
+                    raise Refused(
+                        "forbidden", "Only the referee upgrades a log, and never to an older format."
+                    )
+                draft.emit(Upgraded(edition))
+                return draft, version
+    draft.state.origin = version + 1
+    if command.by is None:
+        decide(draft, command)
+    else:
+        _decide_for_seat(draft, command, view(state, command.by), state)
+    return draft, None
+
+
+def _decide_for_seat(draft: Draft, command: Command, seen: State, truth: State) -> None:
+    """A refusal is free, so it must tell a seat nothing of what is hidden, or of the dice to come."""
+    if seen is not truth or isinstance(command, Batch):  # First on what it can see, with other dice.
+        decide(Draft(seen.copy(), draft.book, draft.parent), command)
+    try:
+        decide(draft, command)
+    except Refused:
+        if draft.savepoint:  # Once it has uncovered something, it stands as far as it got.
+            draft.rewind(*draft.savepoint)
+            if any(map(_uncovers, draft.events)):
+                return
+        if seen is truth:
+            raise
+        raise Refused("unseen", "Something out of sight prevents that for now.") from None
+
+
+def _uncovers(event: Event) -> bool:
+    return isinstance(event, Revealed | Rolled) or (isinstance(event, TrapTriggered) and event.trap.hidden)

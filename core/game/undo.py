@@ -1,0 +1,106 @@
+"""Undo and redo: which version they restore, who may ask for it, and what they leave as it is."""
+
+from ...events import (
+    Event,
+    Fell,
+    Kept,
+    Moved,
+    MovePaused,
+    ReactionAnswered,
+    Redone,
+    Revealed,
+    Rolled,
+    RulingRequested,
+    Teleported,
+    TrapTriggered,
+    TurnStarted,
+    Undone,
+)
+from ..commands import Redo, Undo
+from ..errors import Refused
+from ..log.history import History, Moment
+from ..rules.draft import Draft
+from ..state.model import State
+
+_FINAL = {
+    TurnStarted: "it ended the turn",
+    ReactionAnswered: "it answered a reaction",
+    Rolled: "it rolled dice",
+    TrapTriggered: "it sprang a trap",
+    Revealed: "it revealed something",
+}
+_MOVEMENT = Moved, Teleported, Fell, MovePaused, RulingRequested
+"""Undoing these is a take-back: they search the board, or make others wait."""
+
+
+def undo(history: History, now: Moment, command: Undo, draft: Draft) -> int:
+    """Turn a draft of the present state into the one that is restored. Returns that one's version."""
+    version, state = now
+    if not state.origin:
+        raise Refused("nothing_to_undo", "No command stands to be undone.")
+    to = state.origin - 1
+    if command.to == "turn":
+        fresh = state.turn_origin == state.origin
+        to = history.at(to).turn_origin if fresh else state.turn_origin
+    take_backs = None if command.by is None else _take_backs(history, state, to, command.by, draft)
+    draft.emit(Undone(to, version, _restore(history, now, to, take_backs, draft)))
+    return to
+
+
+def _take_backs(history: History, state: State, to: int, seat: str, draft: Draft) -> dict[str, int]:
+    """Check a seat's undo of everything after a version. Returns the take-backs that are used after it."""
+    moved, standing = False, state
+    while standing.origin > to:
+        draft.work(100)
+        moved |= any(isinstance(event, _MOVEMENT) for event in _own_events(history, standing.origin, seat))
+        standing = history.at(standing.origin - 1, nearby=True)
+    used, allowed = state.take_backs.get(seat, 0), draft.book.rules.take_backs
+    paid = state.redo_to > state.origin and used > history.at(state.origin).take_backs.get(seat, 0)
+    if not moved or paid or state.edition.format == 1:  # Format 1 counted none.
+        return state.take_backs
+    if used >= allowed:
+        message = f"Only the host may undo that move: {seat} has no take-back left this turn."
+        raise Refused(
+            "forbidden", message, rule=f"A seat may take back its movement {_times(allowed)} a turn."
+        )
+    return state.take_backs | {seat: used + 1}
+
+
+def _times(number: int) -> str:
+    return "once" if number == 1 else f"{number} times"
+
+
+def _own_events(history: History, version: int, seat: str) -> tuple[Event, ...]:
+    commit = history.log.commit(version)
+    if commit.command.by != seat:
+        raise Refused("forbidden", f"The command to be undone is not {seat}'s.")
+    for kind, reason in _FINAL.items():
+        if any(type(event) is kind for event in commit.events):
+            raise Refused("forbidden", f"Only the host may undo that command: {reason}.")
+    return commit.events
+
+
+def redo(history: History, now: Moment, command: Redo, draft: Draft) -> int:
+    """As `undo`. A seat's redo gives no take-back back."""
+    _, state = now
+    to = state.redo_to
+    if to <= state.origin:
+        raise Refused("nothing_to_redo", "No undo stands to be taken back.")
+    if command.by is not None and command.by != history.log.commit(to + 1).command.by:
+        raise Refused("forbidden", f"The last undo is not {command.by}'s.")
+    draft.emit(
+        Redone(to, _restore(history, now, to, None if command.by is None else state.take_backs, draft))
+    )
+    return to
+
+
+def _restore(
+    history: History, now: Moment, to: int, take_backs: dict[str, int] | None, draft: Draft
+) -> Kept | None:
+    version, state = now
+    draft.state = past = history.restore(to, history.at(to, nearby=True), version + 1)
+    kept = Kept(
+        None if state.edition == past.edition else state.edition,
+        None if not take_backs or take_backs == past.take_backs else take_backs.copy(),
+    )
+    return kept if kept != Kept() else None

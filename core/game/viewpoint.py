@@ -1,0 +1,253 @@
+"""A game as someone sees it, and the questions that they may ask of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from copy import deepcopy
+from typing import Any, Generic, Literal, TypeVar, cast
+
+from msgspec.structs import replace
+
+from ...events import Column, Event, Mode, Number, Place, Square, chain
+from ...events.records import Commit
+from ..commands import Act, Command, Move, Redo, Undo
+from ..errors import Refused
+from ..log.history import Moment
+from ..questions import requests
+from ..questions.answers import BoardState, Permission, Receipt, Route, Situation, board_state, situation
+from ..questions.changes import Differences, Transition, differences, transitions
+from ..questions.legal import candidates
+from ..questions.preview import Preview, preview
+from ..questions.reach import after_action, reachable
+from ..questions.svg import svg
+from ..questions.threats import Relation, Spared, relation, spared, threatened
+from ..rules.draft import Context, Draft
+from ..rules.search.routes import route
+from ..state.model import State
+from ..state.visibility import SPECTATOR, view
+from .audit import forgery_as_damage
+from .referee import Referee, validated
+from .reports import Report, report
+from .submit import draft_commit
+
+C = TypeVar("C", Commit[Command], Report, covariant=True)
+
+
+class Viewpoint(Generic[C]):
+    """The host's, or a seat's; of the present, or of a past version. Questions take no lock.
+
+    The host sees each commit as a `Commit`, and a seat as a `Report`.
+    """
+
+    __slots__ = ("__weakref__", "_cause", "_moment", "_referee", "_seat")
+
+    def __init__(
+        self,
+        referee: Referee,
+        seat: str | None = None,
+        moment: Moment | None = None,
+        cause: tuple[Commit[Command], State] | None = None,
+    ) -> None:
+        """`cause` is the commit that led to the moment and the state before it, where they are in hand."""
+        self._referee, self._seat, self._moment, self._cause = referee, seat, moment, cause
+
+    def _now(self) -> Moment:
+        """The version, and as much of its state as may be seen from here."""
+        moment = self._moment or self._referee.history.now
+        return moment if self._seat is None else (moment[0], view(moment[1], self._seat))
+
+    def _context(self, state: State | None = None) -> Context:
+        return Context(state or self._now()[1], self._referee.basis.book)
+
+    def _signed(self, command: Command) -> Command:
+        command = validated(command)
+        if self._seat is None:
+            return command
+        if command.by is not None:
+            raise Refused("forbidden", "A seat does not say `by`: its commands are always its own.")
+        if self._seat == SPECTATOR:
+            raise Refused("forbidden", "A spectator gives no commands.")
+        return replace(command, by=self._seat)
+
+    def _tried(self, command: Command, moment: Moment, parent: Context | None = None) -> Draft:
+        return draft_commit(
+            self._referee.history, moment, self._referee.basis.book, "", command, None, parent
+        )[0]
+
+    def _last_commit(self) -> tuple[Context, Sequence[Event], bool]:
+        """The true state before the commit that led here, its events, and whether they build on it."""
+        history, version = self._referee.history, self.version
+        if not version:
+            return self._context(), (), False
+        commit, before = self._cause or (history.log.commit(version), history.at(version - 1))
+        return self._context(before), commit.events, commit.restores in (None, version - 1)
+
+    def addressed(self, question: requests.Question) -> "Viewpoint[Any]":
+        """The view in which a question asks to be answered, with its `by` and `version`."""
+        asked: Viewpoint[Any] = self
+        if question.by is not None:
+            if self._seat is not None:
+                raise Refused("forbidden", "A seat does not say `by`: its questions are always its own.")
+            asked = Viewpoint(self._referee, question.by, self._moment, self._cause)
+        return asked if question.version is None else asked.at(question.version)
+
+    def forgery_as_damage(self) -> AbstractContextManager[None]:
+        """Within it, whatever a forged log makes go wrong is raised as `DamagedLog`."""
+        log, basis = self._referee.history.log, self._referee.basis
+        return forgery_as_damage(log.store, log.id, [type(basis.book)] if basis.playable else [])
+
+    @property
+    def id(self) -> str:
+        return self._referee.history.log.id
+
+    @property
+    def version(self) -> int:
+        return (self._moment or self._referee.history.now)[0]
+
+    @property
+    def state(self) -> Situation:
+        version, state = self._now()
+        return situation(version, self._context(state))
+
+    @property
+    def board(self) -> BoardState:
+        setup = self._referee.basis.setup
+        return board_state(setup.title, setup.rulebook, self._context())
+
+    @property
+    def rules(self) -> Any:
+        """A copy of the rulebook's data."""
+        return deepcopy(self._referee.basis.book.rules)
+
+    def reachable(
+        self,
+        who: str,
+        action: str | None = None,
+        *,
+        mode: Mode | None = None,
+        hold: bool = False,
+        target: str | None = None,
+        seconds: int | None = None,
+        area: Column | None = None,
+        switching: bool = False,
+        safe: bool = False,
+    ) -> Mapping[Square, Number]:
+        """Each other square where the open move, or one that `action` would open, could end; and its cost."""
+        game = self._context()
+        if action is not None:
+            checked = action in game.book.rules.actions and game.book.rules.actions[action].checked
+            supposed: Any = validated(
+                Act(who, action, mode, hold, target, seconds, success=checked or None, area=area)
+            )
+            game = after_action(game, supposed)
+        elif mode or hold or target or seconds or area:
+            raise Refused("invalid", "`mode`, `hold`, `target`, `seconds` and `area` go with an `action`.")
+        return reachable(game, who, switching, safe)
+
+    def route(self, who: str, to: Place, *, switching: bool = False, safe: bool = False) -> Route:
+        """The cheapest way, whatever the budget. A `safe` one provokes nobody."""
+        asked: Any = validated(Move(who, to=to))
+        return Route(*route(self._context(), who, asked.to or (), switching=switching, safe=safe))
+
+    def preview(self, command: Command) -> Preview:
+        """What a command would do, or its refusal. Nothing is rolled."""
+        command = self._signed(command)
+        version, before = self._now()
+        before = before if command.by is None else view(before, command.by)
+        draft = self._tried(command, (version, before))
+        if isinstance(command, Undo | Redo):
+            before = draft.state = draft.state if command.by is None else view(draft.state, command.by)
+        return preview(before, draft, getattr(command, "who", None))
+
+    def relation(self, who: str, target: str) -> Relation:
+        return relation(self._context(), who, target)
+
+    def threatened(self, who: str) -> dict[Square, tuple[str, ...]]:
+        """The squares that a creature's enemies threaten, and who threatens each."""
+        return threatened(self._context(), who)
+
+    def rates(self, who: str) -> dict[str, Number | str]:
+        """The figures that the rulebook derives for a creature."""
+        game = self._context()
+        profile = game.profile(who)
+        return game.book.rates(profile.stats, profile.speeds)
+
+    def spared(self) -> list[Spared]:
+        """The enemies in reach that got no reaction in the commit that led here, and why."""
+        before, events, follows = self._last_commit()
+        return spared(before, events, self._seat) if follows else []
+
+    def transitions(self) -> list[Transition]:
+        """Each event of the commit that led here, with the state just before and just after it."""
+        before, events, follows = self._last_commit()
+        if follows or not events:
+            return list(transitions(before, self.version - 1, events, self._seat))
+        earlier = self.at(self.version - 1)
+        return [
+            Transition(event, earlier.state, self.state, [])
+            for event in next(self.commits(earlier.version)).events
+        ]
+
+    def receipt(self) -> Receipt:
+        """A digest of the log so far, which tells no secret. With it, an audit catches a rewritten log."""
+        version, referee = self.version, self._referee
+        return Receipt(version, chain.receipt(referee.seed, referee.history.log.hash(version)))
+
+    def differences(self, earlier: "Viewpoint[Any]") -> Differences:
+        """Which creatures, and whether the board, may have changed since an earlier view."""
+        return differences(earlier._now()[1], self._now()[1])
+
+    def svg(self) -> str:
+        """The board and its creatures, drawn."""
+        return svg(self.board, self.state)
+
+    _repr_svg_ = svg
+
+    def legal(self, who: str | None = None) -> list[Command]:
+        """The commands that would be accepted now, for one creature or all. Undo and redo come last."""
+        moment = self._now()
+        game = self._context(moment[1])
+        if who is not None:
+            game.profile(who)
+        offered = list(candidates(game, who, self._seat))
+        if who is None:
+            offered += [Undo(), Redo()]
+        allowed = [command for command in offered if self._permission(command, moment, game)]
+        game.work(0)  # One that ran out of work was not refused by the rules.
+        return allowed
+
+    def can_undo(self, to: Literal["turn"] | None = None) -> Permission:
+        return self._permission(Undo(to), self._now())
+
+    def _permission(self, command: Command, moment: Moment, parent: Context | None = None) -> Permission:
+        if parent:
+            parent.work(5 + len(moment[1].at) // 50)
+        try:
+            self._tried(self._signed(command), moment, parent)
+        except Refused as refusal:
+            return Permission(False, refusal.code, refusal.message)
+        return Permission(True)
+
+    def at(self, version: int) -> "Viewpoint[C]":
+        """The game as it was at a version, to be asked any question."""
+        return Viewpoint(self._referee, self._seat, (version, self._referee.history.at(self._known(version))))
+
+    def _known(self, version: int) -> int:
+        if not 0 <= version <= self.version:
+            raise Refused("invalid", f"There is no version {version}: the game is at {self.version}.")
+        return version
+
+    def timeline(self, since: int = 0, until: int | None = None) -> Iterator[tuple[C, "Viewpoint[C]"]]:
+        """Each commit after `since` (for a seat, its `Report`), with the game as it left it."""
+        last = self.version if until is None else min(until, self.version)
+        for commit, before, after in self._referee.history.timeline(self._known(since), last):
+            yield (
+                self._shown(commit, before, after),
+                Viewpoint(self._referee, self._seat, (commit.version, after), (commit, before)),
+            )
+
+    def commits(self, since: int = 0, until: int | None = None) -> Iterator[C]:
+        return (commit for commit, _ in self.timeline(since, until))
+
+    def _shown(self, commit: Commit[Command], before: State, after: State) -> C:
+        seat = self._seat
+        return cast(C, commit if seat is None else report(self._referee.history, commit, before, after, seat))

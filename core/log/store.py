@@ -1,0 +1,154 @@
+"""What a game needs of a store, and the store that keeps everything in memory."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from threading import Lock
+from types import TracebackType
+from typing import Protocol, Self
+
+from ...events import limits
+from ...events.records import key_of
+from ..errors import VersionTaken
+
+
+class Store(Protocol):
+    """Logs of records, by encounter. Record 0 is the header; every record ends with a newline.
+
+    Methods may be called from any thread, and raise `StoreError` when they fail.
+    """
+
+    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
+        """Keep the record for good before returning, or raise `VersionTaken` unless it is the next."""
+
+    def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
+        """Append many records from `version` on, as when a log is copied."""
+        for offset, record in enumerate(records):
+            self.append(encounter, version + offset, record, key_of(record))
+
+    def read(self, encounter: str, first: int, last: int) -> bytes:
+        """Those of the records `first` to `last`, inclusive, that exist, joined."""
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        """As `read`, but it may stop after the record that takes it past `limits.PAGE_BYTES`."""
+        return self.read(encounter, first, last)
+
+    def head(self, encounter: str) -> int:
+        """The newest version, or -1 if there is no such encounter."""
+
+    def find(self, encounter: str, key: str) -> int | None:
+        """The version that was appended with this key."""
+
+    def encounters(self) -> list[str]:
+        """Every encounter's id, sorted."""
+
+    keeps_snapshots: bool = False
+
+    def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
+        """Cache a state, in place of any at that version. It need not survive a crash."""
+        return
+
+    def snapshot(self, encounter: str, version: int) -> bytes | None:
+        """The state cached at exactly this version."""
+        return None
+
+    def close(self) -> None:
+        """Let go of files and connections."""
+        return
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+def one_page(records: Iterable[bytes]) -> bytes:
+    """The first records, joined, up to the one that fills a page."""
+    page, size = [], 0
+    for record in records:
+        page.append(record)
+        if (size := size + len(record)) >= limits.PAGE_BYTES:
+            break
+    return b"".join(page)
+
+
+@lru_cache(maxsize=32)
+def _shared(setup: bytes) -> bytes:
+    return setup
+
+
+class MemoryStore(Store):
+    """Lasts as long as the process. Games on one scenario share the bulk of their headers."""
+
+    def __init__(self) -> None:
+        self._setups: dict[str, bytes] = {}
+        self._logs: dict[str, list[bytes]] = {}
+        self._keys: dict[tuple[str, str], int] = {}
+        self._lock = Lock()
+
+    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
+        with self._lock:
+            log = self._logs.get(encounter) or []
+            if len(log) != version:
+                raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
+            if not version:
+                cut = record.rfind(b',"id":')
+                self._setups[encounter], record = _shared(record[:cut]), record[cut:]
+                self._logs[encounter] = log
+            log.append(record)
+            if key:
+                self._keys[encounter, key] = version
+
+    def read(self, encounter: str, first: int, last: int) -> bytes:
+        records = b"".join(self._logs.get(encounter, [])[first : last + 1])
+        return self._setups[encounter] + records if records and not first else records
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return (
+            one_page(self._logs.get(encounter, [])[first : last + 1]) if first else self.read(encounter, 0, 0)
+        )
+
+    def head(self, encounter: str) -> int:
+        return len(self._logs.get(encounter, ())) - 1
+
+    def find(self, encounter: str, key: str) -> int | None:
+        return self._keys.get((encounter, key))
+
+    def encounters(self) -> list[str]:
+        return sorted(self._logs)
+
+
+class ForkStore(Store):
+    """Another store's log up to a version, continued in memory by one game."""
+
+    def __init__(self, parent: Store, version: int) -> None:
+        self._parent, self._base = parent, version + 1
+        self._records: list[bytes] = []
+        self._keys: dict[tuple[str, str], int] = {}
+
+    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
+        self._records.append(record)
+        if key:
+            self._keys[encounter, key] = version
+
+    def read(self, encounter: str, first: int, last: int) -> bytes:
+        base = self._base
+        inherited = self._parent.read(encounter, first, min(last, base - 1)) if first < base else b""
+        return inherited + b"".join(self._records[max(0, first - base) : max(0, last - base + 1)])
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        if first < (base := self._base):
+            return self._parent.page(encounter, first, min(last, base - 1))
+        return one_page(self._records[first - base : last - base + 1])
+
+    def head(self, encounter: str) -> int:
+        return self._base + len(self._records) - 1
+
+    def find(self, encounter: str, key: str) -> int | None:
+        version = self._parent.find(encounter, key)
+        return version if version is not None and version < self._base else self._keys.get((encounter, key))
+
+    def encounters(self) -> list[str]:
+        return self._parent.encounters()

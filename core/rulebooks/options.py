@@ -1,0 +1,172 @@
+"""A rulebook's data, all of which house rules may change. The defaults serve where a book is silent."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, Literal, dataclass_transform
+
+from msgspec import Meta, Struct, field
+
+from ...events import Amount, Distance, Mode, Name, limits
+from ..dice import parse_dice
+from ..errors import BadInput, no_such
+from ..parsing import keyword
+from ..space.geometry import Diagonal
+
+Factor = Annotated[int, Meta(ge=1, le=100)]
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class Data(Struct, frozen=True):
+    """Stored in full with each game, so that a later default cannot change an old log."""
+
+
+class Action(Data):
+    """It grants `speeds` × speed ÷ `divisor` + `distance`, and with neither it opens no move."""
+
+    speeds: Annotated[int, Meta(ge=0, le=100)] = 0
+    divisor: Factor = 1
+    distance: Distance = 0
+    costs: dict[Name, Amount] = {}
+    timed: tuple[Amount, Amount] | None = None
+    """The command gives its `seconds`, within this range; they multiply the grant."""
+    not_after: tuple[Name, ...] = ()
+    """Actions that rule it out for the rest of the turn. Naming itself makes it once a turn."""
+    provokes: bool = True
+    shields: bool = False
+    """Nothing that the creature does provokes for the rest of the turn."""
+    switches: bool = True
+    interposes: bool = False
+    """It may be taken in the middle of a move, and adds its grant to what is left."""
+    charges: bool = False
+    """It goes straight at a `target`, which gets no reaction."""
+    mode: Mode | None = None
+    """The mode that it lends to a creature without that speed."""
+    checked: bool = False
+    """The host rules whether it succeeds."""
+    kind: Name | None = None
+    follows: tuple[Name, ...] = ()
+    """The creature's last turn must have had an action of one of these kinds."""
+    unbroken: bool = False
+    """Within a turn, nothing comes between two actions of its kind."""
+    trained: bool = False
+    """Only for a creature that lists it among its `abilities`."""
+    area: Annotated[int, Meta(ge=0, le=limits.REACH)] = 0
+    """It searches a square area with this side, and its move keeps inside."""
+    modifiers: dict[Name, int] = {}
+    """They last until the creature's next turn."""
+
+    def bonuses(self, rules: "Rules") -> list[str]:
+        """In words, whatever a book's own kind of action adds to the grant."""
+        return []
+
+
+class Scale(Data):
+    """In each period of `seconds`, a party covers `factor` × its slowest speed."""
+
+    factor: Annotated[float, Meta(gt=0, le=limits.AMOUNT)]
+    unit: Name
+    seconds: Amount
+
+
+class Rules(Data):
+    unit: Name = "m"
+    square: Annotated[int, Meta(ge=1, le=limits.SPEED)] = 1
+    """A square's side, in `unit`."""
+    actions: dict[Name, Action] = {}
+    turn: dict[Name, Amount] = {}
+    """What a creature has to spend on actions."""
+    round_costs: dict[Name, Amount] = {}
+    """What each round takes from a lasting pool. One that cannot pay is first filled again."""
+    reactions: Amount = 1
+    early_reactions: bool = True
+    """Creatures may react before their first turn."""
+    any_time: bool = False
+    """Anyone may move on anyone's turn; moves stay open, and what is spent returns, with the round."""
+    take_backs: Amount = 1
+    """How often in a turn a seat may undo its own movement. A run of undos counts once."""
+
+    diagonal: Diagonal = "one"
+    diagonal_count: Literal["action", "turn"] = "action"
+    corners: bool = False
+    """Steps may cut corners."""
+    difficulty: Factor = 2
+    postures: dict[Name, Factor] = field(default_factory=lambda: {"standing": 1})
+    innate_modes: tuple[Mode, ...] = ()
+    """Everyone has these at walking speed, as difficult terrain."""
+    currents: Literal["difficult", "against"] = "difficult"
+    slides: bool = False
+    """Slippery ground and large flows carry a mover on. Otherwise slippery ground is difficult."""
+    pass_allies: bool = True
+
+    switch: Literal["rule", "example", "keep"] = "rule"
+    switch_toll: Distance = 0
+    ascent_difficult: bool = False
+    descent: Literal["full", "level", "free"] = "full"
+    upkeep: Literal["hold", "automatic", "none"] = "none"
+    upkeep_cost: Distance = 2
+
+    provoke: Literal["leave_square", "leave_reach", "never"] = "never"
+    reaction_name: Name = "reaction"
+    enter: bool = False
+    """A mover may attempt to enter an enemy's square."""
+
+    chains: bool = False
+    """A push or pull moves the creatures that it meets."""
+    collision_damage: Name | None = None
+    pull_remaining: Literal["stated", "to_source"] = "stated"
+    damage_kind: Name = "damage"
+    fall_damage: Name | None = None
+    fall_interval: Annotated[int, Meta(ge=1, le=limits.DISTANCE)] = 1
+    """`fall_damage` is rolled once for each whole interval fallen, up to `fall_rolls` times."""
+    fall_rolls: Factor = 20
+    teleport_traps: bool = False
+    teleport_sight: bool = False
+    """The host's teleports need sight of the destination, as those by a Teleport speed always do."""
+
+    check_die: Name | None = None
+    obstacle_dc: Amount | None = None
+    """A jump over an obstacle asks for an Acrobatics check."""
+    scales: dict[Name, Scale] = {}
+    aliases: dict[Name, Name] = {}
+    """Other spellings of the book's words."""
+
+
+def merged(data: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Tables merge, and `false` removes anything that is not itself true or false."""
+    result = dict(data)
+    for word, change in changes.items():
+        key = keyword(str(word))
+        old = result.get(key)
+        if change is False and key in result and not isinstance(old, bool):
+            del result[key]
+        elif isinstance(change, dict) and isinstance(old, dict):
+            result[key] = merged(old, change)
+        else:
+            result[key] = change
+    return result
+
+
+def check(rules: Rules, lasting: tuple[str, ...]) -> None:
+    """`lasting` are the pools that the book keeps, beside those of a turn."""
+    for notation in filter(None, (rules.collision_damage, rules.fall_damage, rules.check_die)):
+        parse_dice(notation)
+    if "standing" not in rules.postures:
+        raise BadInput("postures: 'standing' is missing.")
+    if not rules.actions:
+        raise BadInput("actions: A rulebook needs at least one.")
+    _require("round_costs", "lasting pool", rules.round_costs, lasting)
+    kinds = sorted({action.kind for action in rules.actions.values() if action.kind})
+    for name, action in rules.actions.items():
+        place = f"actions.{name}"
+        if name != keyword(name):
+            raise BadInput(f"{place}: Write the name as '{keyword(name)}'.")
+        if action.unbroken and not action.kind:
+            raise BadInput(f"{place}: An `unbroken` action needs a `kind`.")
+        _require(f"{place}.follows", "kind of action", action.follows, kinds)
+        paid = [*action.costs, *(["seconds"] if action.timed else [])]
+        _require(f"{place}.costs", "pool", paid, [*rules.turn, *lasting, "reactions"])
+
+
+def _require(place: str, kind: str, words: Collection[str], valid: Collection[str]) -> None:
+    for word in words:
+        if word not in valid:
+            raise BadInput(f"{place}: {no_such(kind, word, valid)}")

@@ -1,0 +1,116 @@
+"""Coming to rest: a move closes, a flier lands, whoever has no support falls, and the traps below go off.
+
+These call one another, since a trap can teleport a creature into a fall onto another trap.
+"""
+
+from ...events import Fell, Landed, Mode, MoveClosed, MoveLapsed, Retreated, Square, Teleported, Trap, limits
+from ..errors import Refused
+from ..space.step import can_stay, has_room
+from .draft import Draft
+from .modes import switches
+from .occupancy import is_inside, nearest_free, occupants, reveal_on_contact
+from .traps import set_off, traps_touched
+
+TrapChain = tuple[Trap, ...]
+"""The traps that have thrown a creature on so far. None springs twice in a chain, so chains end."""
+
+
+def close_move(draft: Draft, who: str, cause: str, chain: TrapChain = ()) -> None:
+    if move := draft.state.moves.get(who):
+        if move.refuge:
+            _retreat(draft, who, *move.refuge)
+        end_move(draft, who, cause)
+        if move.refuge or draft.state.status[who].mode == "fly":  # Anyone else is already at rest.
+            come_to_rest(draft, who, chain)
+
+
+def end_move(draft: Draft, who: str, cause: str) -> None:
+    """Close a move, and leave the creature exactly as it is."""
+    book, move = draft.book, draft.state.moves[who]
+    carry = book.metric.carry(move.spent) if book.rules.diagonal_count == "turn" else 0
+    closed = MoveClosed if who == draft.state.actor else MoveLapsed
+    draft.emit(closed(who, cause, book.metric.distance(move.spent), draft.left(move), carry))
+
+
+def close_if_spent(draft: Draft, who: str) -> None:
+    """A move closes by itself once it cannot pay for a square and no switch would be accepted."""
+    state = draft.state
+    move = state.moves.get(who)
+    if move is None or move.spent + draft.book.metric.straight <= move.limit or state.waiting:
+        return
+    # Inside another creature it was let in for having a way out, if only a free descent.
+    if not (move.refuge and is_inside(draft, who)) and not switches(
+        draft, who, move, state.status[who].mode, state.at[who]
+    ):
+        close_move(draft, who, "spent")
+
+
+def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
+    """Whoever is stopped inside another creature goes back to its last free square, without triggers."""
+    state = draft.state
+    if is_inside(draft, who):
+        reveal_on_contact(draft, who, in_the_way := occupants(draft, who, square))
+        if in_the_way or not has_room(state.board, mode, square, state.creatures[who].size):
+            square, mode = nearest_free(draft, who, state.at[who]) or square, "walk"
+        draft.emit(Retreated(who, square, mode))
+
+
+def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool = True) -> None:
+    """A creature falls if its mode does not hold it. A flier on the floor lands, unless it is moving."""
+    state = draft.state
+    mode = state.status[who].mode
+    profile, at = draft.profile(who), state.at[who]
+    if mode == "fly" and state.board.supports(at, profile.size):
+        if who not in state.moves or "fly" not in profile.modes:
+            draft.emit(Landed(who))
+            if traps:
+                trigger_traps(draft, who, None, chain)
+    elif not can_stay(
+        state.board, mode if mode != "fly" or mode in profile.modes else "walk", at, profile.size
+    ):
+        fall(draft, who, chain)
+
+
+def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
+    state, rules = draft.state, draft.book.rules
+    at = state.at[who]
+    reveal_on_contact(
+        draft, who, occupants(draft, who, state.board.square(at[:2], state.creatures[who].size))
+    )
+    to = nearest_free(draft, who, at)
+    if to is None:
+        raise Refused("occupied", f"There is no free square for {who} to fall to.", at)
+    if who in state.moves:
+        end_move(draft, who, "fell")
+    height = max(0, at[2] - to[2]) * rules.square
+    draft.emit(Fell(who, to, height))
+    if rules.fall_damage:
+        rolls = range(min(height // rules.fall_interval, rules.fall_rolls))
+        draft.hurt(who, sum(draft.roll(who, rules.fall_damage, "fall").total for _ in rolls), "fall")
+    trigger_traps(draft, who, None, chain)
+
+
+def trigger_traps(draft: Draft, who: str, came_from: Square | None, chain: TrapChain = ()) -> bool:
+    """Set off the traps under a creature. Returns whether one has cut its movement short."""
+    at, stopped = draft.state.at[who], False
+    for trap in list(traps_touched(draft, who, came_from, at)):
+        if trap.at not in draft.state.traps or any(trap.at == earlier.at for earlier in chain):
+            continue
+        if len(chain) >= limits.TRAP_CHAIN:
+            raise Refused("limit", f"More than {limits.TRAP_CHAIN} traps would spring in a chain.", at)
+        if to := set_off(draft, who, trap):
+            teleport_to(draft, who, to, (*chain, trap))
+        if trap.halt:
+            close_move(draft, who, "trap", (*chain, trap))
+        if to or draft.state.at[who] != at:
+            return True
+        stopped |= trap.halt or trap.hidden
+    return stopped
+
+
+def teleport_to(draft: Draft, who: str, to: Square, chain: TrapChain = ()) -> None:
+    """Teleport a creature to a square that is known to be open and free."""
+    draft.emit(Teleported(who, to))
+    traps = draft.book.rules.teleport_traps
+    if not (traps and trigger_traps(draft, who, None, chain)):
+        come_to_rest(draft, who, chain, traps=traps)

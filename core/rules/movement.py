@@ -1,0 +1,134 @@
+"""The commands with which a creature moves itself."""
+
+from ...events import Place, Plan, PostureChanged, Routed, Ruling
+from ..commands import Drop, Jump, Move, Movement, Posture, Stop, Switch, Teleport
+from ..errors import Refused
+from ..space.step import DROP
+from .checks import apply_ruling, ask_for_ruling, roll_check
+from .draft import Context, Draft, rule
+from .falls import close_move, fall
+from .flight import waive_upkeep_if_grounded
+from .forced import forced_teleport
+from .jumps import LEAPING_MODES, VAULT, price_leap
+from .modes import too_far
+from .passing import require_outside, require_way_out
+from .paths import follow, total_price
+from .reactions import continue_play
+from .search.routes import route
+from .turns import become_actor, require_phase
+
+ACROBATICS = "acrobatics"
+
+
+@rule
+def move(draft: Draft, command: Move) -> None:
+    state, who, plan = draft.state, command.who, command.path
+    if not plan or command.to or command.safe or command.switching:
+        plan = _routed(draft, command)
+    if VAULT in plan:
+        raise Refused("invalid", "A jump by muscle is a command of its own.")
+    follow(draft, who, plan)
+    while state.rulings and command.success is not None:
+        apply_ruling(draft, state.rulings[0], command.success)
+
+
+def _routed(draft: Draft, command: Move) -> Plan:
+    if bool(command.to) == bool(command.path):
+        raise Refused("invalid", "A move needs either a `path` of at least one square, or `to`.")
+    if not command.to:
+        raise Refused("invalid", "`safe` and `switching` choose a route, so they go with `to`.")
+    plan = _way(draft, command, command.to)
+    draft.emit(Routed(command.who, plan))
+    return plan
+
+
+def _way(draft: Draft, command: Move, to: Place) -> Plan:
+    who, state = command.who, draft.state
+    plan, cost, affordable = route(draft, who, to, switching=command.switching, safe=command.safe)
+    goal = state.board.square(to, state.creatures[who].size)
+    if not plan:
+        raise Refused("invalid", f"{who} is already at {goal}.", goal)
+    if not affordable:
+        raise too_far(draft, who, state.moves[who], goal, cost)
+    if draft.routes:
+        recorded = draft.routes.pop(0)
+        if recorded[-1:] == (goal,) and _as_good(draft, command, recorded, plan):
+            return recorded
+    return plan
+
+
+def _as_good(game: Context, command: Move, recorded: Plan, chosen: Plan) -> bool:
+    """Whether a recorded route is one that the referee might have chosen."""
+    if DROP in recorded or VAULT in recorded or (str in map(type, recorded) and not command.switching):
+        return False
+    if command.safe:
+        follow(trial := game.branch(), command.who, recorded)
+        if trial.state.window:
+            return False
+    return total_price(game, command.who, recorded) == total_price(game, command.who, chosen)
+
+
+@rule
+def jump(draft: Draft, command: Jump) -> None:
+    """Jump by a Jump speed if the creature has one, and otherwise by muscle."""
+    who, to, dc = command.who, command.to, draft.book.rules.obstacle_dc
+    mode = draft.state.status[who].mode
+    if mode in LEAPING_MODES or "jump" in draft.profile(who).modes:
+        follow(draft, who, (to,) if mode == "jump" else ("jump", to))
+        return
+    _, arc = price_leap(draft, who, to)
+    if dc is not None and (command.obstacle or arc.obstructed or command.success is not None):
+        success = command.success
+        if success is None and command.rolls:
+            success = roll_check(draft, who, ACROBATICS, dc)
+        ask_for_ruling(draft, Ruling(who, ACROBATICS, path=(VAULT, to), dc=dc), success)
+        return
+    follow(draft, who, (VAULT, to))
+
+
+@rule
+def teleport(draft: Draft, command: Teleport) -> None:
+    who, to = command.who, command.to
+    if command.range is None and "teleport" in draft.profile(who).modes:
+        become_actor(draft, who)
+        require_phase(draft, Movement, who)
+        follow(draft, who, (to,) if draft.state.status[who].mode == "teleport" else ("teleport", to))
+    elif command.by is not None:
+        raise Refused("forbidden", f"{who} has no speed to teleport, so only the host may teleport it.")
+    else:
+        forced_teleport(draft, command)
+        continue_play(draft)
+
+
+@rule
+def posture(draft: Draft, command: Posture) -> None:
+    who, book = command.who, draft.book
+    name = book.named("posture", command.posture, book.rules.postures)
+    draft.emit(PostureChanged(who, name))
+    require_way_out(draft, who)
+
+
+@rule
+def switch(draft: Draft, command: Switch) -> None:
+    follow(draft, command.who, (command.mode,))
+
+
+@rule
+def stop(draft: Draft, command: Stop) -> None:
+    require_outside(draft, command.who)
+    close_move(draft, command.who, "stop")
+
+
+@rule
+def drop(draft: Draft, command: Drop) -> None:
+    """Let go, or step off a ledge."""
+    state, who = draft.state, command.who
+    at, size = state.at[who], state.creatures[who].size
+    if command.to is not None:
+        require_phase(draft, Movement, who)
+        follow(draft, who, (DROP, (command.to[0], command.to[1], at[2])))
+    elif state.board.supports(at, size) or not state.board.fits(at, size):
+        raise Refused("invalid", f"{who} is on the floor. To step off a ledge, give `to`.", at)
+    else:
+        fall(draft, who)
+        waive_upkeep_if_grounded(draft)

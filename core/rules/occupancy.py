@@ -1,0 +1,90 @@
+"""Who is in a square, and where there is room for one more."""
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+
+from ...events import Place, Revealed, Square
+from ..errors import Refused
+from ..space.geometry import gap, offset
+from ..space.step import has_room
+from .draft import Context, Draft
+from .profile import Profile
+
+
+def overlapping(game: Context, mover: Profile, square: Square) -> list[str]:
+    """The others that a creature would overlap if it stood there, hidden or not."""
+    at, who, size = game.state.at, mover.id, mover.size
+    if not mover.among_large:
+        return (
+            [other for other in at if at[other] == square and other != who] if square in at.values() else []
+        )
+    (x, y, z), sheets = square, game.state.creatures
+    return [
+        other
+        for other, (i, j, k) in at.items()
+        if i - x < size and j - y < size and k - z < size and other != who
+        if not any(gap(square, size, (i, j, k), sheets[other].size))
+    ]
+
+
+def occupants(game: Context, who: str, square: Square, *, known: bool = False) -> list[str]:
+    """The others that keep a creature from staying in a square; or only those that it knows of."""
+    mover = game.profile(who)
+    others = overlapping(game, mover, square)
+    if known:
+        others = [other for other in others if other not in mover.unseen]
+    return [] if others and mover.may_share(others) else others
+
+
+def is_inside(game: Context, who: str) -> bool:
+    return bool(occupants(game, who, game.state.at[who]))
+
+
+def free_square(game: Context, who: str, place: Place, mode: str = "walk") -> Square:
+    """The square, or a refusal unless it has room and no occupant."""
+    size = game.profile(who).size
+    square = game.state.board.square(place, size)
+    if not has_room(game.state.board, mode, square, size):
+        raise Refused("blocked", f"{square} is solid, or too tight for {who}.", square)
+    if others := occupants(game, who, square):
+        raise Refused("occupied", f"{others[0]} is at {square}.", square)
+    return square
+
+
+def reveal_on_contact(draft: Draft, who: str, others: list[str]) -> None:
+    """Running into a hidden creature reveals it."""
+    unseen = draft.profile(who).unseen
+    for other in others:
+        if other in unseen:
+            draft.emit(Revealed(other, draft.state.at[other]))
+
+
+def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
+    """The free floor square nearest to a column, ties by y and then x, without passing a wall if possible."""
+    size = draft.profile(who).size
+    for height in (start[2], None):
+        for square in _spreading(draft, size, start, height):
+            if draft.state.board.fits(square, size) and not occupants(draft, who, square, known=True):
+                if not (hidden := occupants(draft, who, square)):
+                    return square
+                reveal_on_contact(draft, who, hidden)
+    return None
+
+
+def _spreading(game: Context, size: int, start: Square, height: int | None) -> Iterator[Square]:
+    board = game.state.board
+    origin = board.square(start[:2], size)
+    queue, seen = [(0, start[1], start[0])], {start[:2]}
+    while queue:
+        game.work(8 * size**2 + len(game.state.at) // 8)
+        _, y, x = heappop(queue)
+        yield board.square((x, y), size)
+        for i, j in (x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1):
+            if (i, j) in seen or not (0 <= i < board.width and 0 <= j < board.height):
+                continue
+            if height is None or (
+                board.fits((i, j, height), size)
+                and board.passable((x, y, height), (i, j, height), size, False)
+            ):
+                seen.add((i, j))
+                heappush(queue, (sum(d * d for d in offset(origin, board.square((i, j), size))), j, i))

@@ -1,0 +1,273 @@
+"""Following a path. It is priced whole, then taken as far as the first thing that cuts it short.
+
+A path is taken a leg at a time: a switch of mode, a leap, a drop, or the steps up to one of those.
+"""
+
+from itertools import takewhile
+from typing import cast, get_args
+
+from msgspec.structs import replace
+
+from ...events import (
+    Mode,
+    ModeSwitched,
+    Moved,
+    Overlapped,
+    Place,
+    Plan,
+    Ruling,
+    RulingRequested,
+    Slid,
+    Square,
+    Teleported,
+)
+from ..errors import Refused, no_such
+from ..parsing import keyword
+from ..space.geometry import offset
+from ..space.step import DROP, SLIPPERY, Steps
+from .draft import Context, Draft
+from .falls import close_if_spent, come_to_rest, fall, trigger_traps
+from .jumps import LEAPING_MODES, VAULT, price_leap
+from .modes import leave_tunnel, switched, too_far
+from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
+from .passing import check_passing, require_way_out, stop_if_stuck
+from .profile import Profile
+from .steps import slide_end, step
+from .threats import able_to_react, pause, provoked
+from .traps import traps_touched
+
+Leg = Moved | Teleported | ModeSwitched
+"""The event of a leg that nothing cuts short."""
+
+
+def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
+    """Take a path. `answered` says that reactions to its first step are already settled."""
+    state, mover = draft.state, draft.profile(who)
+    if len(plan) > 1:
+        draft.work(len(plan) * (1 + mover.size**2 // 2 + len(state.at) // (8 if mover.among_large else 100)))
+        if state.board.slippery or str in map(
+            type, plan
+        ):  # It has several legs, any of which may be refused.
+            total_price(draft, who, plan)
+    while plan:
+        leg, rest, crowded = _price_leg(draft, mover, plan)
+        if type(leg) is Moved:
+            if crowded or mover.may_be_interrupted or state.traps or state.board.slippery or plan[0] == DROP:
+                rest = _walk(draft, leg, plan, rest, crowded, answered)
+            else:
+                draft.emit(leg)
+        elif _switch(draft, leg) if isinstance(leg, ModeSwitched) else _leap(draft, leg, plan, answered):
+            rest = ()
+        plan, answered = rest, False
+    close_if_spent(draft, who)
+
+
+def resume_path(draft: Draft, who: str, plan: Plan, answered: bool) -> None:
+    """Go on with a path that has waited. The host may have closed it meanwhile, and then it is dropped."""
+    saved = draft.save()
+    try:
+        follow(draft, who, plan, answered)
+    except Refused as refusal:
+        if refusal.code in ("invalid", "limit"):
+            raise
+        draft.rewind(*saved)
+
+
+def total_price(game: Context, who: str, plan: Plan) -> int:
+    """The ticks spent after a path, if nothing interrupts it. Raises the refusal of any of its legs."""
+    trial = game.branch()
+    while plan:
+        start, (leg, plan, _) = trial.state.at[who], _price_leg(trial, trial.profile(who), plan)
+        trial.emit(leg)
+        if type(leg) is Moved and SLIPPERY in leg.causes:
+            slide, plan = _price_slide(trial, who, (start, *leg.path)[-2], plan)
+            if slide:
+                trial.emit(slide)
+    return trial.state.moves[who].spent
+
+
+# Pricing
+
+
+def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bool]:
+    """The first leg of a path, the rest of the path, and whether the leg passes through any creature."""
+    who, first = mover.id, plan[0]
+    if not isinstance(first, str):
+        if (mode := game.state.status[who].mode) not in LEAPING_MODES:
+            return _price_steps(game, mover, plan, mode)
+        squares = len(list(takewhile(lambda place: not isinstance(place, str), plan)))  # They are one leap.
+        return price_leap(game, who, cast(Place, plan[squares - 1]))[0], plan[squares:], False
+    if first == DROP:
+        if len(plan) != 2 or isinstance(plan[1], str):
+            raise Refused("invalid", "A drop is followed by one square, which ends the path.")
+        return _price_steps(game, mover, plan[1:], DROP)
+    if first == VAULT and len(plan) > 1 and not isinstance(plan[1], str):
+        return price_leap(game, who, plan[1])[0], plan[2:], False
+    return _price_switch(game, who, first), plan[1:], False
+
+
+def _price_steps(game: Context, mover: Profile, plan: Plan, mode: str) -> tuple[Moved, Plan, bool]:
+    """The steps up to a path's first word, or its first slide."""
+    state, who = game.state, mover.id
+    move, here = state.moves[who], state.at[who]
+    steps = state.board.derived(Steps, mover.gaits[mode, state.status[who].posture])
+    spent, crowded = move.spent, False
+    path: tuple[Square, ...] = ()
+    prices: tuple[int, ...] = ()
+    causes: tuple[str, ...] = ()
+    for place in plan:
+        if isinstance(place, str):
+            break
+        there, ticks, cause = edge = steps[here, place]
+        if move.track or mover.among_large or there in state.at.values():  # Or `step` would change nothing.
+            if isinstance(
+                found := step(game, mover, move, here, edge, others := overlapping(game, mover, there)),
+                Refused,
+            ):
+                raise found
+            if others:
+                (_, ticks, cause), crowded, ends = found, True, len(path) == len(plan) - 1
+                check_passing(
+                    game, who, replace(move, spent=spent + ticks), there, drops=mode == DROP, ends=ends
+                )
+        if (spent := spent + ticks) > move.limit:
+            raise too_far(game, who, move, there, game.book.metric.between(move.spent, spent))
+        here = there
+        path += (there,)
+        prices += (ticks,)
+        if cause or causes:
+            causes = (*(causes or ("",) * (len(path) - 1)), cause)
+            if cause == SLIPPERY:
+                break
+    return (
+        Moved(who, path, prices, game.book.metric.between(move.spent, spent), causes),
+        plan[len(path) :],
+        crowded,
+    )
+
+
+def _price_switch(game: Context, who: str, word: str) -> ModeSwitched:
+    state, mode = game.state, cast(Mode, keyword(word))
+    if mode not in get_args(Mode):
+        raise Refused("invalid", no_such("mode", word, get_args(Mode)))
+    if mode == state.status[who].mode:
+        raise Refused("invalid", f"{who}'s mode is already '{mode}'.")
+    if isinstance(after := switched(game, who, state.moves[who], mode, state.at[who]), Refused):
+        raise after
+    return ModeSwitched(who, mode, game.left(after), after)
+
+
+def _price_slide(game: Context, who: str, came_from: Square, rest: Plan) -> tuple[Slid | None, Plan]:
+    """The slide after a slippery step, and the path that is left. A path may name the free square or not."""
+    state, gait = game.state, game.steps(who).gait
+    if (to := slide_end(game, who, gait, came_from, state.at[who])) == state.at[who]:
+        return None, rest
+    named = rest and not isinstance(rest[0], str) and state.board.square(rest[0], gait.size) == to
+    return Slid(who, (to,), (0,), 0), rest[1:] if named else rest
+
+
+# Taking a leg, as far as it goes
+
+
+def _switch(draft: Draft, leg: ModeSwitched) -> bool:
+    """Returns whether a trap, set off by landing, has cut the path short."""
+    lands = draft.state.status[leg.who].mode == "fly"
+    draft.emit(leg)
+    require_way_out(draft, leg.who)
+    return lands and trigger_traps(draft, leg.who, None)
+
+
+def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, answered: bool) -> bool:
+    """Returns whether a hidden creature, a reaction or a trap has cut the path short."""
+    state, who = draft.state, leg.who
+    here, move, there = state.at[who], state.moves[who], leg.path[0] if isinstance(leg, Moved) else leg.to
+    if unseen := occupants(draft, who, there):
+        reveal_on_contact(draft, who, unseen)
+        stop_if_stuck(draft, who)
+        return True
+    if isinstance(leg, Moved) and not answered and move.spent + leg.prices[0] > move.safe_until:
+        foes = able_to_react(draft, who, move, 1)
+        if reactors := provoked(draft, foes, draft.profile(who).size, here, there):
+            pause(draft, who, plan, reactors)
+            return True
+    draft.emit(leg)
+    if trigger_traps(draft, who, here):
+        return True
+    come_to_rest(draft, who)
+    return who not in state.moves
+
+
+def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answered: bool) -> Plan:
+    """Take steps as far as their first interruption. Returns the path that is still to be taken."""
+    state, who, path, mover = draft.state, leg.who, leg.path, draft.profile(leg.who)
+    move, start, drops = state.moves[who], state.at[who], plan[0] == DROP
+    foes = able_to_react(draft, who, move, len(path)) if mover.foes else []
+    if move.heading and _must_balance(draft, who, path[0]):
+        draft.emit(RulingRequested(who, Ruling(who, "balance", path=plan)))
+        return ()
+    here, spent = start, move.spent
+    for taken, there in enumerate(path):
+        spent += leg.prices[taken]
+        if crowded and (unseen := [other for other in occupants(draft, who, there) if other in mover.unseen]):
+            _advance(draft, leg, taken, crowded)
+            reveal_on_contact(draft, who, unseen)
+            stop_if_stuck(draft, who)
+            return ()
+        exposed = foes and spent > move.safe_until and (taken or not answered)
+        if exposed and (reactors := provoked(draft, foes, mover.size, here, there)):
+            _advance(draft, leg, taken, crowded)
+            pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
+            return ()
+        if state.traps and any(traps_touched(draft, who, here, there)):
+            _advance(draft, leg, taken + 1, crowded)
+            if trigger_traps(draft, who, here):
+                return ()
+            rest = path[taken + 1 :] + rest
+            break
+        here = there
+    else:
+        _advance(draft, leg, len(path), crowded)
+    if drops:
+        fall(draft, who)
+    elif leg.causes and leg.causes[taken] == SLIPPERY:
+        return _slide(draft, who, (start, *path)[taken], rest)
+    return rest
+
+
+def _advance(draft: Draft, leg: Moved, steps: int, crowded: bool) -> None:
+    """Take the first steps of a leg, and remember the last free square if they end in a creature."""
+    if not steps:
+        return
+    state, who = draft.state, leg.who
+    start, spent, mode = state.at[who], state.moves[who].spent, state.status[who].mode
+    if steps < len(leg.path):
+        prices, causes = leg.prices[:steps], leg.causes[:steps]
+        total = draft.book.metric.between(spent, sum(prices, spent))
+        leg = Moved(who, leg.path[:steps], prices, total, causes if any(causes) else ())
+    draft.emit(leg)
+    if mode == "dig":
+        leave_tunnel(draft, who, leg.path)
+    if crowded and is_inside(draft, who):
+        for square in reversed((start, *leg.path)):
+            if not occupants(draft, who, square):
+                draft.emit(Overlapped(who, square, mode))
+                break
+
+
+def _slide(draft: Draft, who: str, came_from: Square, rest: Plan) -> Plan:
+    """Slide, which provokes nothing. Returns the path that is still to be taken."""
+    here, (slide, rest) = draft.state.at[who], _price_slide(draft, who, came_from, rest)
+    if slide is None:
+        return rest
+    if unseen := occupants(draft, who, slide.path[0]):
+        reveal_on_contact(draft, who, unseen)
+        return ()
+    draft.emit(slide)
+    return () if trigger_traps(draft, who, here) else rest
+
+
+def _must_balance(game: Context, who: str, there: Square) -> bool:
+    """A sliding mover that turns needs a Balance check. Those who swim by a speed pass it."""
+    state = game.state
+    swims = state.status[who].mode == "swim" and "swim" in game.profile(who).speeds
+    return not swims and offset(state.at[who], there) != state.moves[who].heading

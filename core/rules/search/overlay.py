@@ -1,0 +1,140 @@
+"""What creatures do to a search. Away from them, the bare board's steps stand as they are."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+from ....events import OpenMove, Sheet, Square, limits
+from ...errors import Refused
+from ...space.bitboard.flood import Asked, Box
+from ...space.bitboard.masks import Masks
+from ...space.geometry import around, number, square_of
+from ...space.step import SLIPPERY, Edge
+from ..draft import Context
+from ..jumps import LEAPING_MODES, leaps
+from ..steps import blocker_among, slide_end, step
+from ..threats import able_to_react, provoked, threatening
+
+_BLOCK = 8
+
+
+class Overlay:
+    """The creatures that a mover knows of, within `radius` squares of `start`."""
+
+    def __init__(
+        self, game: Context, who: str, move: OpenMove, start: Square, radius: int, safe: bool
+    ) -> None:
+        state, self._game, self._move = game.state, game, move
+        self._mover = mover = game.profile(who)
+        (x, y, _), span = start, radius + limits.CREATURE_SIZE
+        self._occupied: dict[Square, list[str]] = {}
+        self._zones: list[tuple[Square, Square, Sheet | None]] = []
+        """Boxes, by two corners, out of which a step may meet a creature's price or provoke that foe."""
+        for other, at in state.at.items():
+            if (
+                abs(at[0] - x) <= span
+                and abs(at[1] - y) <= span
+                and other != who
+                and other not in mover.unseen
+            ):
+                self._add(state.creatures[other], at)
+        self.closed = {at for at, others in self._occupied.items() if blocker_among(game, mover, others)}
+        """Where it may not pass."""
+        self.taken = (
+            self._occupied.keys()
+            if not game.book.shares_squares
+            else {at for at, others in self._occupied.items() if not mover.may_share(others)}
+        )
+        """Where it may not stop."""
+        self._blocks = defaultdict[tuple[int, ...], list[Sheet | None]](list)
+        for foe in able_to_react(game, who, move, radius) if safe else ():
+            self._add_zone(foe, foe.reach, foe)
+
+    def _add(self, other: Sheet, at: Square) -> None:
+        if (side := other.size + self._mover.size - 1) == 1:
+            self._occupied.setdefault(at, []).append(other.id)
+        else:
+            self._game.work(side**3 // 4)
+            for square in around(at, other.size, self._mover.size):
+                self._occupied.setdefault(square, []).append(other.id)
+        if self._game.book.prices_creatures:
+            self._add_zone(other, 1, None)
+
+    def _add_zone(self, other: Sheet, margin: int, foe: Sheet | None) -> None:
+        (x, y, z), below, above = (
+            self._game.state.at[other.id],
+            self._mover.size - 1 + margin,
+            other.size - 1 + margin,
+        )
+        self._zones.append(((x - below, y - below, z - below), (x + above, y + above, z + above), foe))
+
+    def _zones_near(self, at: Square) -> list[Sheet | None]:
+        """The zones that touch a square's block of the map, each as its foe."""
+        for first, last, foe in () if self._blocks else self._zones:
+            for block in product(
+                *(range(a // _BLOCK, b // _BLOCK + 1) for a, b in zip(first, last, strict=True))
+            ):
+                self._blocks[block].append(foe)
+        return self._blocks.get((at[0] // _BLOCK, at[1] // _BLOCK, at[2] // _BLOCK), [])
+
+    def affects(self, here: Square) -> bool:
+        """Whether the steps out of a square may differ from the board's, other than by being `closed`."""
+        return bool(self._zones and self._zones_near(here))
+
+    def asked(self, box: Box, mode: str) -> Asked | None:
+        """The same squares, for a flood that begins at the move's present cost."""
+        squares, spent = 0, self._move.spent
+        for first, last, _ in self._zones:
+            squares |= box.cuboid(first, last)
+
+        def steps(here: Square, ticks: int) -> Iterator[tuple[Square, int]]:
+            self._game.work(box.bits // 5000)
+            return self.steps_from(here, mode, spent + ticks)
+
+        return Asked(squares, steps) if squares else None
+
+    def masks(self, mode: str) -> Masks:
+        state, mover = self._game.state, self._mover
+        return state.board.derived(Masks, mover.gaits[mode, state.status[mover.id].posture])
+
+    def steps_from(
+        self, here: Square, mode: str, spent: int, limit: int = 0, goal: Square | None = None
+    ) -> Iterator[tuple[Square, int]]:
+        """Where each step out of a square ends, and its price. `limit` and `goal` bound leaps."""
+        game, mover, move = self._game, self._mover, self._move
+        foes = threatening(game, list(filter(None, self._zones_near(here))), mover.size, here)
+        edges: list[Edge]
+        if mode in LEAPING_MODES:
+            edges = list(leaps(game, mover.id, mode, here, limit - spent, goal))
+        else:
+            at = number(here)
+            edges = [
+                (square_of(at + by), price, cause)
+                for by, price, cause in self.masks(mode).exits(here, game.cold_work)
+            ]
+        game.work(len(edges) // 3)
+        for edge in edges:
+            others = self._occupied.get(edge[0], ())
+            if isinstance(
+                found := step(game, mover, move, here, edge, others) if others or move.track else edge,
+                Refused,
+            ):
+                continue
+            there, price, cause = found
+            exposed = foes and spent + price > move.safe_until and mode != "teleport"
+            if exposed and provoked(game, foes, mover.size, here, there):
+                continue
+            if cause == SLIPPERY:
+                game.work(2)
+                there = slide_end(game, mover.id, game.steps(mover.id, mode).gait, here, there)
+            yield there, price
+
+
+def depends_on_path(game: Context, who: str, move: OpenMove) -> bool:
+    """Whether a move's steps are not plain ones anywhere, so that no flood can follow it."""
+    state = game.state
+    return bool(
+        move.track
+        or (state.board.slippery and game.book.rules.slides)
+        or state.status[who].mode in LEAPING_MODES
+    )

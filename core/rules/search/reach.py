@@ -1,0 +1,118 @@
+"""Every square where a move could end, and its cost."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import reduce
+from itertools import accumulate, zip_longest
+from operator import or_
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ....events import Mode, Number, OpenMove, Square
+from ...space.bitboard.flood import MAX_FRONTS, Box, Reach
+from ...space.bitboard.masks import Masks
+from ..draft import Context
+from ..jumps import LEAPING_MODES
+from ..modes import after_switch
+from .dijkstra import Search
+from .overlay import Overlay, depends_on_path
+
+
+def reach(game: Context, who: str, move: OpenMove, *, switching: bool, safe: bool) -> Mapping[Square, Number]:
+    flood = _flood_each_mode if switching else _flood
+    if not depends_on_path(game, who, move) and (found := flood(game, who, move, safe)) is not None:
+        return found
+    start, costs = game.state.at[who], dict[Square, Number]()
+    for square, spent in Search(game, who, move, start, switching=switching, safe=safe):
+        if square != start:
+            costs.setdefault(square, game.book.metric.between(move.spent, spent))
+    return costs
+
+
+def _flood(game: Context, who: str, move: OpenMove, safe: bool) -> Reach | None:
+    metric, start, mode = game.book.metric, game.state.at[who], game.state.status[who].mode
+    if not 0 <= (budget := move.limit - move.spent) < MAX_FRONTS:
+        return None
+    overlay = Overlay(game, who, move, start, radius := budget // metric.straight, safe)
+    box = overlay.masks(mode).box(start, radius, budget, game.cold_work)
+    if box is None or not (first := box.bit(start) & box.sources):
+        return None
+    closed = box.mask(overlay.closed - {start}) if overlay.closed else 0
+    fronts = box.flood([first], budget, closed, overlay.asked(box, mode))
+    return Reach(box, fronts, overlay.taken, metric, move.spent)
+
+
+class _Leg(NamedTuple):
+    """The flood in one mode."""
+
+    box: Box
+    budget: int
+    switch_before: int
+    """A switch to this mode is accepted while fewer ticks than this have been spent."""
+
+
+def _flood_each_mode(game: Context, who: str, move: OpenMove, safe: bool) -> Reach | None:
+    """Each mode is flooded, and seeds the others wherever a switch would be accepted, until none gains."""
+    metric, start, present = game.book.metric, game.state.at[who], game.state.status[who].mode
+    if not (legs := _legs(game, who, move)):
+        return None
+    box = legs[present].box
+    overlay = Overlay(game, who, move, start, max(leg.budget for leg in legs.values()), safe)
+    first, toll = box.bit(start), metric.ticks(game.book.rules.switch_toll)
+    if not first & box.sources:
+        return None
+    shut = box.mask(overlay.closed - {start})
+    seeds = {mode: [0] * (leg.budget + 1) for mode, leg in legs.items()}
+    seeds[present][0] = first
+    fronts: dict[Mode, list[int]] = {mode: [] for mode in legs}
+    pending = {present: None}
+    while pending:
+        mode, _ = pending.popitem()
+        fronts[mode] = legs[mode].box.flood(seeds[mode], legs[mode].budget, shut, overlay.asked(box, mode))
+        for to, leg in legs.items():
+            known = [0, *accumulate(fronts[to], or_)]
+            for ticks, front in enumerate(fronts[mode][: leg.switch_before] if to != mode else (), toll):
+                if gained := front & leg.box.footholds & ~known[min(ticks + 1, len(known) - 1)]:
+                    seeds[to][ticks] |= gained
+                    pending[to] = None
+    merged = [reduce(or_, alike) for alike in zip_longest(*fronts.values(), fillvalue=0)]
+    earlier = [0, *accumulate(merged, or_)]
+    return Reach(
+        box, [a & ~b for a, b in zip(merged, earlier, strict=False)], overlay.taken, metric, move.spent
+    )
+
+
+def _legs(game: Context, who: str, move: OpenMove) -> dict[Mode, _Leg] | None:
+    """A box for each mode, all laid out alike. A mode's budget must not depend on how it was reached."""
+    state, book, modes = game.state, game.book, game.profile(who).modes
+    present = state.status[who].mode
+    if book.rules.switch == "example" or present not in modes or not LEAPING_MODES.isdisjoint(modes):
+        return None
+    budgets: dict[Mode, int] = {present: move.limit - move.spent}
+    for mode in modes:
+        if isinstance(after := after_switch(game, who, move, mode), OpenMove):
+            if mode == present and after.limit != move.limit:
+                return None
+            budgets[mode] = after.limit - move.spent
+    most = max(budgets.values())
+    if not 0 <= min(budgets.values()) <= most < MAX_FRONTS:
+        return None
+    radius, z = most // book.metric.straight, state.at[who][2]
+    lowest = z - radius if "dig" in budgets else state.board.lowest
+    altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
+    legs = {}
+    for mode, budget in budgets.items():
+        masks = state.board.derived(Masks, game.steps(who, mode).gait)
+        if (box := masks.box(state.at[who], radius, most, game.cold_work, altitudes)) is None:
+            return None
+        legs[mode] = _Leg(box, budget, _too_late(game, who, move, mode, budget))
+    return legs
+
+
+def _too_late(game: Context, who: str, move: OpenMove, mode: Mode, budget: int) -> int:
+    def refused(ticks: int) -> bool:
+        after = after_switch(game, who, replace(move, spent=move.spent + ticks), mode)
+        return not isinstance(after, OpenMove)
+
+    return bisect_left(range(budget + 1), True, key=refused)

@@ -1,0 +1,67 @@
+"""One step among creatures. Moves, previews, reach and routes all get their steps from here."""
+
+from collections.abc import Sequence
+
+from ...events import OpenMove, Square
+from ..errors import Refused
+from ..rulebooks.base import Entry
+from ..space.geometry import offset, shifted
+from ..space.step import Barred, Edge, Gait, board_step
+from .draft import Context
+from .occupancy import occupants
+from .profile import Profile
+
+CREATURE = "creature"
+"""The cause on a step whose price the book has raised for a creature in the square."""
+
+
+def step(
+    game: Context, mover: Profile, move: OpenMove, here: Square, edge: Edge, others: Sequence[str]
+) -> Edge | Refused:
+    """A step of the bare board, as the open move and the `others` in the square entered leave it."""
+    there, price, cause = edge
+    if move.track and not on_course(move, here, there):
+        return off_course(mover.id, move, here, there)
+    others = [other for other in others if other not in mover.unseen]
+    if blocker := blocker_among(game, mover, others):
+        return Refused("enemy_in_the_way", f"{blocker} bars {mover.id}'s way at {there}.", there)
+    if others and game.book.prices_creatures:
+        entry = Entry(mover.body(mover.id), tuple(map(mover.body, others)), price, cause)
+        if (raised := game.book.step_price(entry)) > price:
+            return there, raised, cause or CREATURE
+    return edge
+
+
+def blocker_among(game: Context, mover: Profile, others: Sequence[str]) -> str | None:
+    """The first of the creatures in a square that bars the mover's way, if any does."""
+    for other in others:
+        if not (
+            mover.may_pass(other) or other in game.state.status[mover.id].passes or mover.may_share(others)
+        ):
+            return other
+    return None
+
+
+def on_course(move: OpenMove, here: Square, there: Square) -> bool:
+    """Whether a step keeps to the line or area that the move is confined to."""
+    track = move.track
+    if move.area:
+        return 0 <= there[0] - track[0][0] < move.area and 0 <= there[1] - track[0][1] < move.area
+    return not track or (here in track[:-1] and track[track.index(here) + 1] == there)
+
+
+def off_course(who: str, move: OpenMove, here: Square, there: Square) -> Refused:
+    return Refused("off_line", f"{who}'s '{move.action}' cannot go from {here} to {there}.", there)
+
+
+def slide_end(game: Context, who: str, gait: Gait, here: Square, there: Square) -> Square:
+    """Where a slippery step leaves the mover: a square further, unless it knows of something in the way."""
+    board, beyond, move = game.state.board, shifted(there, offset(here, there)), game.state.moves.get(who)
+    blocked = (
+        isinstance(board_step(board, gait, there, beyond), Barred)
+        or not board.fits(beyond, gait.size)
+        or occupants(game, who, there, known=True)
+        or occupants(game, who, beyond, known=True)
+        or (move and not on_course(move, there, beyond))
+    )
+    return there if blocked else beyond

@@ -1,0 +1,6 @@
+"""The fast search, which holds no rule of its own.
+
+A bitboard is an integer with one bit for each square of a box. `survey` asks the real step function about
+a few squares, and gives each answer to all the squares that are alike. `masks` turns those answers into
+a bitboard for each direction and price. `flood` then moves every square of equal cost with one shift.
+"""

@@ -1,0 +1,185 @@
+"""Answers one question about the board for every column of a rectangle at once, as bitboards.
+
+The question is asked at one column, on a board that records what it looks at. Every column with
+the same surroundings must get the same answer, and they are all found by a few `&`s. What is
+learnt is kept as a decision tree, so the rules stay in the question and none is restated here.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
+
+from ....events import Column, Tile
+from ..board import OUTSIDE, Board
+from ..cache import Cache
+from ..walls import PATCH
+
+T = TypeVar("T")
+Work = Callable[[int], None]
+"""It is told of work as it is done, and raises to stop it."""
+
+_Probe = tuple[int, ...]
+"""Offsets from the column asked about: of a tile, or of two columns and whether a wall may be grazed."""
+_Node = tuple[_Probe | None, Any]
+"""A probe and the node for each of its findings; or None and the answer."""
+
+_OFF_MAP = "\0"
+
+
+class Frame(NamedTuple):
+    """A rectangle whose columns are numbered row by row."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def mask(self, columns: Iterable[Column]) -> int:
+        """The bits of those columns that are in the frame."""
+        left, top, width, height = self
+        digits = bytearray(b"0" * (width * height))
+        for x, y in columns:
+            if 0 <= x - left < width and 0 <= y - top < height:
+                digits[~((y - top) * width + x - left)] = ord("1")
+        return int(digits, 2)
+
+    def contains(self, x: int, y: int) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+    def inset(self, margin: int) -> int:
+        row = (1 << self.width - margin) - (1 << margin)
+        return sum(row << y * self.width for y in range(margin, self.height - margin))
+
+
+def shift(bits: int, by: int) -> int:
+    return bits << by if by >= 0 else bits >> -by
+
+
+class SurveyCache:
+    """What surveys have found out about one map and gait, for all its edited boards."""
+
+    def __init__(self, *_: object) -> None:
+        self.trees: Cache[Hashable, _Node] = Cache()
+        self.cuts: Cache[tuple[int, ...], list[Column]] = Cache()
+        """By patch and direction, the columns whose step a thin wall cuts."""
+        self.frames: Cache[tuple[int, ...], int] = Cache()
+        """The same by frame, as a bitboard."""
+
+
+class _Recorder(Board):
+    def __init__(self, board: Board) -> None:
+        vars(self).update(vars(board))
+        self.origin = 0, 0
+        self.findings: dict[_Probe, Hashable] = {}
+
+    def tile(self, x: int, y: int) -> Tile:
+        tile = Board.tile(self, x, y)
+        kind = _OFF_MAP if tile is OUTSIDE else self.painted.get((x, y)) or self.rows[y][x]
+        self.findings[x - self.origin[0], y - self.origin[1]] = kind
+        return tile
+
+    def walled(self, here: Column, there: Column, graze: bool = False) -> bool:
+        cut, (x, y) = Board.walled(self, here, there, graze), self.origin
+        if self.walls:
+            self.findings[here[0] - x, here[1] - y, there[0] - here[0], there[1] - here[1], graze] = cut
+        return cut
+
+
+class Survey:
+    def __init__(self, board: Board, frame: Frame, cache: SurveyCache, work: Work) -> None:
+        self.board, self.frame, self._cache, self._work = board, frame, cache, work
+        work(40 + frame.width * frame.height // 100 + len(board.painted) // 16)
+        self._recorder = _Recorder(board)
+        self._kinds = self._tile_kinds()
+        self._partitions: dict[_Probe, list[tuple[Hashable, int]]] = {}
+
+    def tiles(self) -> list[Tile]:
+        """Every tile that occurs in the frame."""
+        legend = self.board.legend
+        return [kind if isinstance(kind, Tile) else legend[kind] for kind in self._kinds if kind != _OFF_MAP]
+
+    def ask(
+        self, name: Hashable, question: Callable[[Board, int, int], T], among: int
+    ) -> Iterator[tuple[T, int]]:
+        """Answers, each with some of the columns that give it. A question must not look past the frame."""
+        stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._cache.trees, name, among, 0)]
+        partitions, area, visits = self._partitions, self.frame.width * self.frame.height, 0
+        while stack:
+            if not (visits := visits + 1) % 16:
+                self._work(4 + area // 4000)
+            branches, finding, columns, depth = stack.pop()
+            probe, below = branches.get(finding) or branches.setdefault(
+                finding, self._learn(question, columns, depth)
+            )
+            if probe is None:
+                yield below, columns
+                continue
+            for finding, where in partitions.get(probe) or self._partition(probe):
+                if part := columns & where:
+                    stack.append((below, finding, part, depth + 1))
+
+    def _learn(self, question: Callable[[Board, int, int], T], columns: int, depth: int) -> _Node:
+        y, x = divmod(columns.bit_length() - 1, self.frame.width)
+        recorder = self._recorder
+        recorder.origin, recorder.findings = (x + self.frame.x, y + self.frame.y), {}
+        node: _Node = None, question(recorder, *recorder.origin)
+        for probe, finding in reversed(list(recorder.findings.items())[depth:]):
+            node = probe, {finding: node}
+        self._cache.trees.grow(30 * len(recorder.findings))
+        self._work(4 + len(recorder.findings) * (3 if self.board.walls else 1))
+        return node
+
+    def _partition(self, probe: _Probe) -> list[tuple[Hashable, int]]:
+        dx, dy, *link = probe
+        if not link:
+            found: list[tuple[Hashable, int]] = list(self._kinds.items())
+        elif dx or dy:
+            found = self._partitions.get((0, 0, *link)) or self._partition((0, 0, *link))
+        else:
+            cut = self._cut_columns(*link)
+            found = [(True, cut), (False, ~cut)]
+        by = -dy * self.frame.width - dx
+        partition = self._partitions[probe] = [(finding, shift(bits, by)) for finding, bits in found]
+        return partition
+
+    def _tile_kinds(self) -> dict[str | Tile, int]:
+        board, frame = self.board, self.frame
+        left, right = max(0, frame.x), frame.x + frame.width
+        rows = (
+            board.rows[y][left:right] if 0 <= y < board.height else ""
+            for y in range(frame.y, frame.y + frame.height)
+        )
+        text = "".join((_OFF_MAP * (left - frame.x) + row).ljust(frame.width, _OFF_MAP) for row in rows)[::-1]
+        zeros = dict.fromkeys(map(ord, set(text)), "0")
+        kinds: dict[str | Tile, int] = {
+            chr(key): int(text.translate(zeros | {key: "1"}), 2) for key in sorted(zeros)
+        }
+        painted: dict[Tile, list[Column]] = {}
+        for column, tile in board.painted.items():
+            if frame.contains(*column):
+                painted.setdefault(tile, []).append(column)
+        repainted: dict[str | Tile, int] = {tile: frame.mask(columns) for tile, columns in painted.items()}
+        untouched = ~sum(repainted.values())
+        return {kind: bits & untouched for kind, bits in kinds.items()} | repainted
+
+    def _cut_columns(self, dx: int, dy: int, graze: int) -> int:
+        """Where a thin wall or door cuts one step. Only edited columns are worked out afresh."""
+        board, frame, cuts, frames = self.board, self.frame, self._cache.cuts, self._cache.frames
+        assert board.walls
+
+        def cut(on: Board, columns: Iterable[Column]) -> list[Column]:
+            return [(x, y) for x, y in columns if on.walled((x, y), (x + dx, y + dy), bool(graze))]
+
+        if (bits := frames.get(key := (*frame, dx, dy, graze))) is None:
+            xs = range(frame.x // PATCH, (frame.x + frame.width) // PATCH + 1)
+            found = []
+            for patch in product(xs, range(frame.y // PATCH, (frame.y + frame.height) // PATCH + 1)):
+                if (columns := cuts.get((*patch, dx, dy, graze))) is None:
+                    self._work(len(near := board.walls.near(patch)))
+                    columns = cuts.keep(
+                        (*patch, dx, dy, graze), cut(board.unedited, near), 200 + 30 * len(near)
+                    )
+                found += columns
+            bits = frames.keep(key, frame.mask(found), 200 + frame.width * frame.height // 8)
+        edited = [column for column in board.edited if frame.contains(*column)]
+        return bits & ~frame.mask(edited) | frame.mask(cut(board, edited))

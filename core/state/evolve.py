@@ -1,0 +1,406 @@
+"""What each event does to the state. Nothing here rolls, refuses or consults a rule."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from functools import partial
+from typing import Any, TypeVar, get_args, get_type_hints
+
+from msgspec.structs import asdict, replace
+
+from ...events import AnyEvent, Event, Sheet, Square, changes, journeys, moves, reactions, turns
+from ..space.geometry import offset
+from .machine import NEXT_PHASE, trigger
+from .model import Roster, State, Status, Traps, Window
+
+Effect = Callable[[State, Any], None]
+E = TypeVar("E", bound=Effect)
+
+
+class OutOfPhase(Exception):
+    """The turn machine has no transition for this event."""
+
+
+def _out_of(phase: str, state: State, event: Event) -> None:
+    raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {phase}")
+
+
+EFFECTS: dict[str, dict[type[Event], tuple[Any, Effect]]] = {
+    phase: dict.fromkeys(get_args(AnyEvent), (phase, partial(_out_of, phase))) for phase in NEXT_PHASE
+}
+"""By phase and event, the next phase and the effect. The two hottest loops read it without `evolve`."""
+
+
+def evolve(state: State, event: Event) -> None:
+    state.phase, effect = EFFECTS[state.phase][type(event)]
+    effect(state, event)
+
+
+def _effect(function: E) -> E:
+    """Register a function for the events that its annotation names."""
+    hint = get_type_hints(function)["event"]
+    for kind in get_args(hint) or (hint,):
+        for phase, allowed in NEXT_PHASE.items():
+            if kind in allowed:
+                EFFECTS[phase][kind] = allowed[kind], function
+    return function
+
+
+def _set_status(state: State, who: str, **fields: Any) -> None:
+    state.status[who] = replace(state.status[who], **fields)
+
+
+def _set_sheet(state: State, sheet: Sheet) -> None:
+    # Callers hold the event, and could change the tables in its sheet.
+    state.creatures = Roster({**state.creatures, sheet.id: deepcopy(sheet)})
+
+
+def _relocate(state: State, who: str, to: Square) -> None:
+    """Being moved by anything else drops the rest of a paused path, a run-up and a slide."""
+    state.at[who] = to
+    if move := state.moves.get(who):
+        state.moves[who] = replace(move, paces=0, heading=None)
+    if state.status[who].paces:
+        _set_status(state, who, paces=0)
+    state.rulings = tuple(replace(r, path=()) if r.who == who and r.path else r for r in state.rulings)
+    if state.window and state.window.mover == who:
+        state.window = replace(state.window, path=())
+
+
+def _stop_awaiting(state: State, who: str) -> None:
+    if window := state.window:
+        state.window = replace(window, awaiting=tuple(other for other in window.awaiting if other != who))
+
+
+@_effect
+def _only_told(
+    state: State,
+    event: turns.TurnEnded
+    | moves.Routed
+    | moves.Searched
+    | moves.Collided
+    | moves.UpkeepDue
+    | moves.UpkeepPaid
+    | moves.UpkeepWaived
+    | reactions.ReactionsResumed
+    | journeys.ParadoxCaused
+    | journeys.Checked
+    | changes.Noted,
+) -> None:
+    """These change the phase at most."""
+
+
+# Turns and actions
+
+
+@_effect
+def _turn_started(state: State, event: turns.TurnStarted) -> None:
+    state.turn = state.actor = event.who
+    state.round, state.turn_origin = event.round, state.origin
+    if state.take_backs:
+        state.take_backs = {}
+    if event.pools is not None:
+        _refreshed(state, event)  # type: ignore[arg-type]
+
+
+@_effect
+def _refreshed(state: State, event: turns.Refreshed) -> None:
+    old = state.status[event.who]
+    new = replace(
+        old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0, paces=0
+    )
+    state.status[event.who] = new
+
+
+@_effect
+def _resumed(state: State, event: turns.TurnResumed | turns.MoveResumed) -> None:
+    state.actor, state.window = event.who, None
+
+
+@_effect
+def _action_taken(state: State, event: turns.ActionTaken | turns.ActionInterposed) -> None:
+    old = state.status[event.who]
+    pools = old.pools.copy()
+    for pool, price in event.paid.items():
+        pools[pool] -= price
+    state.status[event.who] = replace(old, pools=pools, taken=(*old.taken, event.action))
+
+
+@_effect
+def _move_opened(state: State, event: turns.MoveOpened | moves.ModeSwitched) -> None:
+    state.moves[event.who] = event.move
+    if state.status[event.who].mode != event.mode:
+        _set_status(state, event.who, mode=event.mode)
+
+
+@_effect
+def _move_adjusted(state: State, event: turns.MoveAdjusted) -> None:
+    state.moves[event.who] = event.move
+
+
+@_effect
+def _move_closed(state: State, event: turns.MoveClosed | turns.MoveLapsed) -> None:
+    who = event.who
+    old, paces = state.status[who], state.moves.pop(who).paces
+    new = replace(old, covered=old.covered + event.covered, carry=event.carry, paces=paces)
+    state.status[who] = new
+    if who == state.actor:
+        state.window, state.rulings = None, ()
+
+
+@_effect
+def _pool_changed(state: State, event: turns.PoolChanged) -> None:
+    pools = state.status[event.who].pools
+    _set_status(state, event.who, pools=pools | {event.pool: pools.get(event.pool, 0) + event.by})
+
+
+@_effect
+def _rolled(state: State, event: turns.Rolled) -> None:
+    state.rolled += len(event.faces)
+
+
+@_effect
+def _damaged(state: State, event: turns.Damaged) -> None:
+    _set_status(state, event.who, damage=state.status[event.who].damage + event.amount)
+
+
+# Movement
+
+
+@_effect
+def _moved(state: State, event: moves.Moved) -> None:
+    who = event.who
+    move = state.moves[who]
+    spent, paces = move.spent, move.paces
+    for price in event.prices:
+        spent += price
+        paces += 1
+    state.at[who] = event.path[-1]
+    state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
+
+
+@_effect
+def _jumped(state: State, event: moves.Jumped) -> None:
+    _moved(state, event)
+    _relocate(state, event.who, event.path[-1])
+
+
+@_effect
+def _slid(state: State, event: moves.Slid) -> None:
+    who, to = event.who, event.path[-1]
+    state.moves[who] = replace(state.moves[who], heading=offset(state.at[who], to))
+    state.at[who] = to
+
+
+@_effect
+def _tunnelled(state: State, event: moves.Tunnelled) -> None:
+    state.board = state.board.with_tunnels(event.squares)
+
+
+@_effect
+def _posture_changed(state: State, event: moves.PostureChanged) -> None:
+    _set_status(state, event.who, posture=event.posture)
+
+
+@_effect
+def _overlapped(state: State, event: moves.Overlapped) -> None:
+    state.moves[event.who] = replace(state.moves[event.who], refuge=(event.refuge, event.mode))
+
+
+@_effect
+def _put(state: State, event: moves.Retreated | changes.Placed) -> None:
+    _relocate(state, event.who, event.to)
+    _set_status(state, event.who, mode=event.mode)
+
+
+@_effect
+def _sank(state: State, event: moves.Sank) -> None:
+    _relocate(state, event.who, event.to)
+
+
+@_effect
+def _teleported(state: State, event: moves.Teleported) -> None:
+    who = event.who
+    _relocate(state, who, event.to)
+    if event.price:
+        state.moves[who] = replace(state.moves[who], spent=state.moves[who].spent + event.price)
+
+
+@_effect
+def _displaced(state: State, event: moves.Displaced) -> None:
+    _relocate(state, event.who, event.path[-1])
+
+
+@_effect
+def _landed(state: State, event: moves.Landed) -> None:
+    _set_status(state, event.who, mode="walk")
+
+
+@_effect
+def _fell(state: State, event: moves.Fell) -> None:
+    _relocate(state, event.who, event.to)
+    _set_status(state, event.who, mode="walk")
+
+
+@_effect
+def _trap_triggered(state: State, event: moves.TrapTriggered) -> None:
+    trap = event.trap
+    if trap.repeat:
+        _trap_set(
+            state, changes.TrapSet(replace(trap, hidden=state.creatures[event.who].hidden and trap.hidden))
+        )
+    else:
+        _trap_removed(state, changes.TrapRemoved(trap.at))
+
+
+# Reactions and rulings
+
+
+@_effect
+def _move_paused(state: State, event: reactions.MovePaused) -> None:
+    state.window = Window(event.window, event.who, event.path)
+
+
+@_effect
+def _reaction_offered(state: State, event: reactions.ReactionOffered) -> None:
+    assert state.window
+    state.window = replace(state.window, awaiting=(*state.window.awaiting, event.who))
+
+
+@_effect
+def _reaction_answered(state: State, event: reactions.ReactionAnswered) -> None:
+    _stop_awaiting(state, event.who)
+    if event.take:
+        _pool_changed(state, turns.PoolChanged(event.who, "reactions", -1, "reaction"))
+
+
+@_effect
+def _ruling_requested(state: State, event: reactions.RulingRequested) -> None:
+    state.rulings = (*state.rulings, event.ruling)
+
+
+@_effect
+def _ruled(state: State, event: reactions.Ruled) -> None:
+    first = next(ruling for ruling in state.rulings if ruling.who == event.who)
+    state.rulings = tuple(ruling for ruling in state.rulings if ruling is not first)
+
+
+@_effect
+def _passage_opened(state: State, event: reactions.PassageOpened) -> None:
+    _set_status(state, event.who, passes=(*state.status[event.who].passes, event.target))
+
+
+# Off the grid
+
+
+@_effect
+def _travelled(state: State, event: journeys.Travelled) -> None:
+    for who in event.party:
+        _set_status(state, who, activity=event.activity)
+
+
+@_effect
+def _rested(state: State, event: journeys.Rested) -> None:
+    _set_status(state, event.who, activity=None, conditions=())
+
+
+@_effect
+def _embarked(state: State, event: journeys.Embarked) -> None:
+    _set_status(state, event.who, voyage=event.voyage)
+
+
+@_effect
+def _waited(state: State, event: journeys.Waited) -> None:
+    if voyage := state.status[event.who].voyage:
+        _set_status(state, event.who, voyage=replace(voyage, waited=voyage.waited + (event.seconds or 0)))
+
+
+@_effect
+def _arrived(state: State, event: journeys.Arrived) -> None:
+    named = {field: name for field, name in asdict(event).items() if name and field != "who"}
+    _set_status(state, event.who, voyage=None, whereabouts=state.status[event.who].whereabouts | named)
+
+
+@_effect
+def _afflicted(state: State, event: journeys.Afflicted) -> None:
+    _set_status(state, event.who, conditions=(*state.status[event.who].conditions, event.condition))
+
+
+@_effect
+def _challenge_set(state: State, event: journeys.ChallengeSet) -> None:
+    state.challenge = event.challenge
+
+
+@_effect
+def _challenge_ended(state: State, event: journeys.ChallengeEnded) -> None:
+    state.challenge = None
+
+
+# The host's changes
+
+
+@_effect
+def _creature_added(state: State, event: changes.CreatureAdded) -> None:
+    _set_sheet(state, event.sheet)
+    state.at[event.who] = event.at
+    state.status[event.who] = Status(event.mode, event.pools.copy())
+    state.order = (*state.order, event.who)
+
+
+@_effect
+def _creature_removed(state: State, event: changes.CreatureRemoved) -> None:
+    who = event.who
+    del state.at[who], state.status[who]
+    state.creatures = Roster({id: sheet for id, sheet in state.creatures.items() if id != who})
+    state.order = tuple(id for id in state.order if id != who)
+    state.rulings = tuple(ruling for ruling in state.rulings if who not in (ruling.who, ruling.target))
+    _stop_awaiting(state, who)
+
+
+@_effect
+def _creature_changed(state: State, event: changes.CreatureChanged) -> None:
+    _set_sheet(state, event.sheet)
+
+
+@_effect
+def _hidden_or_revealed(state: State, event: changes.Hidden | changes.Revealed) -> None:
+    _set_sheet(state, replace(state.creatures[event.who], hidden=isinstance(event, changes.Hidden)))
+
+
+@_effect
+def _reordered(state: State, event: changes.Reordered) -> None:
+    state.order = event.order
+
+
+@_effect
+def _painted(state: State, event: changes.Painted) -> None:
+    state.board = state.board.with_tiles(event.columns, event.tile)
+
+
+@_effect
+def _door_set(state: State, event: changes.DoorSet) -> None:
+    state.board = state.board.with_door(event.door, event.open)
+
+
+@_effect
+def _trap_set(state: State, event: changes.TrapSet) -> None:
+    state.traps = Traps(state.traps | {event.trap.at: event.trap})
+
+
+@_effect
+def _trap_removed(state: State, event: changes.TrapRemoved) -> None:
+    state.traps = Traps(state.traps)
+    del state.traps[event.at]
+
+
+@_effect
+def _upgraded(state: State, event: changes.Upgraded) -> None:
+    state.edition = event.edition
+
+
+@_effect
+def _undone_or_redone(state: State, event: changes.Undone | changes.Redone) -> None:
+    if isinstance(event, changes.Undone):
+        state.redo_to = event.back
+    if kept := event.kept:
+        state.edition = kept.edition or state.edition
+        state.take_backs = dict(kept.take_backs or state.take_backs)

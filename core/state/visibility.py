@@ -1,0 +1,278 @@
+"""What a seat may know: of a state, and of the events that led to it.
+
+`VISIBLE` says which fields of each event, and of each value in one, a seat may see. An event or a field
+that it leaves out is secret, so a new one stays secret until it is given its row.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from msgspec import NODEFAULT, Struct, inspect
+from msgspec.structs import fields, replace
+
+from ...events import UNSEEN, Event, OpenMove, Sheet, Tile, Trap, changes, journeys, moves, reactions, turns
+from .evolve import evolve
+from .model import Roster, State
+
+SPECTATOR = ""
+"""The seat that controls nothing, since no controller has this name."""
+
+
+class Sight(NamedTuple):
+    """A seat, the state just before an event, and the creatures that it then sees."""
+
+    seat: str
+    state: State
+    seen: Roster
+
+
+def _if_seen(event: Any, sight: Sight) -> Any:
+    return event if event.who in sight.seen else None
+
+
+def _always(value: Any, sight: Sight) -> Any:
+    return value
+
+
+def _never(value: Any, sight: Sight) -> None:
+    return None
+
+
+def _unnamed_target(value: Any, sight: Sight) -> Any:
+    """Anything that `who` aims at a `target`."""
+    if value.who not in sight.seen:
+        return None
+    return value if value.target is None or value.target in sight.seen else replace(value, target=UNSEEN)
+
+
+def _open_move(move: OpenMove, sight: Sight) -> OpenMove:
+    """The line of a charge would lead to its target."""
+    return (
+        move if move.target is None or move.target in sight.seen else replace(move, target=UNSEEN, track=())
+    )
+
+
+def _turn_started(event: turns.TurnStarted, sight: Sight) -> turns.TurnStarted:
+    return event if event.who in sight.seen else turns.TurnStarted(UNSEEN, event.round)
+
+
+def _resumed(event: Any, sight: Sight) -> Any:
+    """It would show that a hidden creature had cut in."""
+    return _if_seen(event, sight) if sight.state.actor in sight.seen else None
+
+
+def _travelled(event: journeys.Travelled, sight: Sight) -> journeys.Travelled | None:
+    party = tuple(who for who in event.party if who in sight.seen)
+    if party == event.party:
+        return _if_seen(event, sight)  # type: ignore[no-any-return]
+    return replace(event, who=party[0], party=party, effects={}) if party else None  # Effects add up members.
+
+
+def _new_sheet(event: changes.CreatureAdded | changes.CreatureChanged, sight: Sight) -> Event | None:
+    if not event.sheet.hidden or event.sheet.controller == sight.seat:
+        return event
+    return changes.Hidden(event.who) if event.who in sight.seen else None
+
+
+def _reordered(event: changes.Reordered, sight: Sight) -> changes.Reordered | None:
+    old, new = (
+        tuple(who for who in order if who in sight.seen) for order in (sight.state.order, event.order)
+    )
+    return None if new == old else changes.Reordered(new)
+
+
+def _trap_set(event: changes.TrapSet, sight: Sight) -> Event | None:
+    return _trap_removed(changes.TrapRemoved(event.trap.at), sight) if event.trap.hidden else event
+
+
+def _trap_removed(event: changes.TrapRemoved, sight: Sight) -> changes.TrapRemoved | None:
+    return event if event.at in sight.state.traps.in_sight else None
+
+
+def _noted(event: changes.Noted, sight: Sight) -> changes.Noted | None:
+    return None if event.secret or not (event.who is None or event.who in sight.seen) else event
+
+
+class Row(NamedTuple):
+    fields: str
+    show: Callable[[Any, Sight], Any] = _if_seen
+    """What the seat is shown in its place, if anything."""
+
+
+_ACTION = Row("who action paid label target", _unnamed_target)
+_CLOSING = Row("who cause covered abandoned carry")
+_PATH = Row("who path prices cost causes")
+
+VISIBLE: dict[type[Struct], Row] = {
+    turns.TurnStarted: Row("who round pools", _turn_started),
+    turns.TurnEnded: Row("who"),
+    turns.TurnResumed: Row("who", _resumed),
+    turns.Refreshed: Row("who pools"),
+    turns.ActionTaken: _ACTION,
+    turns.ActionInterposed: _ACTION,
+    turns.MoveOpened: Row("who mode move"),
+    turns.MoveAdjusted: Row("who move by cause"),
+    turns.MoveResumed: Row("who", _resumed),
+    turns.MoveClosed: _CLOSING,
+    turns.MoveLapsed: _CLOSING,
+    turns.PoolChanged: Row("who pool by cause"),
+    turns.Rolled: Row("who dice faces total cause supplied"),
+    turns.Damaged: Row("who amount kind cause unresisted"),
+    moves.Moved: _PATH,
+    moves.Jumped: _PATH,
+    moves.Slid: _PATH,
+    moves.Tunnelled: Row("squares", _always),  # The digger is revealed first.
+    moves.Searched: Row("who squares"),
+    moves.PostureChanged: Row("who posture"),
+    moves.Routed: Row("who path"),
+    moves.Overlapped: Row("", _never),  # The one overlapped may be hidden.
+    moves.Retreated: Row("who to mode"),
+    moves.ModeSwitched: Row("who mode left move"),
+    moves.UpkeepDue: Row("who"),
+    moves.UpkeepPaid: Row("who cost"),
+    moves.UpkeepWaived: Row("who"),
+    moves.Sank: Row("who to"),
+    moves.Landed: Row("who"),
+    moves.Fell: Row("who to height"),
+    moves.Displaced: Row("who force path"),
+    moves.Collided: Row("who square remaining"),
+    moves.Teleported: Row("who to price cost"),
+    moves.TrapTriggered: Row("who trap"),
+    reactions.MovePaused: Row("who window path"),
+    reactions.ReactionOffered: Row("who target", _unnamed_target),
+    reactions.ReactionAnswered: Row("who take"),
+    reactions.ReactionsResumed: Row("who"),
+    reactions.RulingRequested: Row("who ruling"),
+    reactions.Ruled: Row("who about success"),
+    reactions.PassageOpened: Row("who target", _unnamed_target),
+    journeys.Travelled: Row(
+        "who party scale distance unit seconds means pace activity to effects", _travelled
+    ),
+    journeys.Rested: Row("who"),
+    journeys.Embarked: Row("who voyage"),
+    journeys.Waited: Row("who seconds"),
+    journeys.Arrived: Row("who place era"),
+    journeys.ParadoxCaused: Row("who"),
+    journeys.Afflicted: Row("who condition"),
+    journeys.Checked: Row("who skill dc total success"),
+    journeys.ChallengeSet: Row("challenge", _always),
+    journeys.ChallengeEnded: Row("name success", _always),
+    changes.CreatureAdded: Row("who sheet at mode pools", _new_sheet),
+    changes.CreatureRemoved: Row("who"),
+    changes.CreatureChanged: Row("who sheet", _new_sheet),
+    changes.Placed: Row("who to mode"),
+    changes.Hidden: Row("who"),
+    changes.Revealed: Row("who at", _always),
+    changes.Reordered: Row("order", _reordered),
+    changes.Painted: Row("columns tile", _always),
+    changes.DoorSet: Row("door open", _always),
+    changes.TrapSet: Row("trap", _trap_set),
+    changes.TrapRemoved: Row("at", _trap_removed),
+    changes.Noted: Row("kind text who data", _noted),
+    changes.Upgraded: Row("edition", _always),
+    changes.Undone: Row("to back", _always),  # To those who saw what it takes back: see `reports`.
+    changes.Redone: Row("to", _always),
+    # The values in events
+    changes.Edition: Row("format revision", _always),
+    journeys.Challenge: Row("name successes failures dc passed failed", _always),
+    journeys.Voyage: Row("scale means to seconds waited distance unit conditions through_time", _always),
+    reactions.Ruling: Row("who about target opens path risk dc", _unnamed_target),
+    OpenMove: Row(
+        "action grant limit spent multiple flat tolls safe_until target track area paces heading", _open_move
+    ),
+    Sheet: Row("id side speeds stats size reach knees controller hidden can_move can_react", _always),
+    Tile: Row(
+        "wall floor difficult stairs unstable slippery trap water eddies current "
+        "turbulence wind strong tunnels",
+        _always,
+    ),
+    Trap: Row("at damage kind halt repeat teleport hidden", _always),
+}
+
+
+def shown(value: Any, sight: Sight) -> Any:
+    """An event or a value as a seat sees it, or None."""
+    row = VISIBLE.get(type(value))
+    value = row and row.show(value, sight)
+    if value is None:
+        return None
+    kind: Any = type(value)
+    secret, nested = _parts(kind)
+    if not (secret or nested):
+        return value
+    if NODEFAULT in secret.values():
+        return None
+    return replace(value, **secret, **{name: _shown_within(getattr(value, name), sight) for name in nested})
+
+
+def _shown_within(field: Any, sight: Sight) -> Any:
+    if isinstance(field, tuple):
+        return tuple(_shown_within(item, sight) for item in field)
+    return shown(field, sight) if isinstance(field, Struct) else field
+
+
+@cache
+def _parts(kind: type[Struct]) -> tuple[dict[str, Any], list[str]]:
+    """The secret fields with the defaults that stand in for them, and the visible ones that hold values."""
+    visible = VISIBLE[kind].fields.split() if kind in VISIBLE else []
+    secret = {
+        field.name: field.default if field.default_factory is NODEFAULT else field.default_factory()
+        for field in fields(kind)
+        if field.name not in visible
+    }
+    return secret, [
+        f.name for f in fields(kind) if f.name in visible and _holds_values(inspect.type_info(f.type))
+    ]
+
+
+def _holds_values(shape: Any) -> bool:
+    inner = (
+        *getattr(shape, "types", ()),
+        *getattr(shape, "item_types", ()),
+        getattr(shape, "item_type", None),
+    )
+    return isinstance(shape, inspect.StructType) or any(part and _holds_values(part) for part in inner)
+
+
+def sights(events: Sequence[Event], before: State, after: State, seat: str) -> Iterator[tuple[Event, Sight]]:
+    """Each event of a commit, with what the seat saw just before it."""
+    seen = before.creatures.seen_by(seat)
+    if seen is after.creatures and before.traps is after.traps and before.order is after.order:
+        sight = Sight(seat, before, seen)  # It sees everyone throughout.
+        yield from ((event, sight) for event in events)
+        return
+    state = before.copy()
+    for event in events:
+        yield event, Sight(seat, state, state.creatures.seen_by(seat))
+        evolve(state, event)
+
+
+def view(state: State, seat: str) -> State:
+    """The state without what is hidden from a seat; the same object if nothing is."""
+    seen, traps = state.creatures.seen_by(seat), state.traps.in_sight
+    if seen is state.creatures and traps is state.traps:
+        return state
+    sight, acting = Sight(seat, state, seen), state.actor in seen
+    return State(
+        board=state.board,
+        creatures=seen,
+        traps=traps,
+        at={who: state.at[who] for who in seen},
+        moves={who: _open_move(move, sight) for who, move in state.moves.items() if who in seen},
+        status={who: state.status[who] for who in seen},
+        order=tuple(who for who in state.order if who in seen),
+        round=state.round,
+        turn=state.turn if state.turn in seen else UNSEEN,
+        actor=state.actor if acting else UNSEEN,
+        phase=state.phase if acting else "ready",
+        window=state.window if acting else None,
+        rulings=tuple(filter(None, (shown(ruling, sight) for ruling in state.rulings if acting))),
+        challenge=state.challenge,
+        origin=state.origin,
+        turn_origin=state.turn_origin,
+        redo_to=state.redo_to,
+        restored=state.restored,
+        take_backs=state.take_backs,
+        edition=state.edition,
+    )

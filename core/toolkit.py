@@ -1,0 +1,31 @@
+"""What adapters need of the core, beyond what hosts do. It may change between releases."""
+
+from .dice import parse_dice as parse_dice
+from .errors import no_such as no_such
+from .game import protocol as protocol
+from .game.audit import SuppliedDice as SuppliedDice, Unjudged as Unjudged
+from .game.protocol import a_page_of as a_page_of, encode as encode
+from .game.seat import Participant as Participant, unshared as unshared
+from .log.reader import UNREADABLE as UNREADABLE, Log as Log, find_encounter as find_encounter
+from .log.store import one_page as one_page
+from .logging import LOGGER as LOGGER, log as log
+from .parsing import keyword as keyword, read_as as read_as
+from .questions import requests as requests
+from .questions.answers import DoorState as DoorState
+from .questions.changes import transitions_from as transitions_from
+from .questions.requests import AnyQuestion as AnyQuestion, Question as Question
+from .questions.svg import GREY as GREY, SIDES as SIDES, tile_colour as tile_colour
+from .rulebooks.catalogue import (
+    BUILT_IN as BUILT_IN,
+    DEFAULT as DEFAULT,
+    AnyCommand as AnyCommand,
+    Recorded as Recorded,
+    Rulebooks as Rulebooks,
+    rulebooks_by_name as rulebooks_by_name,
+)
+from .rules.reactions import ATTACK as ATTACK
+from .space.board import Board as Board
+from .space.geometry import Metric as Metric, tidy as tidy
+from .space.walls import Walls as Walls
+from .state.machine import PHASES as PHASES, refusals as refusals
+from .state.visibility import SPECTATOR as SPECTATOR
