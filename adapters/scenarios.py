@@ -8,7 +8,7 @@ from warnings import warn
 
 from ..core import BadInput, Rulebook, Scenario
 from ..core.toolkit import DEFAULT, AnyCommand, keyword, no_such, read_as, rulebooks_by_name
-from ..events.values import Text, Value
+from ..events import Text, Value
 from .files import beside, naming, read_table
 from .maps.pictures import UVTT_SUFFIXES, read_picture
 from .maps.starts import Entrant, placed

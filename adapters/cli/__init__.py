@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ...core import FootfallError
-from .common import Failure, safe, warn
+from .render.terminal import Failure, safe, warn
 
 COMMANDS = (
     *("demo", "run", "pipe", "serve"),
@@ -24,10 +24,10 @@ class _Commands(click.Group):
         return super().main(*args, **{**options, "windows_expand_args": False})
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS]  # Once imported, the modules `list` and `map` shadow those built-ins here.
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f".{cmd_name}", __name__).command if cmd_name in COMMANDS else None
+        return import_module(f".commands.{cmd_name}", __name__).command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):

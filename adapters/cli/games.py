@@ -12,7 +12,7 @@ from ...core.toolkit import Log, find_encounter, no_such, rulebooks_by_name
 from ...events import limits
 from ..scenarios import installed_rulebooks, read_scenario
 from ..stores import open_store
-from .common import escaped, warn
+from .render.terminal import escaped, warn
 
 
 class Billing(Struct):
@@ -47,7 +47,7 @@ def _load(store: Store, id: str | None) -> Encounter:
 
 
 @contextmanager
-def reading(location: str | Path, id: str | None, version: int | None = None) -> Iterator[Encounter]:
+def open_to_read(location: str | Path, id: str | None, version: int | None = None) -> Iterator[Encounter]:
     """A stored game, rebuilt from its first event. It takes no lock, so the game may be in play."""
     with open_store(location, readonly=True) as store:
         id = find_encounter(store, id)
@@ -78,7 +78,7 @@ def default_id(scenario: Path) -> str:
 
 
 @contextmanager
-def playing(location: str | None, id: str | None, path: Path | None) -> Iterator[Encounter]:
+def open_to_play(location: str | None, id: str | None, path: Path | None) -> Iterator[Encounter]:
     """As `carry_on`, with the scenario read first, so that a bad one leaves no empty store behind."""
     scenario = read_scenario(path) if path else None
     with open_store(location, create=path is not None) as store:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...core import BadInput, Encounter, Refused, Scenario
 from ...core.toolkit import Question, protocol
 from ..files import naming, read_text
-from .telling import Teller
+from .render.commits import CommitPrinter
 
 
 class Step(NamedTuple):
@@ -43,15 +43,15 @@ def _entries(text: str) -> Iterator[tuple[str, str]]:
         raise BadInput(f"This is not valid JSON: {error}.") from None
 
 
-def play(game: Encounter, steps: Iterable[Step], teller: Teller) -> None:
+def play(game: Encounter, steps: Iterable[Step], printer: CommitPrinter) -> None:
     """Play until the first refusal, which is raised with its place in the script."""
     for place, request in steps:
         before = game.state
         try:
             if isinstance(request, Question):
-                teller.answer(game, request)
+                printer.answer(game, request)
             elif (commit := game.submit(request)).version > before.version:  # Not a repeated id.
-                teller.tell(commit, before, game)
+                printer.commit(commit, before, game)
         except Refused as refusal:
             refusal.message = f"{place}: {refusal.message}"
             raise

@@ -9,9 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...core import BadInput
-from ...events import limits
-from ...events.terrain import LEGEND, Door, Line, Map, Tile, Trap
-from ...events.values import Column
+from ...events import LEGEND, Column, Door, Line, Map, Tile, Trap, limits
 
 Changes = Mapping[str, Any]
 """Some of a tile's fields. The others stay as they are."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from math import ceil, dist, floor
 
-from ...events.terrain import Line, Point
+from ...events import Line, Point
 from .canvas import Span
 
 Segment = tuple[Point, Point]

@@ -9,9 +9,7 @@ from msgspec.structs import replace
 
 from ...core import BadInput
 from ...core.toolkit import Walls
-from ...events import limits
-from ...events.terrain import Door, Line, Map, Point
-from ...events.values import Column
+from ...events import Column, Door, Line, Map, Point, limits
 from .canvas import Canvas
 from .lines import Segment, along, projection, snapped
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...core import BadInput
 from ...core.toolkit import no_such
-from ...events.terrain import LEGEND, Tile
+from ...events import LEGEND, Tile
 from ..files import read_text
 from .canvas import Canvas
 

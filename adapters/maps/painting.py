@@ -7,8 +7,7 @@ from msgspec.structs import asdict, replace
 
 from ...core import BadInput
 from ...core.toolkit import keyword, no_such, read_as
-from ...events.terrain import Height, Tile, Trap
-from ...events.values import Column, Name
+from ...events import Column, Height, Name, Tile, Trap
 from .canvas import Canvas, Span
 
 

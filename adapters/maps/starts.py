@@ -8,9 +8,7 @@ from msgspec.structs import asdict, replace
 
 from ...core import BadInput
 from ...core.toolkit import Board, keyword, no_such
-from ...events import limits
-from ...events.creatures import Creature
-from ...events.values import Column, Name, Place
+from ...events import Column, Creature, Name, Place, limits
 from .table import Chart
 
 _HEROES = "player", "players", "hero", "heroes"

@@ -8,9 +8,7 @@ from msgspec.structs import replace
 
 from ...core import BadInput
 from ...core.toolkit import Board, keyword, no_such
-from ...events import limits
-from ...events.terrain import Map, Trap
-from ...events.values import Column, Name, Text
+from ...events import Column, Map, Name, Text, Trap, limits
 from ..extras import missing
 from ..files import beside, json_outline, naming, read_json, read_text
 from .canvas import Canvas

@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 from msgspec import DecodeError, Meta, Struct, ValidationError, field, json
 
 from ...core import BadInput
-from ...events import limits
-from ...events.terrain import Door, Point, Tile
+from ...events import Door, Point, Tile, limits
 from ..files import read_text
 from .canvas import Canvas
 from .lines import clipped

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from ...core import BadInput, Encounter, FootfallError, Refused, UnknownEncounter
 from ...core.toolkit import Participant, Question, log, protocol
-from ...events import limits
-from ...events.records import Commit
+from ...events import Commit, limits
 
 Answer = tuple[int, bytes]
 """An HTTP status, and JSON."""

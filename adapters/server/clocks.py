@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ...core import BadInput, Command, Encounter, Refused, Situation, Undo
 from ...core.toolkit import Log
-from ...events.records import Commit
+from ...events import Commit
 
 MARK = "timeout@"
 """A default command's id starts with this, so that the log tells it from a choice."""

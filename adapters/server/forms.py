@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...events.values import Name, Value
+from ...events import Name, Value
 
 
 class NewEncounter(Value):

@@ -8,8 +8,7 @@ from msgspec.structs import fields
 
 from ...core import BoardState, Permission, Preview, Receipt, Relation, Report, Route, Situation, Spared
 from ...core.toolkit import PHASES, AnyCommand, AnyQuestion, Recorded, refusals
-from ...events.catalogue import AnyEvent
-from ...events.values import Name, Number
+from ...events import AnyEvent, Name, Number
 from ..scenarios import ScenarioTable
 from .access import Access
 from .forms import Invitations, Listing, Login

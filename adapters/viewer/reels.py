@@ -6,8 +6,7 @@ from msgspec import Struct
 
 from ...core import Viewpoint
 from ...core.toolkit import encode, rulebooks_by_name, tile_colour
-from ...events import limits
-from ...events.values import Number
+from ...events import Number, limits
 from ..narration import narrate
 from .marks import Mark, journey, marks
 from .scenes import Scenes

@@ -10,8 +10,7 @@ from msgspec.structs import asdict, astuple
 
 from ...core import BadInput, Refused, Viewpoint
 from ...core.toolkit import tile_colour
-from ...events.moves import Moved, Routed
-from ...events.values import Column, Event, Square
+from ...events import Column, Event, Moved, Routed, Square
 
 _PLAIN_STEPS = frozenset({Moved, Routed})
 """Most commits hold only these, which leave the threats to the mover as they were."""

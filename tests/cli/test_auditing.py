@@ -3,8 +3,7 @@ from threading import Timer
 
 import pytest
 
-from footfall.adapters import executors
-from footfall.adapters.auditing import audit_games, find_games
+from footfall.adapters.auditing import audit_games, executors, find_games
 from footfall.events.chain import SEAL, Chain
 
 

@@ -2,14 +2,14 @@ from games import creature, foe, grid, start
 from rich.cells import cell_len
 from rich.console import Console
 
-from footfall.adapters.cli.drawing import draw
+from footfall.adapters.cli.render.board import Drawing
 from footfall.core import Door, Map, Paint, SetDoor, Tile, Trap
 
 
 def drawn(game, width=80, creatures=True):
     console = Console(width=width, color_system=None)
     with console.capture() as capture:
-        console.print(draw(game.board, game.state if creatures else None))
+        console.print(Drawing(game.board, game.state if creatures else None))
     return [line.rstrip() for line in capture.get().splitlines()]
 
 

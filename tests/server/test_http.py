@@ -23,7 +23,7 @@ from server.serving import (
     serving,
 )
 
-from footfall.adapters import workers
+from footfall.adapters.aio import workers
 from footfall.adapters.server import HOST, Server
 from footfall.core import Encounter, MemoryStore
 from footfall.events import limits

@@ -11,7 +11,7 @@ from postgres import PASSWORD, pooled, server, sql
 from stores.logs import at_once, command, log, play_to, played, records
 
 from footfall.adapters.stores import open_store, shown
-from footfall.adapters.stores.postgres_pool import SIZE
+from footfall.adapters.stores.postgres.pool import SIZE
 from footfall.core import Note, StoreError, Unsupported
 
 OURS = "FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'footfall'"

@@ -10,8 +10,9 @@ import pytest
 from games import picture
 from stores.logs import at_once, command, disk_full_at, log, play_to, played, records
 
-from footfall.adapters.stores import open_store, sqlite_file
-from footfall.adapters.stores.grouping import GroupCommit
+from footfall.adapters.stores import open_store
+from footfall.adapters.stores.sqlite import file as sqlite_file
+from footfall.adapters.stores.sqlite.group_commit import GroupCommit
 from footfall.core import DamagedLog, Encounter, StoreError, Unsupported
 from footfall.events.records import command_key
 

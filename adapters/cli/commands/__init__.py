@@ -1,0 +1,1 @@
+"""The commands of the command line, one module each. A module's `command` is what click runs."""

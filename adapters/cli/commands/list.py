@@ -1,0 +1,42 @@
+"""`footfall list`: the games in a store."""
+
+import click
+from msgspec import Struct
+
+from ....core import DamagedLog, Store, Unsupported
+from ...stores import open_store
+from ..games import billing
+from ..options import json_option
+from ..render.terminal import print_json, say, show, table
+
+
+class Entry(Struct, omit_defaults=True):
+    id: str
+    version: int
+    rulebook: str = ""
+    title: str = ""
+    problem: str = ""
+
+
+def _entry(store: Store, id: str) -> Entry:
+    try:
+        bill = billing(store, id)
+    except (DamagedLog, Unsupported) as error:
+        return Entry(id, store.head(id), problem=str(error))
+    return Entry(id, store.head(id), bill.rulebook, bill.title)
+
+
+@click.command("list")
+@click.argument("location", metavar="STORE")
+@json_option
+def command(location: str, as_json: bool) -> None:
+    """List the games in a store."""
+    with open_store(location, readonly=True) as store:
+        entries = [_entry(store, id) for id in store.encounters()]
+    if as_json:
+        print_json(encounters=entries)
+    elif entries:
+        rows = ((entry.id, entry.version, entry.rulebook, entry.title or entry.problem) for entry in entries)
+        show(table("id", "version", "rulebook", "title", rows=rows))
+    else:
+        say("It holds no game.")

@@ -1,0 +1,100 @@
+"""`footfall map`: what was understood of a map file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from msgspec import to_builtins
+from msgspec.structs import asdict, replace
+
+from ....core import BoardState
+from ....core.toolkit import Board, DoorState
+from ....events import Column, Line, Trap
+from ...files import naming
+from ...maps import Chart, read_map
+from ...maps.canvas import told
+from ...maps.table import is_map_file
+from ...scenarios import chart_scenario
+from ..options import json_option
+from ..render.board import Drawing, Glyph
+from ..render.terminal import print_json, say, show, table, warn
+
+_START = Glyph("@", "@", "bold green", "starting place")
+_MOST_LISTED = 40
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@json_option
+def command(file: Path, as_json: bool) -> None:
+    """Show what was understood of a map.
+
+    FILE is Universal VTT (.dd2vtt, .uvtt, .df2vtt), Tiled (.tmx, .tmj) or Moving AI (.map); or a scenario,
+    whose map is shown with its paint and its own meanings.
+    """
+    chart = read_map(file) if is_map_file(file) else chart_scenario(file)
+    with naming(file):
+        board = _board(chart)
+    squares = _squares(board)
+    if as_json:
+        keys = "width", "height", "ceiling", "rows", "legend", "walls", "doors", "traps"
+        learnt = {key: value for key, value in chart._asdict().items() if key != "map"}
+        print_json(**learnt, squares=squares, **{key: getattr(board, key) for key in keys})
+        return
+
+    origin = ", from ({:g}, {:g}) in the file".format(*chart.origin) if any(chart.origin) else ""
+    say(f"{file.name}: {chart.kind} map, {board.width} × {board.height} squares{origin}", "bold")
+    say()
+    show(Drawing(board, None, {column: _START for columns in chart.starts.values() for column in columns}))
+    segments = sum(len(wall) - 1 for wall in board.walls)
+    counts = [(kind, f"{count:,}") for kind, count in squares.items()]
+    _list(("squares", "count"), counts + [("thin wall segments", f"{segments:,}")] * bool(segments))
+    _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
+    _list(("trap at", "does"), [(str(list(trap.at)), _effect(trap)) for trap in board.traps])
+    _list(("starting place", "at"), [(name, _some(columns)) for name, columns in chart.starts.items()])
+    _list(("in the file", "taken as"), list(chart.readings.items()))
+    for warning in chart.warnings:
+        say()
+        warn(f"Warning: {warning}")
+
+
+def _board(chart: Chart) -> BoardState:
+    board = Board(chart.map)
+    doors = tuple(DoorState(**asdict(door)) for door in chart.map.doors)
+    size = board.width, board.height, board.ceiling
+    traps = tuple({trap.at: trap for trap in (*map(Trap, board.marked_traps), *chart.map.traps)}.values())
+    return BoardState("", "", "", 1, *size, board.rows, board.legend, (), chart.map.walls, doors, traps)
+
+
+def _squares(board: BoardState) -> dict[str, int]:
+    kinds: Counter[str] = Counter()
+    for key, count in Counter("".join(board.rows)).items():
+        kinds[told(to_builtins(replace(board.legend[key], trap=False))) or "floor"] += count
+    return dict(kinds.most_common())
+
+
+def _list(headers: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
+    if rows:
+        say()
+        show(table(*headers, rows=rows[:_MOST_LISTED]))
+    if len(rows) > _MOST_LISTED:
+        say(f"and {len(rows) - _MOST_LISTED:,} more, which --json lists", "dim")
+
+
+def _state(door: DoorState) -> str:
+    return ("open" if door.open else "closed") + (" window" if door.window else "")
+
+
+def _middle(line: Line) -> str:
+    x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*line, strict=True))
+    return f"({round(x, 2):g}, {round(y, 2):g})"
+
+
+def _effect(trap: Trap) -> str:
+    return told({key: value for key, value in to_builtins(trap).items() if key != "at"}) or "fires once"
+
+
+def _some(columns: list[Column]) -> str:
+    shown = " ".join(str(list(column)) for column in columns[:4])
+    return shown + (f" and {len(columns) - 4:,} more" if len(columns) > 4 else "")

@@ -1,0 +1,153 @@
+"""`footfall serve`: the server on its own, with a link to the live table for everyone at it."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from secrets import token_urlsafe
+from typing import TYPE_CHECKING
+
+import click
+
+from ....core import BadInput, Encounter, Store
+from ....core.toolkit import DEFAULT, LOGGER
+from ....events import limits
+from ...demos import demo_path
+from ...extras import missing
+from ...logging import start_logging
+from ...maps import read_picture
+from ...scenarios import scenario_picture
+from ...stores import open_store
+from ..games import carry_on, default_id
+from ..options import id_option
+from ..render.terminal import safe, warn
+
+if TYPE_CHECKING:
+    from ...server import Server
+
+SHOWN = 5
+"""With more encounters than this, links are printed only for the one that is named."""
+_SECONDS = click.FloatRange(0, min_open=True)
+
+
+@click.command("serve")
+@click.argument("scenario", required=False, type=click.Path(path_type=Path))
+@click.option("--log", metavar="LOG", help="Keep the games here. Those that are already there are served.")
+@id_option
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 for any.")
+@click.option("--picture", type=click.Path(path_type=Path), help="An image or Universal VTT file to draw on.")
+@click.option("--reaction-timeout", type=_SECONDS, metavar="SECONDS", help="Then reactions are declined.")
+@click.option("--ruling-timeout", type=_SECONDS, metavar="SECONDS", help="Then the attack or check fails.")
+@click.option("--turn-timeout", type=_SECONDS, metavar="SECONDS", help="Then the turn ends.")
+def command(
+    scenario: Path | None,
+    log: str | None,
+    id: str | None,
+    host: str,
+    port: int,
+    picture: Path | None,
+    reaction_timeout: float | None,
+    ruling_timeout: float | None,
+    turn_timeout: float | None,
+) -> None:
+    """Play in a browser, or over HTTP and WebSocket.
+
+    With no SCENARIO and no --log, it serves the demo. Tokens are signed with $FOOTFALL_SECRET or,
+    without that, with a secret that is kept beside the log.
+    """
+    try:
+        import uvicorn
+
+        from ...server import HOST, Server, Timeouts
+    except ImportError as error:
+        raise BadInput(missing("server", "Serving")) from error
+    if scenario is None and log is None:
+        scenario = demo_path(DEFAULT)
+    if not LOGGER.isEnabledFor(logging.DEBUG):
+        start_logging(logging.WARNING)
+    timeouts = Timeouts(reaction=reaction_timeout, ruling=ruling_timeout, turn=turn_timeout)
+    with _listen(host, port) as listener, open_store(log) as store:
+        ids = _announced(store, id, scenario)
+        if picture and len(ids) != 1:
+            raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
+        image = read_picture(picture) if picture else scenario_picture(scenario) if scenario else None
+        named = ids if scenario or id else None
+        with Server(store, secret=_secret(log), timeouts=timeouts, timed=named) as server:
+            address = _address(listener)
+            click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
+            for id in ids:
+                game = server.open(id, picture=image).sync if len(ids) == 1 else carry_on(store, id, None)
+                _print_links(server, address, game)
+            click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
+            sys.stdout.flush()
+            config = uvicorn.Config(
+                server,
+                log_level="warning",
+                ws_max_size=2 * limits.REQUEST_BYTES,  # Just past the limit, a request still gets its answer.
+                ws_per_message_deflate=False,
+                timeout_graceful_shutdown=5,
+            )
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the store is closed then too.
+            with suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run([listener])
+
+
+def _announced(store: Store, id: str | None, scenario: Path | None) -> list[str]:
+    ids = store.encounters()
+    if scenario and id is None and len(ids) != 1:
+        id = default_id(scenario)
+    if scenario or id:
+        return [carry_on(store, id, scenario).id]
+    if len(ids) > SHOWN:
+        warn(f"There are {len(ids):,} encounters. For the links to one, give its --id.")
+        return []
+    return ids
+
+
+def _secret(log: str | None) -> str | bytes:
+    from ...server import secret_in
+
+    if given := os.environ.get("FOOTFALL_SECRET"):
+        return given
+    if log is None:
+        return token_urlsafe()
+    if "://" in log:  # A database has no folder of its own.
+        return secret_in(Path(click.get_app_dir("footfall"), "secret"))
+    return secret_in(f"{Path(log).resolve()}.secret")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, TypeError, UnicodeError) as error:
+        raise BadInput(
+            f"Cannot listen on {host}, port {port}: {error}. Try another --port or --host."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio leaves it off on such a socket.
+    return listener
+
+
+def _address(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    if not ip_address(host).is_loopback:
+        warn("Plain HTTP shows tokens to the network. Beyond one that you trust, put a TLS proxy in front.")
+    if ip_address(host).is_unspecified:
+        host = socket.gethostname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _print_links(server: "Server", address: str, game: Encounter) -> None:
+    from ...server import HOST, SPECTATOR, seats_of
+
+    links = {"host": server.link(game.id, HOST)}
+    links |= {f"seat {safe(seat)}": server.link(game.id, seat) for seat in seats_of(game)}
+    links["spectator"] = server.link(game.id, SPECTATOR)
+    click.echo(f"\n{safe(game.id)}")
+    for who, link in links.items():  # Never wrapped, so that a link can be clicked or copied whole.
+        click.echo(f"  {who:{max(map(len, links))}}  {address}{link}")

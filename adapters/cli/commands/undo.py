@@ -1,0 +1,50 @@
+"""`footfall undo`: take commands back, or put them back."""
+
+from typing import Literal
+
+import click
+from msgspec.structs import replace
+
+from ....core import Encounter, Redo, Refused, Undo
+from ....events import limits
+from ..games import open_to_play
+from ..options import id_option, json_option
+from ..render.commits import CommitPrinter
+
+
+@click.command("undo")
+@click.argument("log")
+@click.argument("count", type=click.IntRange(1, limits.COMMITS_AT_ONCE), default=1)
+@id_option
+@click.option("--to", type=click.Choice(["turn"], case_sensitive=False), help="Go to the start of the turn.")
+@click.option("--redo", is_flag=True, help="Take back undos instead.")
+@json_option
+def command(
+    log: str, count: int, id: str | None, to: Literal["turn"] | None, redo: bool, as_json: bool
+) -> None:
+    """Take back the last command, or the last COUNT.
+
+    Each undo is added to the log, so nothing is erased. If there are too few to take back, nothing changes.
+    """
+    if redo and to:
+        raise click.UsageError("--redo takes back whole undos, so it has no --to.")
+    with open_to_play(log, id, None) as game:
+        step, version = Redo() if redo else Undo(to), game.version
+        if count > 1:
+            _rehearse(game.fork(), [step] * count)
+        printer = CommitPrinter(game, rules="never", as_json=as_json, headings=False)
+        for _ in range(count):
+            before, commit = game.state, game.submit(replace(step, expect=version))
+            printer.commit(commit, before, game)
+            version = commit.version
+        printer.finish(game)
+
+
+def _rehearse(fork: Encounter, steps: list[Undo | Redo]) -> None:
+    for done, step in enumerate(steps):
+        try:
+            fork.submit(step)
+        except Refused as refusal:
+            if done:
+                refusal.message = f"Only {done} of the {len(steps)} can be taken back, so none was."
+            raise

@@ -1,0 +1,168 @@
+"""Many games in one PostgreSQL database, shared by any number of machines."""
+
+from collections.abc import Callable, Sequence
+from secrets import randbits
+from typing import Any
+
+from ....core import Store, StoreError, Unsupported, VersionTaken
+from ....events import limits
+from ....events.records import key_of
+from .pool import Connection, Pool
+from .watcher import CHANNEL, Callback, Watcher
+
+FORMAT = 1
+_LAST = 2**31 - 1
+_MOST_IN_A_PAGE = 2048
+_CREATION_LOCK = int.from_bytes(b"Footfall")
+
+_SCHEMA = f"""
+    CREATE TABLE footfall_format AS SELECT {FORMAT} AS format;
+    CREATE TABLE footfall_records (
+        encounter text COLLATE "C", version integer, attempt bigint, key text COLLATE "C",
+        record bytea NOT NULL, PRIMARY KEY (encounter, version));
+    CREATE INDEX footfall_keys ON footfall_records (key, encounter) WHERE key IS NOT NULL;
+    CREATE INDEX footfall_headers ON footfall_records (encounter) WHERE version = 0;
+    CREATE TABLE footfall_snapshots (
+        encounter text COLLATE "C", version integer, snapshot bytea NOT NULL,
+        PRIMARY KEY (encounter, version))"""
+_EXISTS = """
+    SELECT 1 FROM pg_tables
+    WHERE tablename = 'footfall_format' AND schemaname = ANY (current_schemas(false))"""
+_APPEND = f"""
+    WITH added AS (
+        INSERT INTO footfall_records
+        SELECT %(id)s, %(version)s::integer, %(attempt)s::bigint, %(key)s, %(record)b
+        WHERE %(version)s = 0 OR EXISTS (
+            SELECT FROM footfall_records WHERE encounter = %(id)s AND version = %(version)s - 1)
+        ON CONFLICT DO NOTHING RETURNING encounter)
+    SELECT pg_notify({CHANNEL}, %(last)s || ' ' || encounter) FROM added"""
+_OURS = """
+    SELECT 1 FROM footfall_records
+    WHERE encounter = %(id)s AND version = %(version)s AND attempt = %(attempt)s"""
+_COPY = "COPY footfall_records (encounter, version, key, record) FROM STDIN (FORMAT BINARY)"
+_READ = """
+    SELECT string_agg(record, '' ORDER BY version) FROM footfall_records
+    WHERE encounter = %s AND version BETWEEN %s AND %s"""
+_PAGE = f"""
+    SELECT string_agg(record, '' ORDER BY version) FROM (
+        SELECT version, record, sum(length(record)) OVER (ORDER BY version) - length(record) AS start
+        FROM footfall_records WHERE encounter = %s AND version BETWEEN %s AND %s) AS records
+    WHERE start < {limits.PAGE_BYTES}"""
+_HEAD = "SELECT version FROM footfall_records WHERE encounter = %s ORDER BY version DESC LIMIT 1"
+_FIND = "SELECT version FROM footfall_records WHERE encounter = %s AND key = %s"
+_LIST = "SELECT array_agg(encounter ORDER BY encounter) FROM footfall_records WHERE version = 0"
+_SAVE = """
+    INSERT INTO footfall_snapshots SELECT %s, %s, %b FROM set_config('synchronous_commit', 'off', true)
+    ON CONFLICT (encounter, version) DO UPDATE SET snapshot = excluded.snapshot RETURNING 1"""
+_SNAPSHOT = "SELECT snapshot FROM footfall_snapshots WHERE encounter = %s AND version = %s"
+
+
+class PostgresStore(Store):
+    keeps_snapshots = True
+
+    def __init__(self, url: str, *, readonly: bool = False, create: bool = True) -> None:
+        self._pool, self._readonly = Pool(url), readonly
+        self._watchers: set[Watcher] = set()
+        try:
+            self._pool.run("open", lambda connection: self._prepare(connection, create and not readonly))
+        except BaseException:
+            self._pool.close()
+            raise
+
+    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
+        self._add(encounter, version, key, record, ())
+
+    def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
+        if records:
+            self._add(encounter, version, key_of(records[0]), records[0], records[1:])
+
+    def read(self, encounter: str, first: int, last: int) -> bytes:
+        return self._value(_READ, encounter, first, min(last, _LAST)) or b""
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return self._value(_PAGE, encounter, first, min(last, first + _MOST_IN_A_PAGE, _LAST)) or b""
+
+    def head(self, encounter: str) -> int:
+        # No id is unprintable, and PostgreSQL would refuse a NUL even in a question.
+        version: int | None = self._value(_HEAD, encounter) if encounter.isprintable() else None
+        return -1 if version is None else version
+
+    def find(self, encounter: str, key: str) -> int | None:
+        version: int | None = self._value(_FIND, encounter, key)
+        return version
+
+    def encounters(self) -> list[str]:
+        return self._value(_LIST) or []
+
+    def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
+        if not self._readonly:
+            self._value(_SAVE, encounter, version, snapshot, verb="write to")
+
+    def snapshot(self, encounter: str, version: int) -> bytes | None:
+        snapshot: bytes | None = self._value(_SNAPSHOT, encounter, version)
+        return snapshot
+
+    def watch(self, callback: Callback) -> Callable[[], None]:
+        """Call back with the encounter and version of each append, by any process. Returns what stops it.
+
+        After a lost connection the call is `(None, -1)`: any game may have moved on unheard.
+        """
+        watcher = Watcher(self._pool, callback)
+        self._watchers.add(watcher)
+
+        def stop() -> None:
+            watcher.stop()
+            self._watchers.discard(watcher)
+
+        return stop
+
+    def close(self) -> None:
+        while self._watchers:
+            self._watchers.pop().stop()
+        self._pool.close()
+
+    def _prepare(self, connection: Connection, create: bool) -> None:
+        if not connection.execute(_EXISTS).rowcount:
+            if not create:
+                raise StoreError(f"There is no store in {self._pool.name}.")
+            with connection.transaction():
+                connection.execute("SELECT pg_advisory_xact_lock(%s)", [_CREATION_LOCK])
+                if not connection.execute(_EXISTS).rowcount:
+                    connection.execute(_SCHEMA)
+        [(format,)] = connection.execute("SELECT max(format) FROM footfall_format")
+        if format != FORMAT:
+            raise Unsupported(
+                f"The store in {self._pool.name} is in format {format}; this Footfall reads format {FORMAT}."
+            )
+
+    def _value(self, query: str, *arguments: object, verb: str = "read") -> Any:
+        row = self._pool.run(
+            verb, lambda connection: connection.execute(query, arguments, binary=True).fetchone()
+        )
+        return row[0] if row else None
+
+    def _add(self, id: str, version: int, key: str | None, record: bytes, more: Sequence[bytes]) -> None:
+        if self._readonly:
+            raise StoreError(f"The store in {self._pool.name} is open for reading only.")
+        # A connection can drop after the commit and before its answer. The second try then finds
+        # the version taken, and knows by `attempt` whether that was the first try or a rival.
+        row = {"id": id, "version": version, "key": key, "record": record}
+        row |= {"attempt": randbits(63), "last": str(version + len(more))}
+
+        def add(connection: Connection) -> int:
+            added = _insert_many(connection, row, more) if more else connection.execute(_APPEND, row).rowcount
+            return added or connection.execute(_OURS, row).rowcount
+
+        if not self._pool.run("write to", add):
+            raise VersionTaken(f"Version {version} of '{id}' is not the next one.")
+
+
+def _insert_many(connection: Connection, first: dict[str, Any], more: Sequence[bytes]) -> bool:
+    with connection.transaction():
+        if not connection.execute(_APPEND, first).rowcount:
+            return False
+        with connection.cursor().copy(_COPY) as copy:
+            copy.set_types(["text", "integer", "text", "bytea"])
+            for version, record in enumerate(more, first["version"] + 1):
+                copy.write_row((first["id"], version, key_of(record), record))
+    return True

@@ -1,0 +1,151 @@
+"""Many games in one SQLite file, shared by any threads and processes on one machine."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing, suppress
+from operator import itemgetter
+from threading import Lock
+from typing import Any, TypeVar
+
+from ....core import Store, StoreError, VersionTaken
+from ....core.toolkit import one_page
+from ....events import limits
+from ....events.records import key_of
+from .file import SqliteFile
+from .group_commit import GroupCommit
+
+_LAST = 2**32 - 1
+_OWN = "SELECT number << 32 AS start FROM encounters WHERE id = :id"
+_START = f"({_OWN})"
+_ENROL = "INSERT OR IGNORE INTO encounters (id) VALUES (:id)"
+_APPEND = """
+    INSERT OR IGNORE INTO records SELECT (number << 32) + :version, :key, :record FROM encounters
+    WHERE id = :id
+    AND (:version = 0 OR EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + :version - 1))"""
+_READ = f"""
+    SELECT CAST(record AS BLOB) FROM records
+    WHERE place BETWEEN {_START} + :first AND {_START} + :last ORDER BY place"""
+_HEAD = f"""
+    SELECT place & {_LAST} FROM records
+    WHERE place BETWEEN {_START} AND {_START} + {_LAST} ORDER BY place DESC LIMIT 1"""
+_FIND = f"SELECT place & {_LAST} FROM records WHERE place >> 32 = {_START} >> 32 AND key = :key LIMIT 1"
+_LIST = "SELECT id FROM encounters ORDER BY id"
+_SAVE = f"INSERT OR REPLACE INTO snapshots SELECT start + :version, :snapshot FROM ({_OWN})"
+_SNAPSHOT = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE place = {_START} + :version"
+_FAILURES = sqlite3.Error, UnicodeError
+
+T = TypeVar("T")
+Row = dict[str, Any]
+"""An encounter's `id`, a `version`, a `key` and a `record`."""
+
+
+class SqliteStore(Store):
+    keeps_snapshots = True
+
+    def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
+        self._readonly, self._reading, self._writing = readonly, Lock(), Lock()
+        self._appends = GroupCommit(self._commit)
+        try:
+            self._file = SqliteFile(path, readonly=readonly, create=create)
+        except OSError as error:
+            raise StoreError(f"Cannot open {os.fspath(path)}: {error.strerror}.") from error
+        with ExitStack() as opened:
+
+            def connect(synchronous: str) -> sqlite3.Connection:
+                connection = self._file.connect(synchronous)
+                opened.callback(connection.close)
+                return connection
+
+            # Reads never wait for a sync, and snapshots never cost one: each has its own connection.
+            try:
+                self._reader = self._writer = self._cacher = connect("FULL")
+                self._file.prepare(self._writer)
+                if not readonly:
+                    self._reader, self._cacher = connect("FULL"), connect("NORMAL")
+                    self._file.note_place()
+            except (*_FAILURES, OSError) as error:
+                raise self._file.failure("open", error) from error
+            self._opened = opened.pop_all()
+
+    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
+        self._add([{"id": encounter, "version": version, "key": key, "record": record}])
+
+    def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
+        if numbered := list(enumerate(records, version)):
+            self._add([{"id": encounter, "version": n, "key": key_of(r), "record": r} for n, r in numbered])
+
+    def read(self, encounter: str, first: int, last: int) -> bytes:
+        return self._select(b"".join, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
+
+    def page(self, encounter: str, first: int, last: int) -> bytes:
+        return self._select(one_page, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
+
+    def head(self, encounter: str) -> int:
+        return max(self._select(list, _HEAD, id=encounter), default=-1)
+
+    def find(self, encounter: str, key: str) -> int | None:
+        return min(self._select(list, _FIND, id=encounter, key=key), default=None)
+
+    def encounters(self) -> list[str]:
+        return self._select(list, _LIST)
+
+    def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
+        if self._readonly:
+            return
+        row = {"id": encounter, "version": version, "snapshot": zlib.compress(snapshot, 1)}
+        try:
+            with self._writing:
+                self._cacher.execute(_SAVE, row)
+        except _FAILURES as error:
+            raise self._file.failure("write to", error) from error
+
+    def snapshot(self, encounter: str, version: int) -> bytes | None:
+        try:
+            packed = self._select(b"".join, _SNAPSHOT, id=encounter, version=version)
+            return zlib.decompressobj().decompress(packed, limits.FILE_BYTES) or None
+        except (zlib.error, StoreError):
+            return None  # Damaged, and only a cache.
+
+    def close(self) -> None:
+        with self._writing, self._reading, self._opened, suppress(sqlite3.Error):
+            self._file.forget_place()
+            if not self._readonly:  # SQLite does this itself only if nobody else has the file open.
+                self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _select(self, gather: Callable[[Iterable[Any]], T], query: str, **arguments: object) -> T:
+        """Gather the values of a query's one column."""
+        try:
+            with self._reading, closing(self._reader.execute(query, arguments)) as rows:
+                return gather(map(itemgetter(0), rows))
+        except _FAILURES as error:
+            raise self._file.failure("read", error) from error
+
+    def _add(self, run: list[Row]) -> None:
+        if self._readonly:
+            raise StoreError(f"{self._file.name} is open for reading only.")
+        if not self._appends.submit(run):
+            raise VersionTaken("Version {version} of '{id}' is not the next one.".format_map(run[0]))
+
+    def _commit(self, runs: Sequence[list[Row]]) -> list[bool]:
+        # A lone commit is one statement, which is a transaction by itself.
+        alone = runs[0][0]["version"] and len(runs) == len(runs[0]) == 1
+        self._file.require_in_place()
+        try:
+            with self._writing, self._writer:
+                if not alone:
+                    self._writer.execute("BEGIN IMMEDIATE")
+                return [self._insert(run) for run in runs]
+        except _FAILURES as error:
+            raise self._file.failure("write to", error) from error
+
+    def _insert(self, run: list[Row]) -> bool:
+        """Add consecutive records of one game, if the first of them is its next."""
+        if not run[0]["version"]:
+            self._writer.execute(_ENROL, run[0])
+        if not self._writer.execute(_APPEND, run[0]).rowcount:
+            return False
+        if len(run) > 1:
+            self._writer.executemany(_APPEND, run[1:])
+        return True
