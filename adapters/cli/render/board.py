@@ -99,8 +99,6 @@ class Drawing:
         board = self.board
         centre = board.width // 2, board.height // 2
         wanted = [*self._tokens.positions(self.around), *self.marks] or [centre]
-            (board.width // 2, board.height // 2)
-        ]
         ys = _span(board.height, _ROWS_IN_PLAY if self.state else _ROWS_OF_A_MAP, [y for _, y in wanted])
         widths, across = (3, 2) if self.state else (3, 2, 1), [x for x, _ in wanted]
         edged = self._edges.lanes(_span(board.width, room, across), ys)
