@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from stat import S_ISREG
 from typing import Any
@@ -41,14 +42,21 @@ def beside(file: Path, name: str) -> Path:
     return file.parent / name.strip().replace("\\", "/")
 
 
-def read_bytes(path: Path) -> bytes:
-    with _opening(path, limits.FILE_BYTES):
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    try:
+        if "\0" in str(path) or not S_ISREG((status := path.stat()).st_mode):
+            raise BadInput("This is not a file.")
+        if status.st_size > most:
+            raise BadInput(f"This file is larger than {most >> 20} MB.")
+        if not status.st_size:
+            raise BadInput("This file is empty.")
         return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"{error.strerror}.") from None
 
 
 def read_text(path: Path, most: int = limits.FILE_BYTES) -> str:
-    with _opening(path, most):
-        return path.read_text("utf-8-sig")
+    return TextIOWrapper(BytesIO(read_bytes(path, most)), "utf-8-sig").read()
 
 
 def json_outline(text: str) -> dict[str, Raw]:
@@ -81,20 +89,6 @@ def read_table(path: Path) -> dict[str, Any]:
         return tomllib.loads(text, parse_float=read_number)
     except ValueError as error:
         raise BadInput(f"This is not valid TOML: {error}.") from None
-
-
-@contextmanager
-def _opening(path: Path, most: int) -> Iterator[None]:
-    try:
-        if "\0" in str(path) or not S_ISREG((status := path.stat()).st_mode):
-            raise BadInput("This is not a file.")
-        if status.st_size > most:
-            raise BadInput(f"This file is larger than {most >> 20} MB.")
-        if not status.st_size:
-            raise BadInput("This file is empty.")
-        yield
-    except OSError as error:
-        raise BadInput(f"{error.strerror}.") from None
 
 
 def read_number(text: str) -> float:

@@ -1,18 +1,30 @@
 """Scenarios and house rules, from TOML or JSON files."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
 from warnings import warn
 
+from msgspec.structs import asdict, replace
+
 from ..core import BadInput, Rulebook, Scenario
-from ..core.toolkit import DEFAULT, AnyCommand, keyword, no_such, read_as, rulebooks_by_name
-from ..events import Text, Value
+from ..core.toolkit import DEFAULT, AnyCommand, Board, keyword, no_such, read_as, rulebooks_by_name
+from ..events import Column, Creature, Name, Place, Text, Value, limits
 from .files import beside, naming, read_table
 from .maps.pictures import UVTT_SUFFIXES, read_picture
-from .maps.starts import Entrant, placed
-from .maps.table import Chart, MapTable
+from .maps.table import LoadedMap, MapTable
+
+_HEROES = "player", "players", "hero", "heroes"
+_FOES = "enemy", "enemies", "monster", "monsters"
+
+
+class Entrant(Creature, kw_only=True):
+    """A creature as a file gives it: `at` may name a starting place, or be left to the map."""
+
+    at: Place | Name | None = None  # type: ignore[assignment]
 
 
 class ScenarioTable(Value):
@@ -26,16 +38,11 @@ class ScenarioTable(Value):
     title: Text = ""
     seed: Text | int | None = None
 
-    def scenario(self, book: Rulebook, chart: Chart) -> Scenario:
-        return Scenario(
-            map=chart.map,
-            creatures=placed(self.creatures, chart),
-            rules=book,
-            options=self.options,
-            script=self.script,
-            title=self.title,
-            seed=None if self.seed is None else str(self.seed),
-        )
+    def scenario(self, book: Rulebook, loaded: LoadedMap) -> Scenario:
+        creatures = _place_creatures(self.creatures, loaded)
+        seed = None if self.seed is None else str(self.seed)
+        resolved: dict[str, Any] = {"map": loaded.map, "creatures": creatures, "rules": book, "seed": seed}
+        return Scenario(**asdict(self) | resolved)
 
 
 def read_scenario(path: str | PathLike[str]) -> Scenario:
@@ -45,10 +52,10 @@ def read_scenario(path: str | PathLike[str]) -> Scenario:
         table = read_as(read_table(path), ScenarioTable)
         with naming("rules"):
             book = read_rules(beside(path, table.rules) if _names_a_file(table.rules) else table.rules)
-        chart = table.map.chart(path)
-        for warning in chart.warnings:
+        loaded = table.map.load(path)
+        for warning in loaded.warnings:
             warn(f"{path}: {warning}", stacklevel=2)
-        return table.scenario(book, chart)
+        return table.scenario(book, loaded)
 
 
 def scenario_from(data: object) -> Scenario:
@@ -56,14 +63,14 @@ def scenario_from(data: object) -> Scenario:
     table = read_as(data, ScenarioTable)
     with naming("rules"):
         book = _book(table.rules)
-    return table.scenario(book, table.map.chart(None))
+    return table.scenario(book, table.map.load(None))
 
 
-def chart_scenario(path: str | PathLike[str]) -> Chart:
+def read_scenario_map(path: str | PathLike[str]) -> LoadedMap:
     """A scenario's map alone, which needs no creatures yet."""
     path = Path(path)
     with naming(path):
-        return read_as(read_table(path), ScenarioTable).map.chart(path)
+        return read_as(read_table(path), ScenarioTable).map.load(path)
 
 
 def scenario_picture(path: str | PathLike[str]) -> tuple[str, bytes] | None:
@@ -111,12 +118,58 @@ def _names_a_file(rules: str) -> bool:
 
 
 def _book(name: str) -> Rulebook:
-    books = (
-        rulebooks_by_name()
-        if keyword(name) in rulebooks_by_name()
-        else rulebooks_by_name(installed_rulebooks())
-    )
-    book = books.get(name) or books.get(keyword(name))
-    if book is None:
-        raise BadInput(no_such("rulebook", name, books))
-    return book()
+    books = rulebooks_by_name(() if keyword(name) in rulebooks_by_name() else installed_rulebooks())
+    if book := books.get(name) or books.get(keyword(name)):
+        return book()
+    raise BadInput(no_such("rulebook", name, books))
+
+
+def _place_creatures(entrants: Sequence[Entrant], loaded: LoadedMap) -> list[Creature]:
+    """Put each creature that has no square of its own on one of the map's starting places."""
+    if len(entrants) > limits.CREATURES:
+        raise BadInput(f"creatures: A game has at most {limits.CREATURES} creatures.")
+    board = cache(lambda: Board(loaded.map))
+    places = {n: entrant.at for n, entrant in enumerate(entrants) if isinstance(entrant.at, tuple)}
+    taken = {column for n, at in places.items() for column in _under(at, entrants[n].size)}
+    names = {n: _start_names(n, entrants, loaded) for n in range(len(entrants)) if n not in places}
+    for n in sorted(names, key=lambda n: entrants[n].at is None):
+        size = entrants[n].size
+        for column in (column for name in names[n] for column in loaded.starts[name]):
+            if taken.isdisjoint(_under(column, size)) and board().fits(board().square(column, size), size):
+                places[n] = column
+                taken |= _under(column, size)
+                break
+        else:
+            raise BadInput(
+                f"creatures[{n}] ({entrants[n].id}): No starting place has room for it. Give `at`."
+            )
+    return [Creature(**asdict(replace(entrant, at=places[n]))) for n, entrant in enumerate(entrants)]
+
+
+def _start_names(n: int, entrants: Sequence[Entrant], loaded: LoadedMap) -> list[str]:
+    """The place that it names; or those named for it, or for its side; or those named for nobody."""
+    entrant, place = entrants[n], f"creatures[{n}] ({entrants[n].id})"
+    if isinstance(entrant.at, str):
+        if names := [name for name in loaded.starts if keyword(name) == keyword(entrant.at)]:
+            return names
+        raise BadInput(f"{place}: {no_such('starting place', entrant.at, loaded.starts)}")
+    if not loaded.starts:
+        raise BadInput(f"{place}: Give `at`, such as [0, 0]. This map has no starting places.")
+    if names := [name for name in loaded.starts if _mentions(name, entrant.id)]:
+        return names
+    spare = [name for name in loaded.starts if not any(_mentions(name, other.id) for other in entrants)]
+    sides = {other.side for other in entrants}
+    if names := [name for name in spare if _mentions(name, entrant.side)]:
+        return names
+    spare = [name for name in spare if not any(_mentions(name, side) for side in sides)]
+    ours, theirs = (_HEROES, _FOES) if entrant.side == "party" else (_FOES, _HEROES)
+    spare = [name for name in spare if not any(_mentions(name, word) for word in theirs)]
+    return sorted(spare, key=lambda name: not any(_mentions(name, word) for word in ours))
+
+
+def _mentions(name: str, word: str) -> bool:
+    return f"_{keyword(word)}_" in f"_{keyword(name)}_"
+
+
+def _under(at: Place, size: int) -> set[Column]:
+    return set(product(range(at[0], at[0] + size), range(at[1], at[1] + size)))

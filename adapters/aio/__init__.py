@@ -1,4 +1,7 @@
-"""A game for asyncio. Whatever may wait for a store, or think for long, runs on a worker thread."""
+"""Games for asyncio: `AsyncEncounter` and `AsyncSeat` wrap an encounter and its seats.
+
+Whatever may wait for a store, or think for long, runs on a worker thread, so the event loop never blocks.
+"""
 
 import asyncio
 from collections import deque
@@ -8,7 +11,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from ...core import Command, Encounter, Scenario, Seat, Store
 from ...core.toolkit import SPECTATOR, Participant, Rulebooks, a_page_of, unshared
-from .workers import Lane, settle
+from .workers import JobQueue, resolve
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Encounter | Seat)
@@ -30,16 +33,16 @@ class _Feed:
     def attach(self, seat: Encounter | Seat) -> None:
         if self._version < 0:
             version = seat.version
-            seat.subscribe(self._hear, since=version)
+            seat.subscribe(self._on_commit, since=version)
             with self._lock:
                 self._version = max(self._version, version)
 
-    def _hear(self, commit: Any) -> None:
+    def _on_commit(self, commit: Any) -> None:
         with self._lock:
             self._recent.append(commit)
             self._version, waiting, self._waiting = commit.version, self._waiting, {}
         for future, version in waiting.items():
-            settle(future, commit if commit.version == version + 1 else None)
+            resolve(future, commit if commit.version == version + 1 else None)
 
     def after(self, version: int) -> "asyncio.Future[Any]":
         """The next commit, once there is one; None if it is not here, but in the log."""
@@ -59,20 +62,21 @@ class _Feed:
 class AsyncSeat(Generic[S]):
     """A seat whose calls are awaited. They take effect in the order in which they were made."""
 
-    def __init__(self, sync: S, game: "AsyncEncounter | None", lane: Lane, feed: _Feed) -> None:
+    def __init__(self, sync: S, game: "AsyncEncounter | None", jobs: JobQueue, feed: _Feed) -> None:
         self.sync = sync
         """The seat itself. Its calls block."""
-        self._game, self._lane, self._feed = game, lane, feed
+        self._jobs, self._feed = jobs, feed
+        self._game = game  # A server keeps a game loaded only while something refers to it.
 
     async def run(self, work: Callable[..., T], *arguments: object) -> T:
         """Call `work(self.sync, *arguments)` on a worker. Once begun, it cannot be cancelled."""
-        return await self._lane.run(work, self.sync, *arguments)
+        return await self._jobs.run(work, self.sync, *arguments)
 
     async def submit(self, command: Command) -> Any:
-        return await self._lane.run(self.sync.submit, command)
+        return await self._jobs.run(self.sync.submit, command)
 
     async def handle(self, raw: bytes | str) -> bytes:
-        return await self._lane.run(self.sync.handle, raw)
+        return await self._jobs.run(self.sync.handle, raw)
 
     async def follow(self, since: int = 0) -> AsyncGenerator[Any]:
         """Each commit after `since`, stored or yet to come, as `subscribe` gives it."""
@@ -97,8 +101,8 @@ class AsyncEncounter(AsyncSeat[Encounter]):
     """The host's side of a game. It belongs to no one event loop."""
 
     def __init__(self, encounter: Encounter) -> None:
-        super().__init__(encounter, None, Lane(), _Feed())
-        self._seats: dict[str, tuple[Lane, _Feed]] = {}
+        super().__init__(encounter, None, JobQueue(), _Feed())
+        self._seats: dict[str, tuple[JobQueue, _Feed]] = {}
 
     @classmethod
     async def open(cls, store: Store, id: str, scenario: Scenario) -> Self:
@@ -109,14 +113,14 @@ class AsyncEncounter(AsyncSeat[Encounter]):
         return cls(await asyncio.to_thread(Encounter.load, store, id, rulebooks=rulebooks))
 
     def seat(self, name: str) -> AsyncSeat[Seat]:
-        return self._awaited(self.sync.seat(name), name)
+        return self._wrap(self.sync.seat(name), name)
 
     def spectator(self) -> AsyncSeat[Seat]:
-        return self._awaited(self.sync.spectator(), SPECTATOR)
+        return self._wrap(self.sync.spectator(), SPECTATOR)
 
     async def refresh(self) -> bool:
         return await self.run(Encounter.refresh)
 
-    def _awaited(self, seat: Seat, name: str) -> AsyncSeat[Seat]:
-        shared = self._seats.get(name) or self._seats.setdefault(name, (Lane(), _Feed()))
+    def _wrap(self, seat: Seat, name: str) -> AsyncSeat[Seat]:
+        shared = self._seats.get(name) or self._seats.setdefault(name, (JobQueue(), _Feed()))
         return AsyncSeat(seat, self, *shared)

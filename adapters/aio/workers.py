@@ -1,4 +1,8 @@
-"""Threads that do blocking work for event loops, and hand the results back."""
+"""Threads that do blocking work for event loops, and hand the results back.
+
+anyio's `to_thread.run_sync` could do this, but it wakes a thread for each job and the loop for each result.
+With it, a command in `tests/benchmarks/server.py` takes 1.6 times the CPU in memory, and 1.3 on SQLite.
+"""
 
 import asyncio
 from collections import deque
@@ -19,7 +23,7 @@ _undelivered: dict[asyncio.AbstractEventLoop, list[_Result]] = {}
 _posting = Lock()
 
 
-def settle(future: "asyncio.Future[T]", result: T, error: BaseException | None = None) -> None:
+def resolve(future: "asyncio.Future[T]", result: T, error: BaseException | None = None) -> None:
     """Finish a future from any thread. Results that are ready together wake their loop once."""
     loop = future.get_loop()
     with _posting:
@@ -44,40 +48,40 @@ def _deliver(loop: asyncio.AbstractEventLoop) -> None:
             future.set_exception(error)
 
 
-class _Crew:
+class _ThreadPool:
     """Wakes one thread at a time, since a crowd of them would only fight for the interpreter.
 
-    Each calls for the next before it begins a job. That one gets to run when the job blocks or takes long.
+    Each wakes the next before it begins a job. That one gets to run when the job blocks or takes long.
     """
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(THREADS, "footfall")
         self._jobs: deque[Callable[[], None]] = deque()
-        self._called = Lock()
+        self._waking = Lock()
 
     def post(self, job: Callable[[], None]) -> None:
         self._jobs.append(job)
-        self._call()
+        self._wake()
 
-    def _call(self) -> None:
-        if self._jobs and self._called.acquire(blocking=False):
+    def _wake(self) -> None:
+        if self._jobs and self._waking.acquire(blocking=False):
             self._threads.submit(self._work)
 
     def _work(self) -> None:
-        self._called.release()
+        self._waking.release()
         while True:
             try:
                 job = self._jobs.popleft()
             except IndexError:
                 return
-            self._call()
+            self._wake()
             job()
 
 
-_CREW = _Crew()
+_POOL = _ThreadPool()
 
 
-class Lane:
+class JobQueue:
     """Runs jobs in order, on one thread at a time, so that a busy caller cannot take all the threads."""
 
     def __init__(self) -> None:
@@ -89,16 +93,16 @@ class Lane:
         with self._lock:
             self._jobs.append((future, copy_context(), work, arguments))
             if len(self._jobs) == 1:
-                _CREW.post(self._next)
+                _POOL.post(self._next)
         return future
 
     def _next(self) -> None:
         future, context, work, arguments = self._jobs[0]
         try:
-            settle(future, None if future.cancelled() else context.run(work, *arguments))
+            resolve(future, None if future.cancelled() else context.run(work, *arguments))
         except BaseException as error:
-            settle(future, None, error)
+            resolve(future, None, error)
         with self._lock:
             del self._jobs[0]
             if self._jobs:
-                _CREW.post(self._next)
+                _POOL.post(self._next)

@@ -1,4 +1,6 @@
-"""Auditing many games: in this process, on every core, or on a Dask cluster, all through one function."""
+"""Auditing many games. `find_games` lists those in logs, stores and folders, and `audit_games` judges them:
+in this process, on every core, or on a Dask cluster.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,19 +52,17 @@ class Finding(Struct, frozen=True):
 
 def find_games(locations: Iterable[str | os.PathLike[str]], id: str | None = None) -> list[Game]:
     """Every game in these logs, stores and folders; or, in each store, the one with this id."""
-    places = chain.from_iterable(_places(os.fspath(location)) for location in locations)
+    places = chain.from_iterable(_stores_at(os.fspath(location)) for location in locations)
     return [game for place in dict.fromkeys(places) for game in _games(place, id)]
 
 
-def _places(location: str) -> list[str]:
+def _stores_at(location: str) -> list[str]:
     if "://" in location:
         return [location]
     suffixes, path = LOG_SUFFIXES + SQLITE_SUFFIXES, Path(location)
     try:
         if path.is_dir():
-            files = (
-                Path(folder, name) for folder, _, names in os.walk(path, onerror=_raise) for name in names
-            )
+            files = (Path(top, name) for top, _, names in os.walk(path, onerror=_raise) for name in names)
             return sorted(str(file) for file in files if file.suffix.lower() in suffixes and file.is_file())
         path.stat()
     except OSError as error:
@@ -115,7 +115,7 @@ def audit_games(
 
 
 def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
-    """Small games travel together, since handing one over costs as much as judging it."""
+    """Small games are batched, since handing one over costs as much as judging it."""
     batch: list[Game] = []
     work = 0
     for game in games:

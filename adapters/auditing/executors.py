@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from ...core import FootfallError
@@ -23,16 +24,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
 def on_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:
     from concurrent.futures import ProcessPoolExecutor  # Slow to import, and small audits need none.
     from multiprocessing import get_context
 
     # A fork would copy the locks of the caller's other threads. Windows allows 61 workers.
-    with ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), _leave_interrupts_to_the_parent) as pool:
+    ignore_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    with ProcessPoolExecutor(min(jobs, 61), get_context("spawn"), ignore_interrupts) as pool:
         try:
             yield from pool.map(work, tasks)
         except BrokenExecutor:
@@ -46,13 +44,17 @@ def on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> It
         from distributed import Client
     except ImportError:
         raise FootfallError(missing("dask", "A cluster")) from None
+
+    def run(pickled: bytes) -> bytes:
+        """Dask drops a worker that cannot unpickle a task, and waits for another. Here the task fails.
+
+        Being local, this function is sent by value, so a worker without Footfall can load it.
+        """
+        return pickle.dumps(pickle.loads(pickled)())
+
     try:
         with Client(scheduler, set_as_default=False, timeout=PATIENCE) as client:  # type: ignore[no-untyped-call]
-            # Dask drops a worker that cannot unpickle a task, and waits for another. This way the task fails.
-            futures = client.map(
-                _self_contained(), [pickle.dumps((work, task)) for task in tasks], pure=False
-            )
-            for future in futures:
+            for future in client.map(run, [pickle.dumps(partial(work, task)) for task in tasks], pure=False):
                 yield pickle.loads(_result(client, future))
     except ImportError as error:
         cause = f"a worker lacks Footfall, or what it needs ({error})"
@@ -64,21 +66,12 @@ def on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> It
 
 
 def _result(client: Any, future: Any) -> Any:
-    while True:
-        if not future.done():
-            try:
-                client.wait_for_workers(1, timeout=PATIENCE)
-            except TimeoutError:
-                raise TimeoutError(f"it has had no worker for {PATIENCE} seconds") from None
+    """Dask would wait for ever on a cluster that has lost all its workers."""
+    while not future.done():
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            raise TimeoutError(f"it has had no worker for {PATIENCE} seconds") from None
         with suppress(TimeoutError):
             return future.result(timeout=1)
-
-
-def _self_contained() -> Callable[[bytes], bytes]:
-    """A local function is sent by value, so that a scheduler or worker without Footfall can load it."""
-
-    def run(pickled: bytes) -> bytes:
-        work, task = pickle.loads(pickled)
-        return pickle.dumps(work(task))
-
-    return run
+    return future.result()

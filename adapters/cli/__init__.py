@@ -1,4 +1,7 @@
-"""The command line. Each command is a module, imported only when called, so that `pipe` starts quickly."""
+"""The `footfall` command line. `commands/` has a module for each command, and `render/` prints for people.
+
+A command's module is imported only when it is called, so that `pipe` starts quickly.
+"""
 
 import sys
 import warnings

@@ -15,23 +15,23 @@ from ..stores import open_store
 from .render.terminal import escaped, warn
 
 
-class Billing(Struct):
+class Heading(Struct):
     """The part of a game's setup that names it."""
 
     rulebook: str
     title: str
 
 
-def billing(store: Store, id: str) -> Billing:
+def read_heading(store: Store, id: str) -> Heading:
     try:
-        return json.decode(Log(store, id).header().setup, type=Billing)
+        return json.decode(Log(store, id).header().setup, type=Heading)
     except MsgspecError as error:
         raise DamagedLog(0, f"its scenario cannot be read ({error})") from None
 
 
 def _rulebooks(store: Store, id: str) -> tuple[type[Rulebook], ...]:
     """Plug-ins are slow to look up, so only a game that needs one pays for it."""
-    return () if billing(store, id).rulebook in rulebooks_by_name() else installed_rulebooks()
+    return () if read_heading(store, id).rulebook in rulebooks_by_name() else installed_rulebooks()
 
 
 def start(scenario: Scenario, store: Store, id: str) -> Encounter:
@@ -39,11 +39,6 @@ def start(scenario: Scenario, store: Store, id: str) -> Encounter:
         return Encounter.start(scenario, store, id)
     except VersionTaken as error:
         raise VersionTaken(f"{error} It is left as it is: give another --log or --id.") from None
-
-
-def _load(store: Store, id: str | None) -> Encounter:
-    id = find_encounter(store, id)
-    return Encounter.load(store, id, rulebooks=_rulebooks(store, id))
 
 
 @contextmanager
@@ -66,7 +61,7 @@ def seen_by(game: Encounter, seat: str | None) -> Viewpoint[Any]:
 
 
 def creature_named(name: str, ids: Collection[str]) -> str:
-    """The telling gives ids a capital, so any case will do where only one creature fits."""
+    """The narration gives ids a capital, so any case will do where only one creature fits."""
     alike = [name] if name in ids else [id for id in ids if id.casefold() == name.casefold()]
     if len(alike) != 1:
         raise BadInput(no_such("creature", name, ids))
@@ -79,18 +74,19 @@ def default_id(scenario: Path) -> str:
 
 @contextmanager
 def open_to_play(location: str | None, id: str | None, path: Path | None) -> Iterator[Encounter]:
-    """As `carry_on`, with the scenario read first, so that a bad one leaves no empty store behind."""
+    """As `open_game`, with the scenario read first, so that a bad one leaves no empty store behind."""
     scenario = read_scenario(path) if path else None
     with open_store(location, create=path is not None) as store:
-        game = carry_on(store, id, path, scenario)
+        game = open_game(store, id, path, scenario)
         with game.forgery_as_damage():
             yield game
 
 
-def carry_on(store: Store, id: str | None, path: Path | None, scenario: Scenario | None = None) -> Encounter:
+def open_game(store: Store, id: str | None, path: Path | None, scenario: Scenario | None = None) -> Encounter:
     """The stored game, or a new one from the scenario at `path` if the store does not hold it."""
     if path is None:
-        return _load(store, id)
+        id = find_encounter(store, id)
+        return Encounter.load(store, id, rulebooks=_rulebooks(store, id))
     scenario = scenario or read_scenario(path)
     if id is None:
         id = find_encounter(store, None) if store.encounters() else default_id(path)

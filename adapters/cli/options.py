@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+
 import click
 
 
@@ -13,11 +15,12 @@ json_option = click.option(
 )
 id_option = click.option("--id", help="The encounter, where the store holds several.")
 seat_option = click.option("--as", "seat", metavar="SEAT", help="Show only what this seat may know.")
-boards_option = click.option("--boards", is_flag=True, help="Draw the board after every turn.")
-rules_option = click.option(
-    "--rules",
-    type=click.Choice(["once", "always", "never"], case_sensitive=False),
-    default="once",
-    show_default=True,
-    help="When to give the rule behind a line.",
-)
+
+
+def printing_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Those that a `CommitPrinter` takes."""
+    boards = click.option("--boards", is_flag=True, help="Draw the board after every turn.")
+    when = click.Choice(["once", "always", "never"], case_sensitive=False)
+    help = "When to give the rule behind a line."
+    rules = click.option("--rules", type=when, default="once", show_default=True, help=help)
+    return boards(rules(json_option(command)))

@@ -6,9 +6,11 @@ from itertools import chain, count
 from string import ascii_letters
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...core import BadInput
+from ...core.toolkit import keyword, read_as
 from ...events import LEGEND, Column, Door, Line, Map, Tile, Trap, limits
 
 Changes = Mapping[str, Any]
@@ -34,12 +36,18 @@ def check_work(squares: int) -> None:
         )
 
 
-def told(changes: Changes) -> str:
+def describe(changes: Changes) -> str:
     """Such as `stairs, floor 2`."""
     return ", ".join(
         key if value is True else f"no {key}" if value is False else f"{key} {value}"
         for key, value in changes.items()
     )
+
+
+def given_fields(table: dict[str, Any], kind: type[Struct], place: str = "") -> dict[str, Any]:
+    """Just the fields that a table gives, checked."""
+    value = read_as(table, kind, place)
+    return {key: getattr(value, key) for key in map(keyword, table)}
 
 
 class Canvas:
@@ -71,10 +79,10 @@ class Canvas:
             self._keys[tile], self.legend[key] = key, tile
         return self._keys[tile]
 
-    def holds(self, column: Column) -> bool:
+    def contains(self, column: Column) -> bool:
         return 0 <= column[0] < self.width and 0 <= column[1] < self.height
 
-    def spend(self, squares: int) -> None:
+    def count_work(self, squares: int) -> None:
         """Count work, so that a small file cannot ask for an endless amount."""
         self._work += squares
         check_work(self._work)
@@ -82,7 +90,7 @@ class Canvas:
     def paint(self, spans: Iterable[Span], changes: Changes) -> None:
         painted = cache(lambda key: self.key(replace(self.legend[key], **changes)))
         for y, start, end in spans:
-            self.spend(end - start + _SPAN_OVERHEAD)
+            self.count_work(end - start + _SPAN_OVERHEAD)
             row = self.rows[y]
             part = row[start:end]
             part = part.translate({ord(key): painted(key) for key in set(part)})
@@ -104,17 +112,11 @@ class Canvas:
 
     def columns(self, spans: Iterable[Span]) -> list[Column]:
         spans = list(spans)
-        self.spend(sum(end - start for _, start, end in spans) * _SPAN_OVERHEAD)
+        self.count_work(sum(end - start for _, start, end in spans) * _SPAN_OVERHEAD)
         return [(x, y) for y, start, end in spans for x in range(start, end)]
 
     def map(self) -> Map:
         used = self._own_keys.union(*self.rows)
-        return Map(
-            rows=tuple(self.rows),
-            legend={
-                key: tile for key, tile in self.legend.items() if key in used and LEGEND.get(key) != tile
-            },
-            walls=tuple(self.walls),
-            doors=tuple(self.doors),
-            traps=tuple(self.traps.values()),
-        )
+        legend = {key: tile for key, tile in self.legend.items() if key in used and LEGEND.get(key) != tile}
+        walls, doors, traps = tuple(self.walls), tuple(self.doors), tuple(self.traps.values())
+        return Map(rows=tuple(self.rows), legend=legend, walls=walls, doors=doors, traps=traps)

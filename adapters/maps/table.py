@@ -4,21 +4,20 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from ...core import BadInput
-from ...core.toolkit import Board, keyword, no_such
-from ...events import Column, Map, Name, Text, Trap, limits
+from ...core.toolkit import Board, keyword, no_such, read_as
+from ...events import Column, Height, Map, Name, Text, Tile, Trap, limits
 from ..extras import missing
 from ..files import beside, json_outline, naming, read_json, read_text
-from .canvas import Canvas
-from .painting import paint
+from .canvas import Canvas, Span, given_fields
 from .pictures import UVTT_SUFFIXES
 
 _TILED_SUFFIXES = ".tmx", ".tmj", ".xml", ".json"
 
 
-class Chart(NamedTuple):
+class LoadedMap(NamedTuple):
     """A map, and what was learnt in reading it."""
 
     map: Map
@@ -37,7 +36,7 @@ class MapTable(Map):
     paint: Annotated[tuple[dict[str, Any], ...], Meta(max_length=limits.PAINT)] = ()
     starts: dict[Name, tuple[Column, ...]] = {}
 
-    def chart(self, scenario: Path | None) -> Chart:
+    def load(self, scenario: Path | None) -> LoadedMap:
         """`file` is found beside the scenario, and is refused if there is none."""
         if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:
             raise BadInput("map: Give one of rows, size and file.")
@@ -47,13 +46,13 @@ class MapTable(Map):
             raise BadInput("map.file: Only a scenario that is itself a file can name one.")
         else:
             with naming("map.file"):
-                canvas = self.imported(beside(scenario, self.file))
+                canvas = self.read_file(beside(scenario, self.file))
         for key, kind in ("open_portals", "Universal VTT"), ("tiled", "Tiled"):
             if getattr(self, key) and canvas.kind != kind:
                 raise BadInput(f"map.{key}: This applies only to a {kind} file.")
         return self.finish(canvas)
 
-    def imported(self, path: Path) -> Canvas:
+    def read_file(self, path: Path) -> Canvas:
         """Each reader is imported only when it is needed, to keep start-up quick."""
         suffix = path.suffix.casefold()
         with naming(path):
@@ -75,7 +74,7 @@ class MapTable(Map):
                 raise BadInput(missing("tiled", "A Tiled map")) from None
             return read_tiled(path, self.legend, self.tiled)
 
-    def finish(self, canvas: Canvas) -> Chart:
+    def finish(self, canvas: Canvas) -> LoadedMap:
         for n, stroke in enumerate(self.paint):
             paint(canvas, stroke, f"map.paint[{n}]")
         # The scenario's own doors and traps replace those with the same id or square.
@@ -91,7 +90,7 @@ class MapTable(Map):
         if self.size and not self.paint:
             map = replace(map, rows=(), size=self.size)
         starts = canvas.starts | {name: list(columns) for name, columns in self.starts.items()}
-        return Chart(map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings)
+        return LoadedMap(map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings)
 
     def _typed(self) -> Canvas:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
@@ -121,7 +120,65 @@ def _keys(path: Path) -> set[str]:
     return set(map(keyword, json_outline(read_text(path)) or read_json(path)))
 
 
-def read_map(path: str | Path) -> Chart:
+def read_map(path: str | Path) -> LoadedMap:
     """A Universal VTT, Tiled or Moving AI file, read by the default conventions."""
     table = MapTable()
-    return table.finish(table.imported(Path(path)))
+    return table.finish(table.read_file(Path(path)))
+
+
+class _PaintTable(Tile, kw_only=True):
+    at: Column
+    to: Column | None = None
+    tile: Tile | Name | None = None
+    floor_to: Height | None = None
+    trap: bool | dict[str, Any] = False  # type: ignore[assignment]
+
+
+def paint(canvas: Canvas, table: dict[str, Any], place: str) -> None:
+    changes = given_fields(table, _PaintTable, place)
+    at, to, tile, floor_to = (changes.pop(key, None) for key in ("at", "to", "tile", "floor_to"))
+    to = to or at
+    for column in at, to:
+        if not canvas.contains(column):
+            raise BadInput(
+                f"{place}: {list(column)} is off the map, which is {canvas.width} × {canvas.height}."
+            )
+    if isinstance(tile, str):
+        if tile not in canvas.legend:
+            raise BadInput(f"{place}.tile: {no_such('map character', tile, canvas.legend)}")
+        tile = canvas.legend[tile]
+    changes = (asdict(tile) if tile else {}) | changes
+    if not changes and floor_to is None:
+        raise BadInput(f"{place}: Say what to paint, such as: difficult = true")
+
+    if (trap := changes.pop("trap", None)) is not None:
+        _set_traps(canvas, _rectangle(at, to), trap, f"{place}.trap")
+    if floor_to is None:
+        canvas.paint(_rectangle(at, to), changes)
+        return
+    # The slope runs along the rectangle's longer side.
+    axis = abs(to[1] - at[1]) > abs(to[0] - at[0])
+    length, first = abs(to[axis] - at[axis]), changes.get("floor", 0)
+    for n in range(length + 1):
+        here = at[axis] + (n if to[axis] > at[axis] else -n)
+        band = _rectangle((at[0], here), (to[0], here)) if axis else _rectangle((here, at[1]), (here, to[1]))
+        floor = first + (2 * n * (floor_to - first) + length) // (2 * length) if length else floor_to
+        canvas.paint(band, changes | {"floor": floor})
+
+
+def _rectangle(a: Column, b: Column) -> list[Span]:
+    (left, right), (top, bottom) = sorted((a[0], b[0])), sorted((a[1], b[1]))
+    return [(y, left, right + 1) for y in range(top, bottom + 1)]
+
+
+def _set_traps(canvas: Canvas, spans: list[Span], trap: bool | dict[str, Any], place: str) -> None:
+    if trap is False:
+        canvas.count_work(len(canvas.traps))
+        (top, left, right), (bottom, _, _) = spans[0], spans[-1]
+        for x, y in list(canvas.traps):
+            if left <= x < right and top <= y <= bottom:
+                del canvas.traps[x, y]
+        return
+    model = read_as(({} if trap is True else trap) | {"at": (0, 0)}, Trap, place)
+    for column in canvas.columns(spans):
+        canvas.add_trap(replace(model, at=column))

@@ -12,8 +12,8 @@ from ...core import BadInput
 from ...events import Door, Point, Tile, limits
 from ..files import read_text
 from .canvas import Canvas
-from .lines import clipped
-from .mending import mend
+from .geometry import clipped
+from .repair import repair_walls
 
 OpenPortals = Literal["windows", "doors"]
 _Number = Annotated[float, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
@@ -71,7 +71,7 @@ def read_uvtt(path: Path, legend: Mapping[str, Tile], open_portals: OpenPortals 
             canvas.doors.append(Door(f"{kind}{counts[kind]}", line, not (portal.closed or window), window))
     if any(not portal.closed for portal in file.portals or []):
         canvas.readings["open portals"] = "windows" if windows else "open doors"
-    mend(canvas)
+    repair_walls(canvas)
     return canvas
 
 

@@ -1,8 +1,11 @@
-"""Games over HTTP and WebSocket: an ASGI app to mount in a server of one's own, or to run alone."""
+"""Games over HTTP and WebSocket: an ASGI app to mount in a server of one's own, or to run alone.
 
-from .access import HOST, SPECTATOR, Access, seats_of
+`app` is what a host calls. A request goes through `routes` or `streams`, where `auth` says who sent it,
+to a game that `games` holds in memory. `clocks` plays for whoever takes too long.
+"""
+
 from .app import Server
+from .auth import HOST, SPECTATOR, Access, seats_of, secret_in
 from .clocks import Timeouts
-from .tokens import secret_in
 
 __all__ = ["HOST", "SPECTATOR", "Access", "Server", "Timeouts", "seats_of", "secret_in"]

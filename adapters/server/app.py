@@ -14,10 +14,9 @@ from ...core import BadInput, MemoryStore, Scenario, Store
 from ...core.toolkit import Rulebooks
 from ..aio import AsyncEncounter
 from ..viewer import Picture
-from .access import Hook, Who, access_of
+from .auth import Authenticator, Hook, Who
 from .clocks import Timeouts
-from .gate import Gate
-from .lobby import Lobby
+from .games import Games
 from .routes import Routes, not_found
 
 
@@ -42,19 +41,14 @@ class Server:
         """
         if not idle > 0:
             raise BadInput("`idle` is more than 0 seconds.")
-        self._gate = Gate(secret, authenticate, origins)
-        self._lobby = Lobby(
-            MemoryStore() if store is None else store, timeouts or Timeouts(), timed, idle, rulebooks
-        )
-        self._pictures: dict[str, Picture] = {}
-        routes = Routes(self._gate, self._lobby, self._pictures).all()
-        self._app: ASGIApp = Router(
-            routes, redirect_slashes=False, default=not_found, lifespan=self._lifespan
-        )
-        if self._gate.origins:
-            self._app = CORSMiddleware(
-                self._app, self._gate.origins, ["GET", "POST"], ["*"], allow_credentials=True
-            )
+        self._auth = Authenticator(secret, authenticate, origins)
+        store = MemoryStore() if store is None else store
+        self._games = Games(store, timeouts or Timeouts(), timed, idle, rulebooks)
+        routes = Routes(self._auth, self._games).all()
+        router = Router(routes, redirect_slashes=False, default=not_found, lifespan=self._lifespan)
+        self._app: ASGIApp = router
+        if origins := self._auth.origins:
+            self._app = CORSMiddleware(router, origins, ["GET", "POST"], ["*"], allow_credentials=True)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._app(scope, receive, send)
@@ -64,22 +58,21 @@ class Server:
     ) -> AsyncEncounter:
         """Load a game, or start it, and put it on the clock. It blocks, so it suits start-up."""
         if picture:
-            self._pictures[id] = picture
-        self._lobby.put_on_clock((game := self._lobby.open(id, scenario)).sync)
+            self._games.pictures[id] = picture
+        self._games.put_on_clock((game := self._games.open(id, scenario)).sync)
         return game
 
     async def encounter(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
         """`open`, for the host's own handlers. What is submitted to it reaches every stream."""
-        game = await (to_thread(self.open, id, scenario) if scenario else self._lobby.game(id))
+        game = await (to_thread(self.open, id, scenario) if scenario else self._games.get(id))
         await game.refresh()
         return game
 
     def token(self, id: str | None, who: Who) -> str:
         """For `HOST`, `SPECTATOR` or a seat's name. With no id, `HOST`'s token creates and lists games."""
-        token = self._gate.token(id, access_of(who))
-        if token is None:
-            raise BadInput("This server has no `secret` to sign tokens with.")
-        return token
+        if token := self._auth.token(id, who):
+            return token
+        raise BadInput("This server has no `secret` to sign tokens with.")
 
     def link(self, id: str, who: Who) -> str:
         """The live table's address, from the mount. Browsers send no fragment, so no log holds the token."""
@@ -87,7 +80,7 @@ class Server:
 
     def close(self) -> None:
         """Stop the clocks, and stop watching the store, which stays open. Python's exit does this too."""
-        self._lobby.stop()
+        self._games.stop()
 
     def __enter__(self) -> Self:
         return self
@@ -97,7 +90,7 @@ class Server:
 
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:
-        await to_thread(self._lobby.start)
+        await to_thread(self._games.start)
         try:
             yield
         finally:

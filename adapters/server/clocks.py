@@ -58,16 +58,6 @@ def was_timed(log: Log, version: int) -> bool:
     return commit.timed if version else log.header().timed
 
 
-def _own_undo(commit: Commit[Command], state: Situation) -> bool:
-    """Whether the seat whose turn it is has taken something back."""
-    command = commit.command
-    return (
-        isinstance(command, Undo)
-        and command.by is not None
-        and command.by == state.creatures[state.turn].controller
-    )
-
-
 class Clock:
     """One game's time. It is small, and stays when the game leaves memory.
 
@@ -87,18 +77,19 @@ class Clock:
         seen, version = self.version, game.version
         if 0 <= seen < version and not all(map(_is_chat, game.commits(seen, version))):
             self._left = {}
-        self._see(game.at(version).state)
-        game.subscribe(lambda commit: self._hear(game, commit), since=version)
+        self._update(game.at(version).state)
+        game.subscribe(lambda commit: self._on_commit(game, commit), since=version)
 
-    def _hear(self, game: Encounter, commit: Commit[Command]) -> None:
-        state = game.at(commit.version).state
-        self._see(state, renew=_timed_out(commit), undone=_own_undo(commit, state))
-        if commit.command.by is not None and self.is_due():  # Or a stream of commands could outrun the clock.
+    def _on_commit(self, game: Encounter, commit: Commit[Command]) -> None:
+        state, seat = game.at(commit.version).state, commit.command.by
+        undone = isinstance(commit.command, Undo) and seat and seat == state.creatures[state.turn].controller
+        self._update(state, renew=_timed_out(commit), undone=bool(undone))
+        if seat and self.is_due():  # Or a stream of commands could outrun the clock.
             with suppress(Refused):
-                self.ring(game)
+                self.time_out(game)
 
-    def _see(self, state: Situation, *, renew: bool = False, undone: bool = False) -> None:
-        """A wait that is `undone` never paused the turn, so its time comes out of the turn's."""
+    def _update(self, state: Situation, *, renew: bool = False, undone: bool = False) -> None:
+        """If the turn's own seat has `undone` a wait, the time spent in it comes out of the turn's."""
         with self._lock:
             if state.version < self.version:
                 return
@@ -117,19 +108,23 @@ class Clock:
     def is_due(self) -> bool:
         return self.deadline <= monotonic()
 
-    def ring(self, game: Encounter) -> None:
+    def time_out(self, game: Encounter) -> None:
         """If the time is up, submit the default. If processes race, `expect` lets one through."""
         game.refresh()
         with self._lock:
             if not self.is_due():
                 return
             version = self.version
-        if not _abandoned(game):
-            game.submit(replace(game.default_command(), id=f"{MARK}{version}", expect=version))
+        if _abandoned(game):
+            with self._lock:
+                if self.version == version:
+                    self.deadline = inf
             return
-        with self._lock:
-            if self.version == version:
-                self.deadline = inf
+        try:
+            game.submit(replace(game.default_command(), id=f"{MARK}{version}", expect=version))
+        except Refused as refusal:
+            if refusal.code != "conflict":  # A conflict is an answer that came just in time.
+                raise
 
 
 def _abandoned(game: Encounter) -> bool:

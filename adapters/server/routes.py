@@ -2,29 +2,30 @@
 
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
-from functools import cache
+from functools import cache, partial
+from typing import Any, Literal
 
 from msgspec import MsgspecError, json
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
-from starlette.websockets import WebSocket, WebSocketClose
+from starlette.websockets import WebSocketClose
 
 from ...core import BadInput, Encounter, FootfallError, VersionTaken
 from ...core.toolkit import protocol, read_as
 from ...events import limits
 from .. import viewer
 from ..scenarios import scenario_from
-from . import schema
-from .access import HOST, SPECTATOR, access_of, seats_of
-from .answers import Rejected, answer, fresh, rejection, too_large, version_in
-from .forms import Invitations, Listed, Listing, NewEncounter
-from .gate import Gate
-from .lobby import Lobby
+from .answers import Rejected, answer, fresh_answer, rejection, since_in
+from .auth import HOST, SPECTATOR, Access, Authenticator, seats_of
+from .games import Games
+from .schema import Invitations, Listed, Listing, NewEncounter, json_schema, openapi
 from .streams import stream
 
-Endpoint = Callable[[Request], Awaitable[Response]]
+Endpoint = Callable[[Request, str, Access], Awaitable[Response]]
+"""It is given the request, the id in its path if there is one, and who is calling."""
+Callers = Literal["public", "authenticated", "host"]
 
 _PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
@@ -54,101 +55,88 @@ class _Route(Route):
             await super().handle(scope, receive, send)
 
 
-def _route(method: str, path: str, endpoint: Endpoint) -> Route:
-    async def guarded(request: Request) -> Response:
-        try:
-            return await endpoint(request)
-        except FootfallError as error:
-            return _rejected(error, request.path_params.get("id"))
-        except ClientDisconnect:
-            return Response(status_code=400)
-
-    return _Route(path, guarded, methods=[method], name=endpoint.__name__)
-
-
 async def _body(request: Request) -> bytes:
-    declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared[:20]) > limits.REQUEST_BYTES:
-        raise too_large()
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limits.REQUEST_BYTES:
-            raise too_large()
-    return bytes(body)
+    declared, body = request.headers.get("content-length", ""), bytearray()
+    if not (declared.isdecimal() and int(declared[:20]) > limits.REQUEST_BYTES):
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limits.REQUEST_BYTES:
+                break
+        else:
+            return bytes(body)
+    raise Rejected(413, "limit", f"A request is at most {limits.REQUEST_BYTES:,} bytes.")
 
 
 class Routes:
-    def __init__(self, gate: Gate, lobby: Lobby, pictures: dict[str, viewer.Picture]) -> None:
-        self._gate, self._lobby, self._pictures = gate, lobby, pictures
+    def __init__(self, auth: Authenticator, games: Games) -> None:
+        self._auth, self._games = auth, games
 
     def all(self) -> list[BaseRoute]:
-        one = "/encounters/{id:path}"  # An id may hold a slash.
+        route, one = self._route, "/encounters/{id:path}"  # An id may hold a slash.
         return [
-            _route("POST", one, self.play),
-            WebSocketRoute(f"{one}/stream", self.stream),
-            _route("GET", f"{one}/frames", self.frames),
-            _route("GET", f"{one}/seat", self.seat),
-            _route("GET", f"{one}/table", self.table),
-            _route("GET", f"{one}/picture", self.picture),
-            _route("GET", f"{one}/tokens", self.tokens),
-            _route("POST", "/encounters", self.create),
-            _route("GET", "/encounters", self.listing),
-            _route("GET", "/schema.json", self.json_schema),
-            _route("GET", "/openapi.json", self.openapi),
+            route("POST", one, self.play),
+            WebSocketRoute(f"{one}/stream", partial(stream, auth=self._auth, games=self._games)),
+            route("GET", f"{one}/frames", self.frames),
+            route("GET", f"{one}/seat", self.seat),
+            route("GET", f"{one}/table", self.table, "public"),
+            route("GET", f"{one}/picture", self.picture),
+            route("GET", f"{one}/tokens", self.tokens, "host"),
+            route("POST", "/encounters", self.create, "host"),
+            route("GET", "/encounters", self.listing, "host"),
+            route("GET", "/schema.json", self.json_schema, "public"),
+            route("GET", "/openapi.json", self.openapi, "public"),
         ]
 
-    async def play(self, request: Request) -> Response:
-        id = request.path_params["id"]
-        access = await self._gate.admit(request, id)
-        raw, game = await _body(request), await self._lobby.game(id)
-        status, body = await access.place_in(game).run(answer, game.sync, raw)
+    def _route(self, method: str, path: str, endpoint: Endpoint, callers: Callers = "authenticated") -> Route:
+        async def guarded(request: Request) -> Response:
+            id: Any = request.path_params["id"] if "{id" in path else None
+            try:
+                access = SPECTATOR if callers == "public" else await self._auth.require(request, id)
+                if callers == "host" and access.role != "host":
+                    raise Rejected(403, "forbidden", "Only the host may do this.")
+                return await endpoint(request, id, access)
+            except FootfallError as error:
+                return _rejected(error, id)
+            except ClientDisconnect:
+                return Response(status_code=400)
+
+        return _Route(path, guarded, methods=[method], name=endpoint.__name__)
+
+    async def play(self, request: Request, id: str, access: Access) -> Response:
+        raw, game = await _body(request), await self._games.get(id)
+        status, body = await access.seat_in(game).run(answer, game.sync, raw)
         return _json(body, status)
 
-    async def stream(self, socket: WebSocket) -> None:
-        await stream(socket, self._gate, self._lobby)
+    async def frames(self, request: Request, id: str, access: Access) -> Response:
+        ask, game = partial(viewer.frames, since=since_in(request)), await self._games.get(id)
+        return _json(await access.seat_in(game).run(fresh_answer, game.sync, ask))
 
-    async def frames(self, request: Request) -> Response:
-        id = request.path_params["id"]
-        access = await self._gate.admit(request, id)
-        since, game = version_in(request.query_params.get("since", "0")), await self._lobby.game(id)
-        return _json(
-            await access.place_in(game).run(fresh, game.sync, lambda seat: viewer.frames(seat, since))
-        )
-
-    async def seat(self, request: Request) -> Response:
-        id = request.path_params["id"]
-        access = await self._gate.admit(request, id)
-        await self._lobby.game(id)
+    async def seat(self, request: Request, id: str, access: Access) -> Response:
+        await self._games.get(id)
         return _json(protocol.encode(access))
 
-    async def table(self, request: Request) -> Response:
+    async def table(self, *_: object) -> Response:
         """Open to all, since a link's token stays in the browser. It is the same page for any id."""
-        framers = " ".join(["'self'", *self._gate.origins])
+        framers = " ".join(["'self'", *self._auth.origins])
         headers = {**_PRIVATE, "content-security-policy": f"frame-ancestors {framers}"}
         return HTMLResponse(await to_thread(viewer.live_page), headers=headers)
 
-    async def picture(self, request: Request) -> Response:
-        id = request.path_params["id"]
-        await self._gate.admit(request, id)
-        if id not in self._pictures:
+    async def picture(self, request: Request, id: str, access: Access) -> Response:
+        if id not in self._games.pictures:
             raise Rejected(404, "not_found", "This encounter has no picture.")
-        mime, picture = self._pictures[id]
+        mime, picture = self._games.pictures[id]
         return Response(picture, headers=_PRIVATE, media_type=mime)
 
-    async def tokens(self, request: Request) -> Response:
-        id = request.path_params["id"]
-        await self._gate.admit_host(request, id)
-        game = await self._lobby.game(id)
-        return _json(await game.run(fresh, game.sync, self._invitations))
+    async def tokens(self, request: Request, id: str, access: Access) -> Response:
+        game = await self._games.get(id)
+        return _json(await game.run(fresh_answer, game.sync, self._invitations))
 
     def _invitations(self, game: Encounter) -> Invitations:
-        token, id = self._gate.token, game.id
-        seats = {seat: token(id, access_of(seat)) for seat in seats_of(game)}
+        token, id = self._auth.token, game.id
+        seats = {seat: token(id, seat) for seat in seats_of(game)}
         return Invitations(id, token(id, HOST), token(id, SPECTATOR), seats)
 
-    async def create(self, request: Request) -> Response:
-        await self._gate.admit_host(request, None)
+    async def create(self, request: Request, *_: object) -> Response:
         return _json(protocol.encode(await to_thread(self._create, await _body(request))), 201)
 
     def _create(self, raw: bytes) -> Invitations:
@@ -159,24 +147,21 @@ class Routes:
         if new.id in (".", ".."):
             raise BadInput(f"id: A link cannot hold '{new.id}'.")
         try:
-            game = self._lobby.begin(scenario_from(new.scenario), new.id)
+            game = self._games.create(scenario_from(new.scenario), new.id)
         except VersionTaken:
             raise Rejected(409, "conflict", f"There is already an encounter '{new.id}'.") from None
         return self._invitations(game.sync)
 
-    async def listing(self, request: Request) -> Response:
-        await self._gate.admit_host(request, None)
-        return _json(await to_thread(self._listing))
+    async def listing(self, *_: object) -> Response:
+        store, token = self._games.store, self._auth.token
+        listed = await to_thread(lambda: [Listed(id, token(id, HOST)) for id in store.encounters()])
+        return _json(protocol.encode(Listing(listed)))
 
-    def _listing(self) -> bytes:
-        ids = self._lobby.store.encounters()
-        return protocol.encode(Listing([Listed(id, self._gate.token(id, HOST)) for id in ids]))
+    async def json_schema(self, *_: object) -> Response:
+        return _json(await to_thread(_encoded, json_schema))
 
-    async def json_schema(self, request: Request) -> Response:
-        return _json(await to_thread(_encoded, schema.json_schema))
-
-    async def openapi(self, request: Request) -> Response:
-        return _json(await to_thread(_encoded, schema.openapi))
+    async def openapi(self, *_: object) -> Response:
+        return _json(await to_thread(_encoded, openapi))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""JSON Schema and OpenAPI, generated from the structs that the server reads and writes."""
+"""The server's own messages, and JSON Schema and OpenAPI for all that it reads and writes."""
 
 from importlib.metadata import version
 from typing import Any, Literal, get_args
@@ -8,10 +8,39 @@ from msgspec.structs import fields
 
 from ...core import BoardState, Permission, Preview, Receipt, Relation, Report, Route, Situation, Spared
 from ...core.toolkit import PHASES, AnyCommand, AnyQuestion, Recorded, refusals
-from ...events import AnyEvent, Name, Number
+from ...events import AnyEvent, Name, Number, Value
 from ..scenarios import ScenarioTable
-from .access import Access
-from .forms import Invitations, Listing, Login
+from .auth import Access
+
+
+class NewEncounter(Value):
+    scenario: dict[str, Any]
+    """The keys of a scenario file, less those that name files."""
+    id: Name | None = None
+
+
+class Invitations(Struct):
+    """An encounter's tokens. They are null on a server that has no secret."""
+
+    id: str
+    host: str | None
+    spectator: str | None
+    seats: dict[str, str | None]
+
+
+class Listed(Struct):
+    id: str
+    host: str | None
+
+
+class Listing(Struct):
+    encounters: list[Listed]
+
+
+class Login(Value):
+    """A stream's first message, from a client that cannot set a header."""
+
+    token: str | None
 
 
 class Refusal(Struct):

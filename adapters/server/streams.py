@@ -10,37 +10,37 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ...core import Encounter, FootfallError, Report, Seat
 from ...core.toolkit import protocol
 from ..aio import AsyncSeat
-from .access import Access
-from .answers import answer, rejection, version_in
-from .forms import Login
-from .gate import Gate, no_access
-from .lobby import Lobby
+from .answers import answer, rejection, since_in
+from .auth import Access, Authenticator, no_access
+from .games import Games
+from .schema import Login
 
 LOGIN_SECONDS = 10
 LOGIN_BYTES = 8192
 
 
-async def stream(socket: WebSocket, gate: Gate, lobby: Lobby) -> None:
+async def stream(socket: WebSocket, auth: Authenticator, games: Games) -> None:
     id = socket.path_params["id"]
     with suppress(WebSocketDisconnect):
         await socket.accept()
         try:
-            access = await _log_in(socket, gate, id)
-            since = version_in(socket.query_params.get("since", "0"))
-            game = await lobby.game(id)
+            access = await _log_in(socket, auth, id)
+            since = since_in(socket)
+            game = await games.get(id)
             await game.refresh()
-            await _converse(socket, game.sync, access.place_in(game), since)
+            await _relay(socket, game.sync, access.seat_in(game), since)
         except FootfallError as error:
             status, body = rejection(error, id)
             await _send(socket, body)
             await socket.close(4000 + status)
 
 
-async def _log_in(socket: WebSocket, gate: Gate, id: str) -> Access:
-    if "login" not in socket.query_params and (access := await gate.identify(socket, id)):
-        return access
-    if "login" not in socket.query_params and "authorization" in socket.headers:
-        raise no_access()
+async def _log_in(socket: WebSocket, auth: Authenticator, id: str) -> Access:
+    if "login" not in socket.query_params:
+        if access := await auth.identify(socket, id):
+            return access
+        if "authorization" in socket.headers:
+            raise no_access()
     try:
         async with asyncio.timeout(LOGIN_SECONDS):
             token = json.decode((await _received(socket))[:LOGIN_BYTES], type=Login).token
@@ -48,9 +48,8 @@ async def _log_in(socket: WebSocket, gate: Gate, id: str) -> Access:
         raise no_access() from None
     # The token stands in for the header, for the host's hook as for us.
     headers = [(b"authorization", f"Bearer {token}".encode())] if token else []
-    return await gate.admit(
-        HTTPConnection({**socket.scope, "headers": headers + socket.scope["headers"]}), id
-    )
+    scope = {**socket.scope, "headers": headers + socket.scope["headers"]}
+    return await auth.require(HTTPConnection(scope), id)
 
 
 async def _received(socket: WebSocket) -> bytes | str:
@@ -67,7 +66,7 @@ async def _send(socket: WebSocket, body: bytes) -> None:
         raise WebSocketDisconnect from None
 
 
-async def _converse(socket: WebSocket, game: Encounter, seat: AsyncSeat[Seat], since: int) -> None:
+async def _relay(socket: WebSocket, game: Encounter, seat: AsyncSeat[Seat], since: int) -> None:
     """Each side waits for its own send, so a client that does not read holds only itself up."""
 
     async def push() -> None:

@@ -1,7 +1,9 @@
 """One game in one text file: a record a line, with one writer at a time."""
 
+import errno
 import os
 import re
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import FileIO
@@ -17,10 +19,13 @@ from ...core.toolkit import UNREADABLE
 from ...events.chain import Chain
 from ...events.records import Header, key_of
 from .lines import Lines
-from .syncing import sync, sync_folder
 
+if sys.platform != "win32":
+    import fcntl
+
+_NO_SUCH_SYNC = errno.EINVAL, errno.ENOTSUP, errno.ENOTTY, errno.EACCES
+"""How a file system says that it lacks a kind of sync, as against one that failed."""
 T = TypeVar("T")
-
 _LOGLIKE = re.compile(rb'^\{"format":\d+,|"hash": ?"[0-9a-f]{64}"')
 _TORN_HEADER = re.compile(rb'\{"format":\d+,"setup":')
 _locked = WeakSet[FileIO]()
@@ -50,7 +55,7 @@ class JsonLinesStore(Store):
         self._lines: Lines | None = None
         self._size = 0
         self._unfinished: int | None = None
-        """Where a write began that has been neither finished nor taken back."""
+        """Where a write began that has been neither finished nor rolled back."""
         self._id: str | None = None
         """None while there is no sound header to tell it."""
         self._keys: dict[str, int] = {}
@@ -93,7 +98,7 @@ class JsonLinesStore(Store):
                         unlock_descriptor(file.fileno())
                 file.close()
 
-    def _holds(self, encounter: str) -> bool:
+    def _answers_to(self, encounter: str) -> bool:
         """A log with a damaged header answers to any id, so that the damage is what gets reported."""
         return self._id in (encounter, None)
 
@@ -109,7 +114,7 @@ class JsonLinesStore(Store):
 
     def _reading(self, encounter: str, read: Callable[[Lines], T], otherwise: T) -> T:
         return self._using(
-            "read", lambda: read(self._lines) if self._lines and self._holds(encounter) else otherwise
+            "read", lambda: read(self._lines) if self._lines and self._answers_to(encounter) else otherwise
         )
 
     def _using(self, verb: str, work: Callable[[], T]) -> T:
@@ -127,7 +132,7 @@ class JsonLinesStore(Store):
                 elif self._readonly:
                     self._scan(self._file, self._lines)
                 elif self._unfinished is not None:
-                    self._take_back(self._file, self._lines, self._unfinished)
+                    self._roll_back(self._file, self._lines, self._unfinished)
                 return work()
             except OSError as error:
                 raise StoreError(f"Cannot {verb} {self._name}: {error.strerror}.") from error
@@ -172,7 +177,7 @@ class JsonLinesStore(Store):
         if self._file is None and not version:
             self._open(os.O_CREAT)
         file, lines = self._file, self._lines
-        if lines and not self._holds(encounter):
+        if lines and not self._answers_to(encounter):
             raise StoreError(f"{self._name} already holds '{self._id}', and a .jsonl log holds one game.")
         if file is None or lines is None or version != len(lines):
             raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
@@ -180,7 +185,7 @@ class JsonLinesStore(Store):
         if not os.path.samestat(status, self._path.stat()) or self._size != status.st_size:
             raise StoreError(f"Another program has changed {self._name}. Open it again.")
         if self._size != end:
-            self._keep_aside(lines.torn(self._size))
+            self._save_torn(lines.torn(self._size))
         self._unfinished = end
         try:
             if self._size != end:
@@ -198,17 +203,42 @@ class JsonLinesStore(Store):
             self._size, self._id, self._unfinished = lines.end, encounter, None
         except BaseException:
             with suppress(OSError):
-                self._take_back(file, lines, end)
+                self._roll_back(file, lines, end)
             raise
 
-    def _take_back(self, file: FileIO, lines: Lines, end: int) -> None:
+    def _roll_back(self, file: FileIO, lines: Lines, end: int) -> None:
         lines.scan(file.truncate(end))
         self._size, self._unfinished = end, None
 
-    def _keep_aside(self, torn: bytes) -> None:
+    def _save_torn(self, torn: bytes) -> None:
         if torn.strip():
             with open(f"{self._path}.torn", "ab", opener=_for_owner) as aside:
                 aside.write(torn + b"\n")
                 aside.flush()
                 sync(aside.fileno())
             sync_folder(self._path.parent)
+
+
+def sync(descriptor: int) -> None:
+    """Make what has been written to a file outlast a power cut."""
+    if sys.platform != "win32" and hasattr(fcntl, "F_FULLFSYNC"):
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)  # On macOS, `fsync` leaves the drive's own cache full.
+            return
+        except OSError as error:
+            if error.errno not in _NO_SUCH_SYNC:
+                raise
+    getattr(os, "fdatasync", os.fsync)(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new file's name as safe as its contents. Windows and some network drives have no such call."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in _NO_SUCH_SYNC:
+            raise

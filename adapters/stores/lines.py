@@ -60,9 +60,8 @@ class Lines:
             bounds.pop()
             return
         self.ends_open = True
-        if (
-            written.endswith(b'"}') and len(last.rstrip()) - len(written) < _SHORTEST
-        ):  # Otherwise it is read as the damage it is.
+        # Filler after a whole record is left out, unless it is long enough to hide another.
+        if written.endswith(b'"}') and len(last.rstrip()) - len(written) < _SHORTEST:
             bounds[-1] -= len(last) - len(written)
 
     def torn(self, size: int) -> bytes:

@@ -1,7 +1,9 @@
-"""The page that replays a log and plays a live game, and what the engine tells it."""
+"""The web page that replays a log or plays a live game.
 
-from .bundle import live_page
+The JavaScript in `page/` knows no rule. It draws what `reels` gives it, and `pages` packs it into one file.
+"""
+
+from .pages import Picture, live_page, replay_page
 from .reels import frames
-from .replay import Picture, replay_page
 
 __all__ = ["Picture", "frames", "live_page", "replay_page"]

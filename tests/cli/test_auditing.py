@@ -4,6 +4,7 @@ from threading import Timer
 import pytest
 
 from footfall.adapters.auditing import audit_games, executors, find_games
+from footfall.core import FootfallError
 from footfall.events.chain import SEAL, Chain
 
 
@@ -125,3 +126,13 @@ def test_a_cluster_that_cannot_do_the_work_is_a_wrong_call(cli, log, monkeypatch
             monkeypatch.setattr(executors, "PATIENCE", 3)
             Timer(1, cluster.close).start()
         assert trouble in cli("audit", log, "--scheduler", cluster.scheduler_address, code=2).stderr
+
+
+def test_a_task_that_times_out_on_a_cluster_is_an_error():
+    distributed = pytest.importorskip("distributed")
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=1, **loopback) as cluster,
+        pytest.raises(FootfallError, match="cannot run on the cluster"),
+    ):
+        list(executors.on_cluster(exec, ["raise TimeoutError"], cluster.scheduler_address))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from footfall.adapters.scenarios import chart_scenario
+from footfall.adapters.scenarios import read_scenario_map
 
 
 @pytest.fixture
@@ -12,6 +12,6 @@ def chart(tmp_path):
     def read(name, content, **keys):
         (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content), "utf-8")
         (tmp_path / "scenario.json").write_text(json.dumps({"map": {"file": name, **keys}}))
-        return chart_scenario(tmp_path / "scenario.json")
+        return read_scenario_map(tmp_path / "scenario.json")
 
     return read

@@ -127,7 +127,7 @@ def test_a_failing_store_is_a_clear_error_and_the_game_carries_on(caplog):
 
 def test_work_that_takes_long_holds_up_no_other_game_or_seat(monkeypatch):
     monkeypatch.setattr(workers, "THREADS", 3)
-    monkeypatch.setattr(workers, "_CREW", workers._Crew())
+    monkeypatch.setattr(workers, "_POOL", workers._ThreadPool())
     stuck, freed = Event(), Event()
 
     class Slow(MemoryStore):

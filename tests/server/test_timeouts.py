@@ -10,7 +10,7 @@ import pytest
 from fastapi import FastAPI
 from server.serving import FLEE, FORD, SECRET, WALK, Client, FailingStore, eventually, hear, running, serving
 
-from footfall.adapters.server import HOST, Server, Timeouts, clocks, lobby
+from footfall.adapters.server import HOST, Server, Timeouts, clocks, games
 from footfall.adapters.stores import open_store
 from footfall.core import (
     Act,
@@ -37,7 +37,7 @@ def time(monkeypatch):
         now = 0
 
     monkeypatch.setattr(clocks, "monotonic", lambda: Time.now)
-    monkeypatch.setattr(lobby, "RETRY", 0.01)
+    monkeypatch.setattr(games, "RETRY", 0.01)
     return Time
 
 
@@ -52,7 +52,7 @@ class Timed:
         self.time.now = now
         for command in commands:
             self.game.submit(command)
-        self.clock.ring(self.game)
+        self.clock.time_out(self.game)
         return self.game.state.turn, self.game.state.phase
 
 
@@ -182,7 +182,7 @@ def test_mounted_and_restarted_it_times_a_window_out_with_no_request_and_leaves_
         eventually(lambda: store.head("ford") == 3)
         assert Encounter.load(store, "ford").state.creatures["ilsa"].at == (0, 1, 0)
         assert audit(store, "ford").verdict == "sound"
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("footfall-chore")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("footfall-task")]
 
 
 def test_a_game_found_before_its_rulebook_is_given_can_be_played_once_it_is():

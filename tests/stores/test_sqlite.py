@@ -203,3 +203,16 @@ def test_nothing_is_acknowledged_into_a_file_that_has_gone(path, suffix, mishap)
 def test_it_asks_for_the_full_sync(path):
     with open_store(path) as store:
         assert store._writer.execute("PRAGMA fullfsync").fetchall() == [(1,)]
+
+
+def test_closing_does_not_wait_long_for_another_programs_read(tmp_path):
+    with open_store(tmp_path / "games.db") as store, closing(sqlite3.connect(tmp_path / "games.db")) as other:
+        game = played(store, 1)
+        other.executescript("BEGIN; SELECT count(*) FROM records")
+        play_to(game, 2)
+        closer = Thread(target=store.close)
+        closer.start()
+        closer.join(sqlite_file.PATIENCE / 2)
+        assert not closer.is_alive()
+    with open_store(tmp_path / "games.db") as store:
+        assert store.head("game") == 2

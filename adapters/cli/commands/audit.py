@@ -4,6 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 import click
 
@@ -37,15 +38,7 @@ def _hash(_: click.Context, __: click.Parameter, head: str | None) -> str | None
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @json_option
-def command(
-    logs: tuple[str, ...],
-    id: str | None,
-    head: str | None,
-    receipt: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
+def command(logs: tuple[str, ...], id: str | None, as_json: bool, **options: Any) -> None:
     """Check logs, stores or folders of them against the rules.
 
     Exits with 0 if all are sound, 1 if any is not, 2 for a wrong call, and 3 if any is unjudged.
@@ -54,14 +47,10 @@ def command(
         games = find_games(logs, id)
         if not games:
             raise FootfallError("There is no game there to audit.")
-        if (head or receipt) and len(games) > 1:
-            option = "--head" if head else "--receipt"
-            raise FootfallError(f"{option} belongs to one game, and there are {len(games)}. Give --id.")
-        findings = list(
-            _tracked(
-                audit_games(games, head=head, receipt=receipt, jobs=jobs, scheduler=scheduler), len(games)
-            )
-        )
+        for option in "head", "receipt":
+            if options[option] and len(games) > 1:
+                raise FootfallError(f"--{option} belongs to one game, and there are {len(games)}. Give --id.")
+        findings = list(_with_progress(audit_games(games, **options), len(games)))
     except FootfallError as error:
         raise Failure(error, as_json=as_json, exit_code=_WRONG_CALL) from None
     verdicts = Counter(finding.verdict for finding in findings)
@@ -73,12 +62,11 @@ def command(
         if len(findings) > 1:
             tally = ", ".join(f"{number:,} {verdict}" for verdict, number in sorted(verdicts.items()))
             say(f"{counted(len(findings), 'game')}: {tally}.", "bold")
-    sys.exit(
-        _UNSOUND if verdicts["unsound"] or verdicts["unreadable"] else _UNJUDGED * ("unjudged" in verdicts)
-    )
+    failed = verdicts["unsound"] or verdicts["unreadable"]
+    sys.exit(_UNSOUND if failed else _UNJUDGED if verdicts["unjudged"] else 0)
 
 
-def _tracked(findings: Iterable[Finding], total: int) -> Iterable[Finding]:
+def _with_progress(findings: Iterable[Finding], total: int) -> Iterable[Finding]:
     if total < 2 or not sys.stderr.isatty():
         return findings
     from rich.progress import track

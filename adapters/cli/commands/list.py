@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from ....core import DamagedLog, Store, Unsupported
 from ...stores import open_store
-from ..games import billing
+from ..games import read_heading
 from ..options import json_option
 from ..render.terminal import print_json, say, show, table
 
@@ -20,10 +20,10 @@ class Entry(Struct, omit_defaults=True):
 
 def _entry(store: Store, id: str) -> Entry:
     try:
-        bill = billing(store, id)
+        heading = read_heading(store, id)
     except (DamagedLog, Unsupported) as error:
         return Entry(id, store.head(id), problem=str(error))
-    return Entry(id, store.head(id), bill.rulebook, bill.title)
+    return Entry(id, store.head(id), heading.rulebook, heading.title)
 
 
 @click.command("list")

@@ -12,10 +12,10 @@ from ....core import BoardState
 from ....core.toolkit import Board, DoorState
 from ....events import Column, Line, Trap
 from ...files import naming
-from ...maps import Chart, read_map
-from ...maps.canvas import told
+from ...maps import LoadedMap, read_map
+from ...maps.canvas import describe
 from ...maps.table import is_map_file
-from ...scenarios import chart_scenario
+from ...scenarios import read_scenario_map
 from ..options import json_option
 from ..render.board import Drawing, Glyph
 from ..render.terminal import print_json, say, show, table, warn
@@ -33,44 +33,44 @@ def command(file: Path, as_json: bool) -> None:
     FILE is Universal VTT (.dd2vtt, .uvtt, .df2vtt), Tiled (.tmx, .tmj) or Moving AI (.map); or a scenario,
     whose map is shown with its paint and its own meanings.
     """
-    chart = read_map(file) if is_map_file(file) else chart_scenario(file)
+    loaded = read_map(file) if is_map_file(file) else read_scenario_map(file)
     with naming(file):
-        board = _board(chart)
+        board = _board(loaded)
     squares = _squares(board)
     if as_json:
         keys = "width", "height", "ceiling", "rows", "legend", "walls", "doors", "traps"
-        learnt = {key: value for key, value in chart._asdict().items() if key != "map"}
+        learnt = {key: value for key, value in loaded._asdict().items() if key != "map"}
         print_json(**learnt, squares=squares, **{key: getattr(board, key) for key in keys})
         return
 
-    origin = ", from ({:g}, {:g}) in the file".format(*chart.origin) if any(chart.origin) else ""
-    say(f"{file.name}: {chart.kind} map, {board.width} × {board.height} squares{origin}", "bold")
+    origin = ", from ({:g}, {:g}) in the file".format(*loaded.origin) if any(loaded.origin) else ""
+    say(f"{file.name}: {loaded.kind} map, {board.width} × {board.height} squares{origin}", "bold")
     say()
-    show(Drawing(board, None, {column: _START for columns in chart.starts.values() for column in columns}))
+    show(Drawing(board, None, {column: _START for columns in loaded.starts.values() for column in columns}))
     segments = sum(len(wall) - 1 for wall in board.walls)
     counts = [(kind, f"{count:,}") for kind, count in squares.items()]
     _list(("squares", "count"), counts + [("thin wall segments", f"{segments:,}")] * bool(segments))
     _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
     _list(("trap at", "does"), [(str(list(trap.at)), _effect(trap)) for trap in board.traps])
-    _list(("starting place", "at"), [(name, _some(columns)) for name, columns in chart.starts.items()])
-    _list(("in the file", "taken as"), list(chart.readings.items()))
-    for warning in chart.warnings:
+    _list(("starting place", "at"), [(name, _some(columns)) for name, columns in loaded.starts.items()])
+    _list(("in the file", "taken as"), list(loaded.readings.items()))
+    for warning in loaded.warnings:
         say()
         warn(f"Warning: {warning}")
 
 
-def _board(chart: Chart) -> BoardState:
-    board = Board(chart.map)
-    doors = tuple(DoorState(**asdict(door)) for door in chart.map.doors)
+def _board(loaded: LoadedMap) -> BoardState:
+    board = Board(loaded.map)
+    doors = tuple(DoorState(**asdict(door)) for door in loaded.map.doors)
     size = board.width, board.height, board.ceiling
-    traps = tuple({trap.at: trap for trap in (*map(Trap, board.marked_traps), *chart.map.traps)}.values())
-    return BoardState("", "", "", 1, *size, board.rows, board.legend, (), chart.map.walls, doors, traps)
+    traps = tuple({trap.at: trap for trap in (*map(Trap, board.marked_traps), *loaded.map.traps)}.values())
+    return BoardState("", "", "", 1, *size, board.rows, board.legend, (), loaded.map.walls, doors, traps)
 
 
 def _squares(board: BoardState) -> dict[str, int]:
     kinds: Counter[str] = Counter()
     for key, count in Counter("".join(board.rows)).items():
-        kinds[told(to_builtins(replace(board.legend[key], trap=False))) or "floor"] += count
+        kinds[describe(to_builtins(replace(board.legend[key], trap=False))) or "floor"] += count
     return dict(kinds.most_common())
 
 
@@ -92,7 +92,7 @@ def _middle(line: Line) -> str:
 
 
 def _effect(trap: Trap) -> str:
-    return told({key: value for key, value in to_builtins(trap).items() if key != "at"}) or "fires once"
+    return describe({key: value for key, value in to_builtins(trap).items() if key != "at"}) or "fires once"
 
 
 def _some(columns: list[Column]) -> str:

@@ -10,7 +10,7 @@ from ....core import BadInput, Viewpoint
 from ....events import CreatureAdded, Refreshed, Revealed, TurnStarted, UpkeepDue
 from ...narration import spared_in
 from ..games import creature_named, open_to_read, seen_by
-from ..options import boards_option, id_option, json_option, rules_option, seat_option
+from ..options import id_option, printing_options, seat_option
 from ..render.commits import CommitPrinter, show_title
 
 
@@ -30,9 +30,7 @@ def _rounds(_: click.Context, __: click.Parameter, given: str | None) -> range |
 @click.option("--round", "rounds", metavar="N[-M]", callback=_rounds, help="Tell only these rounds.")
 @click.option("--who", multiple=True, metavar="CREATURE", help="Tell only what involves it. May be repeated.")
 @seat_option
-@boards_option
-@rules_option
-@json_option
+@printing_options
 def command(
     log: str,
     id: str | None,
@@ -41,19 +39,17 @@ def command(
     rounds: range | None,
     who: tuple[str, ...],
     seat: str | None,
-    boards: bool,
-    rules: str,
-    as_json: bool,
+    **printing: Any,
 ) -> None:
     """Tell a stored game turn by turn, and draw where it ends."""
     with open_to_read(log, id, last) as whole:
         game = seen_by(whole, seat)
         if first > game.version:
             raise BadInput(f"There is no commit {first}: the replay ends at {game.version}.")
-        undone, cast = _survey(game)
-        creatures = {creature_named(name, cast) for name in who}
-        printer = CommitPrinter(game, rules=rules, boards=boards, as_json=as_json)
-        if not as_json:
+        undone, known = _undone_and_creatures(game)
+        creatures = {creature_named(name, known) for name in who}
+        printer = CommitPrinter(game, **printing)
+        if not printing["as_json"]:
             show_title(game)
         since = max(0, first - 1)
         before, end = game.at(since), None if rounds is not None else game
@@ -70,27 +66,25 @@ def command(
         printer.finish(end)
 
 
-def _survey(game: Viewpoint[Any]) -> tuple[Container[int], list[str]]:
+def _undone_and_creatures(game: Viewpoint[Any]) -> tuple[Container[int], list[str]]:
     """The commits that no longer stand at the end, and every creature that the game has had."""
-    cast, restored = list(game.at(0).state.order), {}
+    known, restored = list(game.at(0).state.order), {}
     for commit in game.commits():
         if commit.restores is not None:
             restored[commit.version] = commit.restores
-        cast += (event.who for event in commit.events if isinstance(event, CreatureAdded | Revealed))
+        known += (event.who for event in commit.events if isinstance(event, CreatureAdded | Revealed))
     undone, version = set[int](), game.version
     while version:
         previous = restored.get(version, version - 1)
         undone.update(range(previous + 1, version))
         version = previous
-    return undone - restored.keys(), list(dict.fromkeys(cast))
+    return undone - restored.keys(), list(dict.fromkeys(known))
 
 
 def _involves(commit: Any, after: Viewpoint[Any], creatures: set[str]) -> bool:
     """Being refused a reaction counts. Starting one's turn as another's ends does not."""
-    return any(
-        not creatures.isdisjoint(
-            (getattr(event, "who", None), getattr(event, "target", None), *getattr(event, "party", ()))
-        )
-        for event in commit.events
-        if not isinstance(event, TurnStarted | Refreshed | UpkeepDue)
-    ) or any(spared.who in creatures for spared in spared_in(after))
+    named = {spared.who for spared in spared_in(after)}
+    for event in commit.events:
+        if not isinstance(event, TurnStarted | Refreshed | UpkeepDue):
+            named |= {getattr(event, "who", ""), getattr(event, "target", ""), *getattr(event, "party", ())}
+    return not creatures.isdisjoint(named)

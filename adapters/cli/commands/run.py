@@ -1,18 +1,22 @@
 """`footfall run`: play a script."""
 
+import json
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
-from ....core import Refused
+from ....core import BadInput, Encounter, Refused, Scenario
+from ....core.toolkit import Question, protocol
+from ...files import naming, read_text
 from ...scenarios import read_scenario
 from ...stores import open_store
 from ..games import default_id, start
-from ..options import boards_option, json_option, rules_option
+from ..options import printing_options
 from ..render.commits import CommitPrinter, show_game, show_title
 from ..render.terminal import print_json
-from ..scripts import own_script, play, read_script
 
 
 @click.command("run")
@@ -20,18 +24,8 @@ from ..scripts import own_script, play, read_script
 @click.argument("commands", required=False, type=click.Path(path_type=Path))
 @click.option("--log", metavar="LOG", help="Keep the game here.")
 @click.option("--id", help="The new encounter's id. By default, the name of the scenario's file.")
-@boards_option
-@rules_option
-@json_option
-def command(
-    path: Path,
-    commands: Path | None,
-    log: str | None,
-    id: str | None,
-    boards: bool,
-    rules: str,
-    as_json: bool,
-) -> None:
+@printing_options
+def command(path: Path, commands: Path | None, log: str | None, id: str | None, **printing: Any) -> None:
     """Play a scenario's script, or a file of JSON commands.
 
     The first refusal ends the run, with exit code 1.
@@ -40,7 +34,7 @@ def command(
     steps = read_script(commands) if commands else own_script(scenario, path)
     with open_store(log) as store:
         game = start(scenario, store, default_id(path) if id is None else id)
-        printer = CommitPrinter(game, rules=rules, boards=boards, as_json=as_json)
+        printer, as_json = CommitPrinter(game, **printing), printing["as_json"]
         if not as_json:
             show_title(game)
             show_game(game)
@@ -56,3 +50,49 @@ def command(
                 show_game(game)
         if as_json:
             print_json(**printer.record(game))
+
+
+class Step(NamedTuple):
+    place: str
+    request: protocol.Request
+
+
+def own_script(scenario: Scenario, path: Path) -> list[Step]:
+    return [Step(f"{path}: script[{n}]", command) for n, command in enumerate(scenario.script)]
+
+
+def read_script(path: Path) -> list[Step]:
+    """JSON Lines, as `pipe` takes, or a JSON array. It is read whole, so a mistake stops it from starting."""
+    steps = []
+    with naming(path):
+        for place, raw in _entries(read_text(path)):
+            try:
+                steps.append(Step(f"{path}: {place}", protocol.parse(raw)))
+            except Refused as mistake:
+                raise BadInput(f"{place}: {mistake}") from None
+    return steps
+
+
+def _entries(text: str) -> Iterator[tuple[str, str]]:
+    if not text.lstrip().startswith("["):
+        # Not `splitlines`, which also breaks at characters that a JSON string may hold.
+        lines = text.split("\n")
+        return ((f"line {n}", line.strip()) for n, line in enumerate(lines, 1) if line.strip())
+    try:
+        return ((f"item {n}", json.dumps(item)) for n, item in enumerate(json.loads(text), 1))
+    except ValueError as error:
+        raise BadInput(f"This is not valid JSON: {error}.") from None
+
+
+def play(game: Encounter, steps: Iterable[Step], printer: CommitPrinter) -> None:
+    """Play until the first refusal, which is raised with its place in the script."""
+    for place, request in steps:
+        before = game.state
+        try:
+            if isinstance(request, Question):
+                printer.answer(game, request)
+            elif (commit := game.submit(request)).version > before.version:  # Not a repeated id.
+                printer.commit(commit, before, game)
+        except Refused as refusal:
+            refusal.message = f"{place}: {refusal.message}"
+            raise

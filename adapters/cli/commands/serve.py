@@ -22,7 +22,7 @@ from ...logging import start_logging
 from ...maps import read_picture
 from ...scenarios import scenario_picture
 from ...stores import open_store
-from ..games import carry_on, default_id
+from ..games import default_id, open_game
 from ..options import id_option
 from ..render.terminal import safe, warn
 
@@ -51,9 +51,7 @@ def command(
     host: str,
     port: int,
     picture: Path | None,
-    reaction_timeout: float | None,
-    ruling_timeout: float | None,
-    turn_timeout: float | None,
+    **waits: float | None,
 ) -> None:
     """Play in a browser, or over HTTP and WebSocket.
 
@@ -70,9 +68,9 @@ def command(
         scenario = demo_path(DEFAULT)
     if not LOGGER.isEnabledFor(logging.DEBUG):
         start_logging(logging.WARNING)
-    timeouts = Timeouts(reaction=reaction_timeout, ruling=ruling_timeout, turn=turn_timeout)
+    timeouts = Timeouts(**{option.removesuffix("_timeout"): seconds for option, seconds in waits.items()})
     with _listen(host, port) as listener, open_store(log) as store:
-        ids = _announced(store, id, scenario)
+        ids = _ids_to_link(store, id, scenario)
         if picture and len(ids) != 1:
             raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
         image = read_picture(picture) if picture else scenario_picture(scenario) if scenario else None
@@ -81,7 +79,7 @@ def command(
             address = _address(listener)
             click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
             for id in ids:
-                game = server.open(id, picture=image).sync if len(ids) == 1 else carry_on(store, id, None)
+                game = server.open(id, picture=image).sync if len(ids) == 1 else open_game(store, id, None)
                 _print_links(server, address, game)
             click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
             sys.stdout.flush()
@@ -97,12 +95,12 @@ def command(
                 uvicorn.Server(config).run([listener])
 
 
-def _announced(store: Store, id: str | None, scenario: Path | None) -> list[str]:
+def _ids_to_link(store: Store, id: str | None, scenario: Path | None) -> list[str]:
     ids = store.encounters()
     if scenario and id is None and len(ids) != 1:
         id = default_id(scenario)
     if scenario or id:
-        return [carry_on(store, id, scenario).id]
+        return [open_game(store, id, scenario).id]
     if len(ids) > SHOWN:
         warn(f"There are {len(ids):,} encounters. For the links to one, give its --id.")
         return []

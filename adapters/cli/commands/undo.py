@@ -31,7 +31,7 @@ def command(
     with open_to_play(log, id, None) as game:
         step, version = Redo() if redo else Undo(to), game.version
         if count > 1:
-            _rehearse(game.fork(), [step] * count)
+            _try_on_fork(game.fork(), [step] * count)
         printer = CommitPrinter(game, rules="never", as_json=as_json, headings=False)
         for _ in range(count):
             before, commit = game.state, game.submit(replace(step, expect=version))
@@ -40,7 +40,7 @@ def command(
         printer.finish(game)
 
 
-def _rehearse(fork: Encounter, steps: list[Undo | Redo]) -> None:
+def _try_on_fork(fork: Encounter, steps: list[Undo | Redo]) -> None:
     for done, step in enumerate(steps):
         try:
             fork.submit(step)

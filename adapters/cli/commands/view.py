@@ -10,7 +10,7 @@ from ...maps import read_picture
 from ...scenarios import installed_rulebooks
 from ...stores import open_store
 from ...viewer import replay_page
-from ...viewer.bundle import is_page
+from ...viewer.pages import is_page
 from ..options import id_option, json_option, seat_option
 from ..render.terminal import print_json, say, warn
 

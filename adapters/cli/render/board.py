@@ -11,8 +11,8 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from ....core import BoardState, Situation
-from ....events import Column, Tile
-from .edges import Edges
+from ....core.toolkit import Walls
+from ....events import Column, Door, Map, Tile
 from .terminal import is_unicode, text
 from .tokens import Tokens, tile_at
 
@@ -44,6 +44,15 @@ _TERRAIN = {
     "turbulence": Glyph("§", "&", "cyan", "rough air"),
     "wind": Glyph("§", "&", "cyan", "rough air"),
 }
+# Upright and level, for a terminal with Unicode and one without.
+_SIGNS = {
+    "thin wall": ("│─", "|-", "bold"),
+    "closed door": ("║═", "++", "bold yellow"),
+    "open door": ("┆┄", "::", "yellow"),
+    "window": ("╎╌", '""', "cyan"),
+}
+_JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
+"""By which of the edges above, below, left and right of a corner are drawn, as bits 0 to 3."""
 
 
 def _glyph(tile: Tile, width: int) -> Glyph:
@@ -74,15 +83,15 @@ class Drawing:
     around: str | None = None
 
     def __post_init__(self) -> None:
-        self._edges, self._tokens = Edges(self.board), Tokens(self.board, self.state)
+        self._edges, self._tokens = _Edges(self.board), Tokens(self.board, self.state)
         self._traps, self._painted = {trap.at for trap in self.board.traps}, dict(self.board.painted)
         self._key: dict[str, Text] = {}
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         board, margin = self.board, len(str(self.board.height - 1)) + 1
-        xs, ys, width, lanes = self._frame(max(8, options.max_width - margin))
-        yield Text(" " * margin + _ruler(xs, width, lanes), "dim", no_wrap=True)
-        for y, line in self._lines(xs, ys, width, lanes):
+        xs, ys, width, gaps = self._frame(max(8, options.max_width - margin))
+        yield Text(" " * margin + _ruler(xs, width, gaps), "dim", no_wrap=True)
+        for y, line in self._lines(xs, ys, width, gaps):
             yield Text.assemble((("" if y is None else f"{y} ").rjust(margin), "dim"), line, no_wrap=True)
         if key := self._key | self._edges.key():
             yield Text()
@@ -101,26 +110,25 @@ class Drawing:
         wanted = [*self._tokens.positions(self.around), *self.marks] or [centre]
         ys = _span(board.height, _ROWS_IN_PLAY if self.state else _ROWS_OF_A_MAP, [y for _, y in wanted])
         widths, across = (3, 2) if self.state else (3, 2, 1), [x for x, _ in wanted]
-        edged = self._edges.lanes(_span(board.width, room, across), ys)
+        edged = self._edges.gaps(_span(board.width, room, across), ys)
         frames = [(width, board.width) for width in widths]
         for width, columns in frames + [(widths[-1], fewer) for fewer in range(room, 0, -1)]:
             xs = _span(board.width, columns, across)
-            lanes = {x for x in edged if xs.start <= x <= xs.stop}
-            if len(xs) * width + len(lanes) <= room:
+            gaps = {x for x in edged if xs.start <= x <= xs.stop}
+            if len(xs) * width + len(gaps) <= room:
                 break
-        return xs, ys, width, lanes
+        return xs, ys, width, gaps
 
-    def _lines(self, xs: range, ys: range, width: int, lanes: set[int]) -> Iterator[tuple[int | None, Text]]:
+    def _lines(self, xs: range, ys: range, width: int, gaps: set[int]) -> Iterator[tuple[int | None, Text]]:
         """A line or a column between squares is drawn only where a thin wall or a door needs it."""
         edges = self._edges
         for y in range(ys.start, ys.stop + 1):
             if edges.run_above(xs, y):
-                yield (
-                    None,
-                    _weave(xs, lanes, partial(edges.above, y=y, width=width), partial(edges.joint, y=y)),
-                )
+                above = partial(edges.above, y=y, width=width)
+                yield None, _row(xs, gaps, above, partial(edges.joint, y=y))
             if y in ys:
-                yield y, _weave(xs, lanes, partial(self._cell, y=y, width=width), partial(edges.left_of, y=y))
+                cell = partial(self._cell, y=y, width=width)
+                yield y, _row(xs, gaps, cell, partial(edges.left_of, y=y))
 
     def _cell(self, x: int, y: int, width: int) -> Text:
         if token := self._tokens.cell((x, y), width):
@@ -132,11 +140,11 @@ class Drawing:
         return glyph.cell(width)
 
 
-def _weave(xs: range, lanes: set[int], cell: Callable[[int], Text], lane: Callable[[int], Text]) -> Text:
+def _row(xs: range, gaps: set[int], cell: Callable[[int], Text], gap: Callable[[int], Text]) -> Text:
     line = Text()
     for x in range(xs.start, xs.stop + 1):
-        if x in lanes:
-            line.append_text(lane(x))
+        if x in gaps:
+            line.append_text(gap(x))
         if x in xs:
             line.append_text(cell(x))
     return line
@@ -155,13 +163,58 @@ def _key_lines(key: dict[str, Text], margin: int, width: int) -> Iterator[Text]:
     yield line
 
 
-def _ruler(xs: range, width: int, lanes: set[int]) -> str:
+def _ruler(xs: range, width: int, gaps: set[int]) -> str:
     """Every column's number where they fit, and otherwise every fifth."""
     every = 1 if len(str(xs[-1])) < width else 5
     ruler, offset = "", 0
     for x in xs:
-        offset += x in lanes
+        offset += x in gaps
         if not x % every:
             ruler = ruler.ljust(offset) + f"{x:^{width}}"
         offset += width
     return ruler
+
+
+class _Edges:
+    """Thin walls and doors, drawn on the edges where they stop a straight step."""
+
+    def __init__(self, board: BoardState) -> None:
+        doors: dict[str, list[Door]] = {"closed door": [], "window": [], "open door": []}
+        for door in board.doors:
+            kind = "open door" if door.open else "window" if door.window else "closed door"
+            doors[kind].append(Door(door.id, door.line))
+        maps = {"thin wall": Map(walls=board.walls)} | {kind: Map(doors=tuple(doors[kind])) for kind in doors}
+        self._barriers = {kind: Walls(map) for kind, map in maps.items() if map.walls or map.doors}
+        self._drawn: set[str] = set()
+
+    def _between(self, here: Column, there: Column) -> str | None:
+        return next((kind for kind, b in self._barriers.items() if b.between(here, there, (), False)), None)
+
+    def _sign(self, kind: str | None, level: bool, width: int = 1) -> Text:
+        if kind is None:
+            return Text(" " * width)
+        self._drawn.add(kind)
+        fancy, plain, style = _SIGNS[kind]
+        return Text((fancy if is_unicode() else plain)[level] * width, style)
+
+    def gaps(self, xs: range, ys: range) -> set[int]:
+        """The columns, and the one after them, that have an edge on their left in any of these rows."""
+        columns = range(xs.start, xs.stop + 1)
+        return {x for x in columns if any(self._between((x - 1, y), (x, y)) for y in ys)}
+
+    def run_above(self, xs: range, y: int) -> bool:
+        return any(self._between((x, y - 1), (x, y)) for x in xs)
+
+    def left_of(self, x: int, y: int) -> Text:
+        return self._sign(self._between((x - 1, y), (x, y)), level=False)
+
+    def above(self, x: int, y: int, width: int) -> Text:
+        return self._sign(self._between((x, y - 1), (x, y)), level=True, width=width)
+
+    def joint(self, x: int, y: int) -> Text:
+        a, b, c, d = (x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)
+        arms = sum(bool(self._between(*pair)) << n for n, pair in enumerate(((a, b), (c, d), (a, c), (b, d))))
+        return Text(_JOINTS[arms] if is_unicode() or not arms else "+", "bold")
+
+    def key(self) -> dict[str, Text]:
+        return {kind: self._sign(kind, level=False) for kind in _SIGNS if kind in self._drawn}

@@ -79,16 +79,12 @@ def say(line: object = "", style: str = "", *, margin: str = "") -> None:
     from rich.segment import Segment, Segments
 
     terminal, whole = _terminal(), safe(line)
-    room, dim, styled = (
-        max(20, terminal.width - len(margin)),
-        terminal.get_style("dim"),
-        terminal.get_style(style or "none"),
-    )
+    dim, styled = terminal.get_style("dim"), terminal.get_style(style or "none")
+    room = max(20, terminal.width - len(margin))
     parts = [whole] if cell_len(whole) <= room else [part.plain for part in text(whole).wrap(terminal, room)]
     for part in parts:
-        terminal.print(
-            Segments([Segment(margin, dim), Segment(part.rstrip(), styled), Segment.line()]), crop=False
-        )
+        segments = Segment(margin, dim), Segment(part.rstrip(), styled), Segment.line()
+        terminal.print(Segments(segments), crop=False)
         margin = " " * len(margin)
 
 

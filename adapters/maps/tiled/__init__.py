@@ -1,4 +1,7 @@
-"""Draws a Tiled map: its tile layers and objects, from the bottom layer up."""
+"""Maps from the Tiled editor.
+
+`files` parses them and `meanings` says what their names stand for. Here they are drawn, bottom layer first.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -13,9 +16,9 @@ from ....core.toolkit import keyword, parse_dice, read_as
 from ....events import Column, Door, Line, Point, Tile, Trap, limits
 from ...files import naming
 from ..canvas import Canvas, Changes, Span
-from ..lines import along, beneath, clipped, inside
-from ..mending import mend
-from .files import Kind, Layer, Thing, TiledFile
+from ..geometry import along, beneath, clipped, inside
+from ..repair import repair_walls
+from .files import Layer, MapObject, TiledFile, TileInfo
 from .meanings import FIXTURES, Convention, Meaning, Overrides, Tag, truth_of
 
 _ELLIPSE_SIDES = 32
@@ -33,12 +36,12 @@ def read_tiled(path: Path, legend: Mapping[str, Tile], overrides: Overrides) -> 
     for layer in file.layers:
         with naming(f"layer '{layer.tags[-1].name}'"):
             convention.meaning(layer.tags)  # Notes its names even if it is empty.
-            drawing.tiles(layer)
-            for thing in layer.things:
-                with naming(f"object {thing.shape.id}"):
-                    drawing.thing(layer, thing)
+            drawing.draw_tiles(layer)
+            for item in layer.objects:
+                with naming(f"object {item.shape.id}"):
+                    drawing.draw_object(layer, item)
     canvas.paint(drawing.doorways, {"wall": False})
-    mend(canvas)
+    repair_walls(canvas)
     convention.check_overrides()
     canvas.readings = convention.readings()
     fixtures = canvas.walls or canvas.doors or canvas.traps or canvas.starts
@@ -69,8 +72,8 @@ def _drawn_box(file: TiledFile) -> tuple[int, int, int, int]:
                 first = next(n for n, number in enumerate(row) if number)
                 last = next(n for n in range(len(row), 0, -1) if row[n - 1])
                 corners += (x + first, y), (x + last, y + 1)
-        for thing in layer.things:
-            outline = _placed(file, layer, thing)
+        for item in layer.objects:
+            outline = _placed(file, layer, item)
             corners += outline if len(outline) > 1 else _square(*map(floor, outline[0]))
     xs, ys = zip(*corners or _square(0, 0), strict=True)
     left, top = floor(min(xs)), floor(min(ys))
@@ -101,22 +104,22 @@ def _outline(shape: shapes.TiledObject, alignment: str = "topleft") -> list[Poin
     return [(x0 + x * c - y * s, y0 + x * s + y * c) for x, y in points]
 
 
-def _placed(file: TiledFile, layer: Layer, thing: Thing) -> list[Point]:
+def _placed(file: TiledFile, layer: Layer, item: MapObject) -> list[Point]:
     """An object's outline in the file's own squares."""
     (width, height), (dx, dy) = file.pixels, _offset(file, layer)
-    if thing.tile is None:
-        points = _outline(thing.shape)
+    if item.tile is None:
+        points = _outline(item.shape)
     elif file.isometric:  # Its picture stands upright on the square's lowest corner.
-        points = [(thing.shape.coordinates[0] - width / 2, thing.shape.coordinates[1] - height / 2)]
+        points = [(item.shape.coordinates[0] - width / 2, item.shape.coordinates[1] - height / 2)]
     else:
-        alignment = thing.tile.alignment.replace("unspecified", "") or "bottomleft"
-        points = _outline(thing.shape, alignment)
+        alignment = item.tile.alignment.replace("unspecified", "") or "bottomleft"
+        points = _outline(item.shape, alignment)
         if len(points) == 1:  # Old files give a tile object no size.
             points = [(points[0][0] + x * width, points[0][1] - y * height) for x, y in _square(0, 0)]
     return [(round(x / width + dx, 6), round(y / height + dy, 6)) for x, y in points]
 
 
-def _tags(kind: Kind) -> tuple[Tag, ...]:
+def _tags(kind: TileInfo) -> tuple[Tag, ...]:
     """A tile collides if a shape from Tiled's collision editor covers its centre."""
     width, height = (max(1, side) for side in kind.size)
     outlines = ([(x / width, y / height) for x, y in _outline(shape)] for shape in kind.collisions)
@@ -135,7 +138,7 @@ class _Drawing:
         self._ids: set[str] = set()
         self._numbers = cache(lambda name: count(1))
 
-    def tiles(self, layer: Layer) -> None:
+    def draw_tiles(self, layer: Layer) -> None:
         canvas, (left, top) = self.canvas, map(int, self.canvas.origin)
         runs: list[_Run] = []
         for (x, y), row in _runs(self.file, layer):
@@ -143,7 +146,7 @@ class _Drawing:
             if 0 <= y < canvas.height and (row := row[max(0, -x) : max(0, canvas.width - x)]):
                 runs.append(((max(0, x), y), row))
         numbers = sorted(set().union(*(row for _, row in runs)) - {0})
-        canvas.spend(len(numbers) * 256)
+        canvas.count_work(len(numbers) * 256)
         tags = {number: (*layer.tags, *_tags(self.file.tilesets.kind(number))) for number in numbers}
         meanings = {number: self.convention.meaning(tags[number]) for number in numbers}
         meanings[0] = {}
@@ -156,21 +159,21 @@ class _Drawing:
                     if number in fixtures:
                         self._fixture(meanings[number], tags[number], "", [(y, x, x + 1)], _square(x, y))
 
-    def thing(self, layer: Layer, thing: Thing) -> None:
-        tags = (*layer.tags, *(_tags(thing.tile) if thing.tile else ()))
-        meaning = self.convention.meaning(tags, thing.tag)
+    def draw_object(self, layer: Layer, item: MapObject) -> None:
+        tags = (*layer.tags, *(_tags(item.tile) if item.tile else ()))
+        meaning = self.convention.meaning(tags, item.tag)
         if not meaning:
             return
         canvas, (left, top) = self.canvas, self.canvas.origin
         size = canvas.width, canvas.height
-        outline: Sequence[Point] = [(x - left, y - top) for x, y in _placed(self.file, layer, thing)]
+        outline: Sequence[Point] = [(x - left, y - top) for x, y in _placed(self.file, layer, item)]
         if len(set(outline)) == 1:
             outline = _square(*map(floor, outline[0]))
-        canvas.spend(32 * ceil(sum(min(dist(a, b), sum(size)) for a, b in pairwise(outline))))
-        closed = outline[0] == outline[-1] and not isinstance(thing.shape, shapes.Polyline)
+        canvas.count_work(32 * ceil(sum(min(dist(a, b), sum(size)) for a, b in pairwise(outline))))
+        closed = outline[0] == outline[-1] and not isinstance(item.shape, shapes.Polyline)
         covered = list(inside(outline, *size)) if closed else []
         if meaning.get("door") or meaning.get("window"):
-            outline = _leaf(outline)
+            outline = _door_line(outline)
             spans = covered if len(outline) > 2 and covered else list(beneath(outline, *size))
         elif meaning.get("wall"):
             spans = covered
@@ -181,13 +184,13 @@ class _Drawing:
                 inside(_square(*_middle(outline)), *size) if closed else beneath(outline, *size)
             )
         canvas.paint(spans, _terrain(meaning))
-        self._fixture(meaning, (*tags, thing.tag), thing.tag.name, spans, outline)
+        self._fixture(meaning, (*tags, item.tag), item.tag.name, spans, outline)
 
     def _fixture(
         self, meaning: Meaning, tags: Sequence[Tag], name: str, spans: list[Span], outline: Sequence[Point]
     ) -> None:
         canvas = self.canvas
-        canvas.spend(512)
+        canvas.count_work(512)
         values: dict[str, Any] = {keyword(key): value for tag in tags for key, value in tag.values.items()}
         if meaning.get("door") or meaning.get("window"):
             window = bool(meaning.get("window"))
@@ -225,7 +228,7 @@ def _is_block(outline: Sequence[Point]) -> bool:
     return len(sides) == 4 and outline[0] == outline[-1] and all(min(s) == 0 and max(s) >= 1 for s in sides)
 
 
-def _leaf(outline: Sequence[Point]) -> Sequence[Point]:
+def _door_line(outline: Sequence[Point]) -> Sequence[Point]:
     """A door drawn as a thin rectangle is the line down its middle."""
     if len(outline) != 5 or outline[0] != outline[-1]:
         return outline

@@ -5,6 +5,10 @@ loses a template's overrides. So the files are opened here, and it parses one pi
 """
 
 import json
+import struct
+import zlib
+from array import array
+from base64 import b64decode
 from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +19,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+import zstandard
+from msgspec import DecodeError
+from msgspec.json import decode
 from pytiled_parser import tiled_object as shapes
 from pytiled_parser.parsers.json import (
     layer as json_layer,
@@ -24,10 +31,10 @@ from pytiled_parser.parsers.json import (
 from pytiled_parser.parsers.tmx import layer as xml_layer, tiled_object as xml_object, tileset as xml_tileset
 
 from ....core import BadInput
+from ....core.toolkit import no_such
 from ....events import limits
 from ...files import beside, json_outline, naming, read_number, read_text
 from ..canvas import check_size, check_work
-from .cells import Block
 from .meanings import Tag
 
 _Raw = Any
@@ -41,7 +48,7 @@ _LAYER = {"id": 0, "name": "", "opacity": 1, "visible": 1, "offsetx": 0, "offset
 _TILESET = dict.fromkeys(("tilecount", "tilewidth", "tileheight", "columns", "margin", "spacing"), 0)
 
 
-class Kind(NamedTuple):
+class TileInfo(NamedTuple):
     """What a tileset says of one of its tiles."""
 
     tags: tuple[Tag, ...] = ()
@@ -50,12 +57,66 @@ class Kind(NamedTuple):
     alignment: str = ""
 
 
-class Thing(NamedTuple):
+class MapObject(NamedTuple):
     """An object, with what its template and its tile add."""
 
     shape: shapes.TiledObject
     tag: Tag
-    tile: Kind | None
+    tile: TileInfo | None
+
+
+@dataclass(frozen=True)
+class Block:
+    """A rectangle of tiles, still packed: a whole layer, or a chunk of an infinite one.
+
+    pytiled-parser would unpack it without a bound, and a byte at a time.
+    """
+
+    x: int
+    y: int
+    width: int
+    height: int
+    data: str | list[int]
+    encoding: str
+    compression: str
+
+    def rows(self) -> list["array[int]"]:
+        """Tile numbers as stored, with their flags for flipping."""
+        try:
+            cells = self._cells()
+        except (ValueError, TypeError, OverflowError, DecodeError, zlib.error, zstandard.ZstdError) as error:
+            raise BadInput(f"Its tiles cannot be unpacked: {error}.") from None
+        if len(cells) != self.width * self.height:
+            raise self._wrong_size(len(cells) > self.width * self.height)
+        return [cells[y * self.width : (y + 1) * self.width] for y in range(self.height)]
+
+    def _cells(self) -> "array[int]":
+        count = self.width * self.height
+        if not isinstance(self.data, str):
+            return array("I", self.data)
+        if self.encoding != "base64":
+            if self.data.count(",") > count:
+                raise self._wrong_size(True)
+            return array("I", decode(f"[{self.data.strip().rstrip(',')}]"))
+        data = self._unpacked(b64decode(self.data), 4 * count + 1)
+        if len(data) != 4 * count:
+            raise self._wrong_size(len(data) > 4 * count)
+        return array("I", struct.unpack(f"<{count}I", data))
+
+    def _unpacked(self, data: bytes, most: int) -> bytes:
+        match self.compression:
+            case "":
+                return data
+            case "zlib" | "gzip":
+                return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, most)  # 32: either header.
+            case "zstd":
+                return zstandard.ZstdDecompressor().stream_reader(data).read(most)
+        raise BadInput(no_such("compression", self.compression, ("zlib", "gzip", "zstd")))
+
+    def _wrong_size(self, more: bool) -> BadInput:
+        return BadInput(
+            f"It unpacks to {'more' if more else 'fewer'} than {self.width} × {self.height} tiles."
+        )
 
 
 @dataclass
@@ -64,27 +125,27 @@ class Layer:
     """Its groups', from the outermost, and then its own."""
     offset: tuple[float, float]
     blocks: list[Block] = field(default_factory=list)
-    things: list[Thing] = field(default_factory=list)
+    objects: list[MapObject] = field(default_factory=list)
 
 
 class Tilesets:
     def __init__(self, file: Path, references: list[_Raw]) -> None:
-        self._sets: dict[int, tuple[Any, dict[int, Kind]]] = {}
+        self._sets: dict[int, tuple[Any, dict[int, TileInfo]]] = {}
         for raw in references:
             if (source := raw.get("source")) is None:
                 self._sets[int(raw.get("firstgid"))] = _tileset(raw)
             elif not source.startswith(":/"):  # Those are built into the editor.
-                with naming(f"tileset {source}"), _understanding():
+                with naming(f"tileset {source}"), _parsing():
                     self._sets[int(raw.get("firstgid"))] = _tileset(_load(beside(file, source)))
         self._firsts = sorted(self._sets)
 
-    def kind(self, number: int) -> Kind:
+    def kind(self, number: int) -> TileInfo:
         number &= _ID_BITS
         if not (n := bisect(self._firsts, number)):
-            return Kind()
+            return TileInfo()
         first = self._firsts[n - 1]
         tileset, kinds = self._sets[first]
-        kind = kinds.get(number - first, Kind())
+        kind = kinds.get(number - first, TileInfo())
         tags = _tag(tileset, ""), *kind.tags, Tag(id=f"{tileset.name}:{number - first}")
         return kind._replace(tags=tags, alignment=str(tileset.alignment or ""))
 
@@ -92,7 +153,7 @@ class Tilesets:
 class TiledFile:
     def __init__(self, path: Path) -> None:
         self._path, self._template, self._squares = path, cache(self._read_template), 0
-        with _understanding():
+        with _parsing():
             root = _load(path)
             orientation = str(root.get("orientation", "")).casefold()
             if orientation in ("hexagonal", "staggered"):
@@ -115,7 +176,7 @@ class TiledFile:
         if len(group.tags) > limits.NESTING:
             raise BadInput(f"Its groups are nested more than {limits.NESTING} deep.")
         for raw in _children(parent, "layers", "layer", "objectgroup", "group"):
-            with naming(f"layer '{raw.get('name', '')}'"), _understanding():
+            with naming(f"layer '{raw.get('name', '')}'"), _parsing():
                 if isinstance(raw, Element):
                     parsed: Any = xml_layer.parse(_bare(raw, _LAYER, "objectgroup"), "utf-8")
                 else:
@@ -126,7 +187,7 @@ class TiledFile:
                     raise BadInput("Its offset is too large.")
                 layer = Layer((*group.tags, _tag(parsed, parsed.name)), offset, list(self._blocks(raw)))
                 objects = _children(raw, "objects", "object")
-                layer.things += (self._thing(each) for each in objects if not _children(each, "text", "text"))
+                layer.objects += (self._read_object(o) for o in objects if not _children(o, "text", "text"))
             yield layer
             yield from self._layers(raw, layer)
 
@@ -150,32 +211,31 @@ class TiledFile:
                 check_work(self._squares)
                 yield Block(box[0], box[1], box[2], box[3], data, *packing)
 
-    def _thing(self, raw: _Raw) -> Thing:
+    def _read_object(self, raw: _Raw) -> MapObject:
         tilesets, shape = self.tilesets, _object(raw)
         tag = _tag(shape, shape.name)
         if source := raw.get("template"):
             model, model_tilesets = self._template(source)
-            tag = Tag(
-                tag.name or model.name, tag.kind or _tag(model, "").kind, _tag(model, "").values | tag.values
-            )
+            base = _tag(model, model.name)
+            tag = Tag(tag.name or base.name, tag.kind or base.kind, base.values | tag.values)
             if type(shape) is shapes.Rectangle:
                 own, tilesets = shape, model_tilesets
                 shape = copy(model)
                 shape.id, shape.coordinates = own.id, own.coordinates
                 shape.size = model.size if raw.get("width") is None else own.size
                 shape.rotation = model.rotation if raw.get("rotation") is None else own.rotation
-        return Thing(shape, tag, tilesets.kind(shape.gid) if isinstance(shape, shapes.Tile) else None)
+        return MapObject(shape, tag, tilesets.kind(shape.gid) if isinstance(shape, shapes.Tile) else None)
 
     def _read_template(self, source: str) -> tuple[shapes.TiledObject, Tilesets]:
         path = beside(self._path, source)
-        with naming(f"template {source}"), _understanding():
+        with naming(f"template {source}"), _parsing():
             raw = _load(path)
             tilesets = Tilesets(path, _children(raw, "tileset", "tileset"))
             return _object(_children(raw, "object", "object")[0]), tilesets
 
 
 @contextmanager
-def _understanding() -> Iterator[None]:
+def _parsing() -> Iterator[None]:
     """pytiled-parser checks nothing, so a damaged file shows as whatever it trips over."""
     try:
         yield
@@ -249,7 +309,7 @@ def _object(raw: _Raw) -> shapes.TiledObject:
     return shape
 
 
-def _tileset(raw: _Raw) -> tuple[Any, dict[int, Kind]]:
+def _tileset(raw: _Raw) -> tuple[Any, dict[int, TileInfo]]:
     bare = _bare(raw, _TILESET | {"name": ""})
     tiles = _children(raw, "tiles", "tile")
     if isinstance(raw, Element):
@@ -272,7 +332,7 @@ def _tileset(raw: _Raw) -> tuple[Any, dict[int, Kind]]:
             float(image.get("height") or tile.get("imageheight") or tileset.tile_height),
         )
         id = int(tile.get("id", 0))
-        kinds[id] = Kind((_tag(tileset.tiles[id], ""),), collisions, size)
+        kinds[id] = TileInfo((_tag(tileset.tiles[id], ""),), collisions, size)
     return tileset, kinds
 
 

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from ....core import BadInput
 from ....core.toolkit import keyword, no_such, read_as
 from ....events import LEGEND, Tile
-from ..canvas import told
-from ..painting import given
+from ..canvas import describe, given_fields
 
 Meaning = dict[str, Any]
 """Fields of a tile, and any of `FIXTURES`."""
@@ -73,18 +72,18 @@ class Convention:
         self._labels: dict[str, str] = {}
         self._readings: dict[str, dict[str, None]] = {}
 
-    def meaning(self, tags: Sequence[Tag], thing: Tag | None = None) -> Meaning:
+    def meaning(self, tags: Sequence[Tag], item: Tag | None = None) -> Meaning:
         """The innermost label that means something says what it is, and properties add to that."""
         label = ""
         meaning: Meaning = {}
-        for candidate, default in _labels(tags, thing):
+        for candidate, default in _labels(tags, item):
             self._labels[keyword(candidate)] = candidate
             silenced = self._overrides.get(keyword(label)) == {}
             if keyword(candidate) in self._overrides:
                 label, meaning = candidate, self._overrides[keyword(candidate)]
             elif default is not None and not silenced and not (meaning and default == WORDS["floor"]):
                 label, meaning = candidate, default
-        values = {name: value for tag in (*tags, thing or Tag()) for name, value in tag.values.items()}
+        values = {name: value for tag in (*tags, item or Tag()) for name, value in tag.values.items()}
         self._labels |= {keyword(name): name for name in values}
         self._note(label, meaning)
         overridden = keyword(label) in self._overrides
@@ -133,7 +132,7 @@ class Convention:
 
     def _note(self, label: str, meaning: Meaning) -> None:
         if meaning and meaning != WORDS["floor"]:
-            self._readings.setdefault(label, {})[told(meaning)] = None
+            self._readings.setdefault(label, {})[describe(meaning)] = None
 
     def _of_property(self, label: str, value: object) -> Meaning:
         name, truth = keyword(label), _TRUTHS.get(str(value).strip().casefold())
@@ -144,7 +143,7 @@ class Convention:
         if name in _FIELDS and (truth is None or name == "strong"):
             if name in ("current", "wind"):
                 value = _COMPASS.get(keyword(str(value))) or [part.strip() for part in str(value).split(",")]
-            return given({_FIELDS[name]: value if truth is None else truth}, Tile)
+            return given_fields({_FIELDS[name]: value if truth is None else truth}, Tile)
         truth = {"1": True, "0": False}.get(str(value), truth)
         if truth is None:
             return {}
@@ -156,7 +155,7 @@ class Convention:
         return {key: getattr(Tile(), key, False) for key, said in list(meaning.items())[-1:] if said}
 
 
-def _labels(tags: Sequence[Tag], thing: Tag | None) -> list[tuple[str, Meaning | None]]:
+def _labels(tags: Sequence[Tag], item: Tag | None) -> list[tuple[str, Meaning | None]]:
     """Every label and its default meaning, from the weakest to the strongest."""
 
     def classes(tag: Tag) -> list[str]:
@@ -165,12 +164,12 @@ def _labels(tags: Sequence[Tag], thing: Tag | None) -> list[tuple[str, Meaning |
     labels = []
     for tag in tags:
         labels += [*((label, _by_any_word(label)) for label in (tag.name, *classes(tag))), (tag.id, None)]
-    if thing:
+    if item:
         # An object's name is often just a name. `Wall torch` is no wall, but `door north` is a door.
-        hint, last = _by_any_word(thing.name), _by_last_word(thing.name)
-        labels.insert(0, (thing.name, hint if _is_fixture(hint) else last))
-        labels.append((thing.name, last if _is_fixture(last) else None))
-        labels += [(label, _by_any_word(label)) for label in classes(thing)]
+        hint, last = _by_any_word(item.name), _by_last_word(item.name)
+        labels.insert(0, (item.name, hint if _is_fixture(hint) else last))
+        labels.append((item.name, last if _is_fixture(last) else None))
+        labels += [(label, _by_any_word(label)) for label in classes(item)]
     return [(label, meaning) for label, meaning in labels if label]
 
 
@@ -190,7 +189,7 @@ def _word(word: str) -> Meaning | None:
 def _by_any_word(label: str) -> Meaning | None:
     parts = words(label)
     if height := re.fullmatch(rf"(?:{'|'.join(_HEIGHTS)})[\s_:=]*(-?\d{{1,9}})", label.strip().casefold()):
-        return given({"floor": int(height[1])}, Tile)
+        return given_fields({"floor": int(height[1])}, Tile)
     if parts[:1] in (["player"], ["players"]) and all(map(str.isdigit, parts[1:])):  # Not `Above player`.
         return WORDS["start"]
     found = [meaning for meaning in map(_word, parts) if meaning is not None]
@@ -211,7 +210,7 @@ def _by_last_word(label: str) -> Meaning | None:
 def _override(label: str, value: str | dict[str, Any]) -> Meaning:
     place = f"map.tiled.{label}"
     if isinstance(value, dict):
-        return given(value, Tile, place)
+        return given_fields(value, Tile, place)
     meaning = _word(keyword(read_as(value, str, place)))
     if meaning is None:
         raise BadInput(f"{place}: {no_such('meaning', value, (words.split()[0] for words, _ in _MEANINGS))}")

@@ -1,8 +1,12 @@
-"""Many games in one PostgreSQL database, shared by any number of machines."""
+"""Many games in one PostgreSQL database, shared by any number of machines.
+
+The schema and the queries are here. `pool` keeps the connections, and `watcher` reports others' appends.
+"""
 
 from collections.abc import Callable, Sequence
 from secrets import randbits
 from typing import Any
+from weakref import WeakSet
 
 from ....core import Store, StoreError, Unsupported, VersionTaken
 from ....events import limits
@@ -62,7 +66,7 @@ class PostgresStore(Store):
 
     def __init__(self, url: str, *, readonly: bool = False, create: bool = True) -> None:
         self._pool, self._readonly = Pool(url), readonly
-        self._watchers: set[Watcher] = set()
+        self._watchers = WeakSet[Watcher]()  # Its own thread keeps each alive until it is stopped.
         try:
             self._pool.run("open", lambda connection: self._prepare(connection, create and not readonly))
         except BaseException:
@@ -107,18 +111,12 @@ class PostgresStore(Store):
 
         After a lost connection the call is `(None, -1)`: any game may have moved on unheard.
         """
-        watcher = Watcher(self._pool, callback)
-        self._watchers.add(watcher)
-
-        def stop() -> None:
-            watcher.stop()
-            self._watchers.discard(watcher)
-
-        return stop
+        self._watchers.add(watcher := Watcher(self._pool, callback))
+        return watcher.stop
 
     def close(self) -> None:
-        while self._watchers:
-            self._watchers.pop().stop()
+        for watcher in list(self._watchers):
+            watcher.stop()
         self._pool.close()
 
     def _prepare(self, connection: Connection, create: bool) -> None:
@@ -136,9 +134,7 @@ class PostgresStore(Store):
             )
 
     def _value(self, query: str, *arguments: object, verb: str = "read") -> Any:
-        row = self._pool.run(
-            verb, lambda connection: connection.execute(query, arguments, binary=True).fetchone()
-        )
+        row = self._pool.run(verb, lambda db: db.execute(query, arguments, binary=True).fetchone())
         return row[0] if row else None
 
     def _add(self, id: str, version: int, key: str | None, record: bytes, more: Sequence[bytes]) -> None:

@@ -1,4 +1,4 @@
-"""Hearing of appends to a PostgreSQL store: by LISTEN and NOTIFY or, behind a pooler, by looking."""
+"""Watching a PostgreSQL store for appends: by LISTEN and NOTIFY or, behind a pooler, by polling."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -48,7 +48,7 @@ class Watcher:
                 began, heads = monotonic(), self._heads()
                 pause = min(max(_PAUSE, 9 * (monotonic() - began)), 25 * _PAUSE)
                 for encounter, version in heads.items() - known.items():
-                    self._tell(encounter, version)
+                    self._report(encounter, version)
                 known = heads
 
     def _listen(self) -> Connection:
@@ -66,7 +66,7 @@ class Watcher:
         while not self._stopped.wait(_PAUSE):
             with suppress(StoreError):
                 connection = self._listen()
-                self._tell(None, -1)
+                self._report(None, -1)
                 self._relay(connection)
 
     def _relay(self, connection: Connection) -> None:
@@ -76,9 +76,9 @@ class Watcher:
                 for notice in connection.notifies(timeout=_PAUSE):
                     version, _, encounter = notice.payload.partition(" ")
                     if version.isdecimal():
-                        self._tell(encounter, int(version))
+                        self._report(encounter, int(version))
 
-    def _tell(self, encounter: str | None, version: int) -> None:
+    def _report(self, encounter: str | None, version: int) -> None:
         try:
             if not self._stopped.is_set():
                 self._callback(encounter, version)

@@ -1,10 +1,13 @@
-"""Many games in one SQLite file, shared by any threads and processes on one machine."""
+"""Many games in one SQLite file, shared by any threads and processes on one machine.
+
+The queries are here, the schema is in `file`, and `group_commit` lets threads share a sync.
+"""
 
 import os
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from operator import itemgetter
 from threading import Lock
 from typing import Any, TypeVar
@@ -17,9 +20,8 @@ from .file import SqliteFile
 from .group_commit import GroupCommit
 
 _LAST = 2**32 - 1
-_OWN = "SELECT number << 32 AS start FROM encounters WHERE id = :id"
-_START = f"({_OWN})"
-_ENROL = "INSERT OR IGNORE INTO encounters (id) VALUES (:id)"
+_START = "(SELECT number << 32 AS start FROM encounters WHERE id = :id)"
+_ADD_ENCOUNTER = "INSERT OR IGNORE INTO encounters (id) VALUES (:id)"
 _APPEND = """
     INSERT OR IGNORE INTO records SELECT (number << 32) + :version, :key, :record FROM encounters
     WHERE id = :id
@@ -32,7 +34,7 @@ _HEAD = f"""
     WHERE place BETWEEN {_START} AND {_START} + {_LAST} ORDER BY place DESC LIMIT 1"""
 _FIND = f"SELECT place & {_LAST} FROM records WHERE place >> 32 = {_START} >> 32 AND key = :key LIMIT 1"
 _LIST = "SELECT id FROM encounters ORDER BY id"
-_SAVE = f"INSERT OR REPLACE INTO snapshots SELECT start + :version, :snapshot FROM ({_OWN})"
+_SAVE = f"INSERT OR REPLACE INTO snapshots SELECT start + :version, :snapshot FROM {_START}"
 _SNAPSHOT = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE place = {_START} + :version"
 _FAILURES = sqlite3.Error, UnicodeError
 
@@ -46,28 +48,16 @@ class SqliteStore(Store):
 
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
         self._readonly, self._reading, self._writing = readonly, Lock(), Lock()
-        self._appends = GroupCommit(self._commit)
-        try:
-            self._file = SqliteFile(path, readonly=readonly, create=create)
-        except OSError as error:
-            raise StoreError(f"Cannot open {os.fspath(path)}: {error.strerror}.") from error
-        with ExitStack() as opened:
-
-            def connect(synchronous: str) -> sqlite3.Connection:
-                connection = self._file.connect(synchronous)
-                opened.callback(connection.close)
-                return connection
-
-            # Reads never wait for a sync, and snapshots never cost one: each has its own connection.
+        self._appends, self._file = GroupCommit(self._commit), SqliteFile(path, readonly=readonly)
+        with ExitStack() as on_failure:
+            on_failure.callback(self._file.close)
             try:
-                self._reader = self._writer = self._cacher = connect("FULL")
-                self._file.prepare(self._writer)
-                if not readonly:
-                    self._reader, self._cacher = connect("FULL"), connect("NORMAL")
-                    self._file.note_place()
+                self._reader = self._writer = self._cacher = self._file.open(create=create)
+                if not readonly:  # Reads never wait for a sync, and snapshots never cost one.
+                    self._reader, self._cacher = self._file.connect("FULL"), self._file.connect("NORMAL")
             except (*_FAILURES, OSError) as error:
                 raise self._file.failure("open", error) from error
-            self._opened = opened.pop_all()
+            on_failure.pop_all()
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         self._add([{"id": encounter, "version": version, "key": key, "record": record}])
@@ -109,10 +99,8 @@ class SqliteStore(Store):
             return None  # Damaged, and only a cache.
 
     def close(self) -> None:
-        with self._writing, self._reading, self._opened, suppress(sqlite3.Error):
-            self._file.forget_place()
-            if not self._readonly:  # SQLite does this itself only if nobody else has the file open.
-                self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        with self._writing, self._reading:
+            self._file.close()
 
     def _select(self, gather: Callable[[Iterable[Any]], T], query: str, **arguments: object) -> T:
         """Gather the values of a query's one column."""
@@ -143,7 +131,7 @@ class SqliteStore(Store):
     def _insert(self, run: list[Row]) -> bool:
         """Add consecutive records of one game, if the first of them is its next."""
         if not run[0]["version"]:
-            self._writer.execute(_ENROL, run[0])
+            self._writer.execute(_ADD_ENCOUNTER, run[0])
         if not self._writer.execute(_APPEND, run[0]).rowcount:
             return False
         if len(run) > 1:

@@ -28,6 +28,8 @@ _SCHEMA = (
 _IDENTITY = """
     SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
     FROM pragma_application_id, pragma_user_version"""
+_CHECKPOINT = "PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)"
+"""It keeps other writers out while it waits for readers, so it must not wait long."""
 _SMALLEST_PAGE = 512
 _WAL_PAGES = 250
 """A short WAL is reused sooner, and overwriting a file syncs faster than growing it."""
@@ -36,42 +38,27 @@ _creating = Lock()
 
 
 class SqliteFile:
-    def __init__(self, path: str | os.PathLike[str], *, readonly: bool, create: bool) -> None:
-        self.name, self._path, self._readonly = os.fspath(path), Path(path).resolve(), readonly
+    def __init__(self, path: str | os.PathLike[str], *, readonly: bool) -> None:
+        self.name, self._path, self._readonly = os.fspath(path), Path(path), readonly
+        self._connections: list[sqlite3.Connection] = []
         self._files: dict[Path, os.stat_result] = {}
-        if create and not readonly:
+        """The files that a writer opened, as they were then."""
+
+    def open(self, *, create: bool) -> sqlite3.Connection:
+        """Check that the file is a store that we can read, or make it one. Returns the first connection."""
+        path = self._path = self._path.resolve()
+        if create and not self._readonly:
             with _creating, suppress(FileExistsError):
-                self._path.touch(0o600, exist_ok=False)  # Logs hold the secret seed.
-        if not self._path.is_file():
+                path.touch(0o600, exist_ok=False)  # Logs hold the secret seed.
+        if not path.is_file():
             raise StoreError(f"There is no store at {self.name}.")
-        if 0 < self._path.stat().st_size < _SMALLEST_PAGE:  # SQLite would take one byte for none.
-            raise self._foreign()
-
-    def connect(self, synchronous: str) -> sqlite3.Connection:
-        uri = f"file:{quote(os.fsencode(self._path))}?{self._mode()}"
-        connection = sqlite3.connect(
-            uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
-        )
-        try:
-            connection.execute(f"PRAGMA synchronous = {synchronous}")
-            connection.execute(
-                "PRAGMA fullfsync = ON"
-            )  # For macOS, whose `fsync` stops at the drive's cache.
-            connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
-            if self._readonly:
-                connection.execute("PRAGMA query_only = ON")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
-
-    def prepare(self, connection: sqlite3.Connection) -> None:
-        """Check that the file is a store that we can read, or make it one if it is empty."""
-        empty = self._is_empty(connection)
+        if 0 < path.stat().st_size < _SMALLEST_PAGE:  # SQLite would take one byte for none.
+            raise self._not_a_store()
+        empty = self._is_empty(connection := self.connect("FULL"))
         if self._readonly:
             if empty:
                 raise StoreError(f"{self.name} is empty.")
-            return
+            return connection
         _use_wal(connection)
         if empty:
             with connection:
@@ -79,12 +66,28 @@ class SqliteFile:
                 for statement in _SCHEMA if self._is_empty(connection) else ():
                     connection.execute(statement)
         self._is_empty(connection)  # A read in WAL mode makes the `-wal` file.
+        self._files = {file: file.stat() for file in (path, Path(f"{path}-wal"))}
+        return connection
 
-    def note_place(self) -> None:
-        self._files = {path: path.stat() for path in (self._path, Path(f"{self._path}-wal"))}
+    def connect(self, synchronous: str) -> sqlite3.Connection:
+        uri = f"file:{quote(os.fsencode(self._path))}?{self._mode()}"
+        connection = sqlite3.connect(
+            uri, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True
+        )
+        self._connections.append(connection)
+        connection.execute(f"PRAGMA synchronous = {synchronous}")
+        connection.execute("PRAGMA fullfsync = ON")  # For macOS, whose `fsync` stops at the drive's cache.
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
+        connection.execute(f"PRAGMA query_only = {self._readonly}")
+        return connection
 
-    def forget_place(self) -> None:
+    def close(self) -> None:
+        if self._files:  # SQLite empties the WAL by itself only if nobody else has the file open.
+            with suppress(sqlite3.Error):
+                self._connections[0].executescript(_CHECKPOINT)
         self._files = {}
+        while self._connections:
+            self._connections.pop().close()
 
     def require_in_place(self) -> None:
         """SQLite would go on writing to files that have been moved or deleted, and nobody would find them."""
@@ -96,17 +99,18 @@ class SqliteFile:
     def failure(self, verb: str, error: Exception) -> StoreError:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_NOTADB:
-            return self._foreign()
+            return self._not_a_store()
         if code == sqlite3.SQLITE_CORRUPT:
             return StoreError(f"{self.name} is damaged: {error}.")
-        return StoreError(f"Cannot {verb} {self.name}: {str(error).rstrip('.')}.")
+        cause = getattr(error, "strerror", None) or str(error).rstrip(".")
+        return StoreError(f"Cannot {verb} {self.name}: {cause}.")
 
     def _is_empty(self, connection: sqlite3.Connection) -> bool:
         application, format, tables = connection.execute(_IDENTITY).fetchone()
         if not (application or format or tables):
             return True
         if application != APPLICATION:
-            raise self._foreign()
+            raise self._not_a_store()
         if format != FORMAT:
             raise Unsupported(
                 f"{self.name} is in store format {format}; this Footfall reads format {FORMAT}."
@@ -122,7 +126,7 @@ class SqliteFile:
         writable = os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
         return "mode=rw" if writable else "mode=ro&immutable=1"
 
-    def _foreign(self) -> StoreError:
+    def _not_a_store(self) -> StoreError:
         return StoreError(f"{self.name} is not a Footfall store.")
 
 

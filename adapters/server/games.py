@@ -1,4 +1,4 @@
-"""The games that are in memory: loaded on demand, kept level with the store, timed, and let go when idle."""
+"""The games in memory: loaded on demand, kept up to date with the store, timed, and dropped when idle."""
 
 from asyncio import to_thread
 from collections.abc import Callable, Collection
@@ -8,11 +8,12 @@ from threading import Lock
 from time import monotonic
 from weakref import WeakValueDictionary
 
-from ...core import DamagedLog, Encounter, Refused, Scenario, Store, UnknownEncounter, Unsupported
+from ...core import DamagedLog, Encounter, Scenario, Store, UnknownEncounter, Unsupported
 from ...core.toolkit import BUILT_IN, Log, Rulebooks
 from ..aio import AsyncEncounter
 from ..scenarios import installed_rulebooks
-from .chores import Chores, attempt
+from ..viewer import Picture
+from .background import Background, attempt
 from .clocks import Clock, Timeouts, was_timed
 
 TICK = 0.05
@@ -22,20 +23,17 @@ POLL = 0.25
 RECHECK = 5.0
 """Seconds between looks at one that can, in case taking a commit in has failed."""
 RETRY = 1.0
+"""Seconds before a timeout that could not be stored is tried again."""
 
 
-class Lobby:
+class Games:
     def __init__(
-        self,
-        store: Store,
-        timeouts: Timeouts,
-        timed: Collection[str] | None,
-        idle: float,
-        rulebooks: Rulebooks,
+        self, store: Store, timeouts: Timeouts, timed: Collection[str] | None, idle: float, books: Rulebooks
     ) -> None:
         self.store, self._allowed, self._idle = store, timeouts.given(), idle
-        self._rulebooks = (*BUILT_IN, *installed_rulebooks(), *rulebooks)
-        self._games: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
+        self.pictures: dict[str, Picture] = {}
+        self._rulebooks = (*BUILT_IN, *installed_rulebooks(), *books)
+        self._loaded: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
         """A game stays for as long as a stream, a request or `_used` holds it."""
         self._used: dict[str, tuple[float, AsyncEncounter]] = {}
         self._clocks: dict[str, Clock] = {}
@@ -43,16 +41,16 @@ class Lobby:
         """The only games that may go on the clock, if not all may."""
         self._untimed: dict[str, int] = {}
         """The versions at which games were found to be off the clock."""
-        self._ringing: dict[str, float] = {}
-        """The clocks whose time is up and in hand, and when each may be tried again."""
-        self._lock, self._switch = Lock(), Lock()
-        self._chores: Chores | None = None
+        self._retry_at: dict[str, float] = {}
+        """When each timeout may be tried again: never, while it is being submitted."""
+        self._lock, self._starting = Lock(), Lock()
+        self._background: Background | None = None
         self._unwatch: Callable[[], object] | None = None
         if self._allowed:
             self.start()
 
-    async def game(self, id: str) -> AsyncEncounter:
-        game = self._games.get(id) if self._chores else None
+    async def get(self, id: str) -> AsyncEncounter:
+        game = self._loaded.get(id) if self._background else None
         return self._use(game) if game else await to_thread(self.open, id)
 
     def open(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
@@ -61,10 +59,10 @@ class Lobby:
         with self._lock:
             if scenario and type(scenario.book) not in self._rulebooks:
                 self._rulebooks += (type(scenario.book),)
-                self._games.pop(id, None)  # Loaded without its book, it could not be played.
-        return self._use(self._held(id, scenario))
+                self._loaded.pop(id, None)  # Loaded without its book, it could not be played.
+        return self._use(self._load(id, scenario))
 
-    def begin(self, scenario: Scenario, id: str | None) -> AsyncEncounter:
+    def create(self, scenario: Scenario, id: str | None) -> AsyncEncounter:
         """Start a game, whose id must be new. It blocks."""
         id = Encounter.start(scenario, self.store, id, timed=bool(self._allowed)).id
         if self._timed is not None:
@@ -85,8 +83,8 @@ class Lobby:
         self._used[game.sync.id] = monotonic(), game
         return game
 
-    def _held(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
-        if game := self._games.get(id):
+    def _load(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
+        if game := self._loaded.get(id):
             return game
         rulebooks = self._rulebooks
         if scenario:
@@ -104,88 +102,82 @@ class Lobby:
             if not clock:
                 sync.subscribe(lambda commit: self.put_on_clock(sync) if commit.timed else None)
         with self._lock:
-            game = self._games.setdefault(id, loaded) if rulebooks is self._rulebooks else None
+            game = self._loaded.setdefault(id, loaded) if rulebooks is self._rulebooks else None
         if game is None:
-            return self._held(id, scenario)
-        game.sync.refresh()  # We were deaf to commits while it loaded.
+            return self._load(id, scenario)
+        game.sync.refresh()  # Appends during the load found no game to refresh.
         return game
 
     def start(self) -> None:
-        with self._switch:
-            if self._chores:
+        with self._starting:
+            if self._background:
                 return
-            self._chores = chores = Chores()
-            chores.repeat(self._let_go, min(self._idle / 2, RECHECK))
-            chores.repeat(self._catch_up, RECHECK if hasattr(self.store, "watch") else POLL)
+            self._background = background = Background()
+            background.repeat(self._drop_idle, min(self._idle / 2, RECHECK))
+            background.repeat(self._catch_up, RECHECK if hasattr(self.store, "watch") else POLL)
             if self._allowed:
-                chores.repeat(self._find_waiting, min(max(min(self._allowed.values()), 1), 60))
-                chores.repeat(self._read_clocks, TICK)
+                background.repeat(self._find_timed, min(max(min(self._allowed.values()), 1), 60))
+                background.repeat(self._check_clocks, TICK)
 
     def stop(self) -> None:
-        with self._switch:
-            if self._chores:
-                self._chores.stop()
+        with self._starting:
+            if self._background:
+                self._background.stop()
             if self._unwatch:
                 self._unwatch()
-            self._chores = self._unwatch = None
-            self._ringing.clear()
+            self._background = self._unwatch = None
+            self._retry_at.clear()
 
-    def _soon(self, chore: Callable[..., object], *arguments: object) -> None:
-        if chores := self._chores:
-            chores.soon(chore, *arguments)
+    def _soon(self, task: Callable[..., object], *arguments: object) -> None:
+        if background := self._background:
+            background.soon(task, *arguments)
 
-    def _let_go(self) -> None:
+    def _drop_idle(self) -> None:
         for id, (used, _) in self._used.copy().items():
             if monotonic() - used > self._idle:
                 del self._used[id]
 
     def _catch_up(self) -> None:
         if self._unwatch is None and (watch := getattr(self.store, "watch", None)):
-            self._unwatch = watch(self._hear)
+            self._unwatch = watch(self._on_append)
         with self._lock:
-            ids = list(self._games)
+            ids = list(self._loaded)
         for id in ids:
-            self._hear(id, self.store.head(id))
+            self._on_append(id, self.store.head(id))
 
-    def _hear(self, id: str | None, version: int) -> None:
+    def _on_append(self, id: str | None, version: int) -> None:
         if id is None:
             self._soon(self._catch_up)
-        elif (game := self._games.get(id)) and version > game.sync.version:
+        elif (game := self._loaded.get(id)) and version > game.sync.version:
             self._soon(game.sync.refresh)
 
-    def _find_waiting(self) -> None:
+    def _find_timed(self) -> None:
         """Time games on the clock that no request has brought: after a restart, or if their process died."""
         for id in self.store.encounters():
-            if self._chores is None or self._chores.stopping.is_set():
+            if self._background is None or self._background.stopping.is_set():
                 return
             if clock := self._clocks.get(id):
                 if clock.version < self.store.head(id):
-                    attempt(self._held, id)
+                    attempt(self._load, id)
             elif self._may_time(id) and (version := self.store.head(id)) != self._untimed.get(id):
-                attempt(self._adopt, id, version)
+                attempt(self._resume_clock, id, version)
 
-    def _adopt(self, id: str, version: int) -> None:
+    def _resume_clock(self, id: str, version: int) -> None:
         with suppress(DamagedLog, Unsupported):
             if self._timed is not None or was_timed(Log(self.store, id), version):
-                self.put_on_clock(self._held(id).sync)
+                self.put_on_clock(self._load(id).sync)
         self._untimed[id] = version
 
-    def _read_clocks(self) -> None:
+    def _check_clocks(self) -> None:
         for id, clock in self._clocks.copy().items():
-            if clock.is_due() and self._ringing.get(id, 0) <= monotonic():
-                self._ringing[id] = inf
-                self._soon(self._ring, id)
-
-    def _ring(self, id: str) -> None:
-        if attempt(self._time_out, id):
-            del self._ringing[id]
-        else:
-            self._ringing[id] = monotonic() + RETRY
+            if clock.is_due() and self._retry_at.get(id, 0) <= monotonic():
+                self._retry_at[id] = inf
+                self._soon(self._time_out, id)
 
     def _time_out(self, id: str) -> None:
-        game = self._held(id)
         try:
-            self._clocks[id].ring(game.sync)
-        except Refused as refusal:
-            if refusal.code != "conflict":  # A conflict is an answer that came just in time.
-                raise
+            self._clocks[id].time_out(self._load(id).sync)
+        except Exception:
+            self._retry_at[id] = monotonic() + RETRY
+            raise
+        del self._retry_at[id]

@@ -1,4 +1,4 @@
-"""Makes drawn walls fit for play: it closes slits between them, and clears doorways that no step fits."""
+"""Repairs drawn walls: it closes small gaps between them, and clears doorways that no step fits."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,10 +11,10 @@ from ...core import BadInput
 from ...core.toolkit import Walls
 from ...events import Column, Door, Line, Map, Point, limits
 from .canvas import Canvas
-from .lines import Segment, along, projection, snapped
+from .geometry import Segment, along, projection, snapped
 
-SLIT = 0.2
-"""A gap this narrow, in squares, is a slip of the pen."""
+GAP = 0.2
+"""A gap this narrow, in squares, is taken for a mistake in the drawing."""
 _WIDENING = 0.5
 _WIDEST_DOOR = 8
 _CELL = 2
@@ -23,15 +23,15 @@ _WORK = 32
 _Step = tuple[Column, Column]
 
 
-def mend(canvas: Canvas) -> None:
+def repair_walls(canvas: Canvas) -> None:
     _count_points(canvas)
-    canvas.spend(_WORK * ceil(sum(dist(a, b) for line in _lines(canvas) for a, b in pairwise(line))))
+    canvas.count_work(_WORK * ceil(sum(dist(a, b) for line in _lines(canvas) for a, b in pairwise(line))))
     index = _Index(canvas)
-    _weld(canvas, index)
+    _close_gaps(canvas, index)
     if stuck := [n for n, door in enumerate(canvas.doors) if _is_stuck(door, index)]:
-        _clear(stuck, index)
+        _clear_doorways(stuck, index)
         index = _Index(canvas)
-        _weld(canvas, index)
+        _close_gaps(canvas, index)
     if ids := [canvas.doors[n].id for n in stuck if _is_stuck(canvas.doors[n], index)]:
         canvas.warnings.append(f"Walls leave no step through these doors, even when open: {', '.join(ids)}.")
     _count_points(canvas)
@@ -73,7 +73,7 @@ class _Index:
         cells = list(_cells(a, b, margin, _CELL))
         found = [segment for cell in cells for segment in self._cells.get(cell, ())]
         # In a tangle every segment will ask after every other, so the cost is counted early.
-        self.canvas.spend(_WORK * (len(found) + len(cells)) + len(found) ** 2 // 8)
+        self.canvas.count_work(_WORK * (len(found) + len(cells)) + len(found) ** 2 // 8)
         return list(dict.fromkeys(found))
 
 
@@ -85,29 +85,29 @@ def _cells(a: Point, b: Point, margin: float, side: int) -> Iterator[Column]:
     )
 
 
-def _weld(canvas: Canvas, index: _Index) -> None:
+def _close_gaps(canvas: Canvas, index: _Index) -> None:
     """Join each loose end to whatever it nearly touches."""
     lines = _lines(canvas)
     segments = {(a, b) if a < b else (b, a) for line in lines for a, b in pairwise(line)}
     meeting = Counter(point for segment in segments for point in segment)
     loose = [way for line in lines for way in (line, line[::-1]) if meeting[way[0]] == 1]
-    for weld in {frozenset(weld): weld for line in loose for weld in _welds(line, index)}.values():
-        canvas.walls.append(weld)
-        index.add(weld)
+    for join in {frozenset(join): join for line in loose for join in _joins(line, index)}.values():
+        canvas.walls.append(join)
+        index.add(join)
 
 
-def _welds(line: Line, index: _Index) -> Iterator[Line]:
+def _joins(line: Line, index: _Index) -> Iterator[Line]:
     """Short walls from a line's first point to each thing near it that it is not yet joined to."""
     end, nearby = line[0], []
-    for a, b in index.near(end, end, SLIT):
+    for a, b in index.near(end, end, GAP):
         share = projection(end, a, b)[0]
         nearest = a if share <= 0 else b if share >= 1 else along(a, b, share)
-        if (gap := dist(end, nearest)) <= SLIT:
+        if (gap := dist(end, nearest)) <= GAP:
             nearby.append((gap, nearest, a, b))
     joined = {end}
     for gap, nearest, a, b in sorted(nearby):
-        if gap > 1e-9 and not any(point in joined and dist(end, point) <= SLIT for point in (a, b)):
-            # A weld runs a little past a wall's side, so that rounding cannot leave it short.
+        if gap > 1e-9 and not any(point in joined and dist(end, point) <= GAP for point in (a, b)):
+            # A join runs a little past a wall's side, so that rounding cannot leave it short.
             yield snapped((end, nearest if nearest in (a, b) else along(end, nearest, 1 + 0.002 / gap)))
         joined |= {a, b}
 
@@ -117,7 +117,7 @@ def _steps(canvas: Canvas, a: Point, b: Point) -> Iterator[_Step]:
     corner = (a[0] + b[0]) / 2 - 0.5, (a[1] + b[1]) / 2 - 0.5
     for x, y in sorted(_cells(a, b, 1, 1), key=lambda column: dist(column, corner)):
         for there in (x + 1, y), (x, y + 1), (x + 1, y + 1), (x - 1, y + 1):
-            if canvas.holds((x, y)) and canvas.holds(there):
+            if canvas.contains((x, y)) and canvas.contains(there):
                 yield (x, y), there
 
 
@@ -128,30 +128,30 @@ def _is_stuck(door: Door, index: _Index) -> bool:
         return False
     (x, y), reach = along(a, b, 0.5), 0.5005 / dist(a, b)  # Just past the nearest centres.
     dx, dy = (a[1] - b[1]) * reach, (b[0] - a[0]) * reach
-    if not all(canvas.holds((floor(x + dx * side), floor(y + dy * side))) for side in (-1, 1)):
+    if not all(canvas.contains((floor(x + dx * side), floor(y + dy * side))) for side in (-1, 1)):
         return False
     walls = Walls(Map(walls=tuple(filter(index.walls.__contains__, index.near(a, b, 1.5)))))
-    leaf = Walls(Map(walls=(door.line,)))
+    closed = Walls(Map(walls=(door.line,)))
     return not any(
-        leaf.between(*step, (), graze=False) and not walls.between(*step, (), graze=False)
+        closed.between(*step, (), graze=False) and not walls.between(*step, (), graze=False)
         for step in _steps(canvas, a, b)
     )
 
 
-def _clear(stuck: list[int], index: _Index) -> None:
+def _clear_doorways(stuck: list[int], index: _Index) -> None:
     """Stretch doors as far as the nearest step, and take away the wall that lies along them."""
     canvas = index.canvas
     doorways: dict[Segment, list[Line]] = defaultdict(list)
     for n in stuck:
         if line := _stretched(canvas, canvas.doors[n]):
             canvas.doors[n] = replace(canvas.doors[n], line=line)
-            for segment in index.near(line[0], line[1], SLIT):
+            for segment in index.near(line[0], line[1], GAP):
                 doorways[segment].append(line)
     walls, canvas.walls = canvas.walls, []
     for wall in walls:
         parts = [wall]
         for line in dict.fromkeys(line for segment in pairwise(wall) for line in doorways.get(segment, ())):
-            canvas.spend(_WORK * sum(map(len, parts)))
+            canvas.count_work(_WORK * sum(map(len, parts)))
             parts = [rest for part in parts for rest in _without(part, *line)]
         canvas.walls += parts
 
@@ -177,7 +177,7 @@ def _without(wall: Line, start: Point, end: Point) -> list[Line]:
         (s0, d0), (s1, d1) = projection(a, start, end), projection(b, start, end)
         if abs(d1 - d0) < dist(a, b) / 2:  # Within 30° of the door's direction.
             first, last = (min(1, max(0, t)) for t in sorted((-s0 / (s1 - s0), (1 - s0) / (s1 - s0))))
-            if first < last and all(abs(d0 + (d1 - d0) * t) < SLIT * 0.9 for t in (first, last)):
+            if first < last and all(abs(d0 + (d1 - d0) * t) < GAP * 0.9 for t in (first, last)):
                 parts[-1].append(along(a, b, first))
                 parts.append([along(a, b, last)])
         parts[-1].append(b)

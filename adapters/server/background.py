@@ -1,4 +1,4 @@
-"""Work that no request asks for. It runs on threads, since a mounted app gets no lifespan events."""
+"""Background tasks. They run on threads, since a mounted app gets no lifespan events."""
 
 import atexit
 from collections.abc import Callable
@@ -11,39 +11,39 @@ from time import monotonic
 from ...core.toolkit import log
 
 
-def attempt(chore: Callable[..., object], *arguments: object) -> bool:
+def attempt(task: Callable[..., object], *arguments: object) -> bool:
     """Returns whether it worked. A failure is logged, and left to the next round."""
     try:
-        chore(*arguments)
+        task(*arguments)
     except Exception:
-        log(ERROR, "chore_failed", chore=chore.__name__, exc_info=True)
+        log(ERROR, "task_failed", task=task.__name__, exc_info=True)
         return False
     return True
 
 
-class Chores:
+class Background:
     def __init__(self) -> None:
         self.stopping = Event()
         self._threads: list[Thread] = []
-        self._workers = ThreadPoolExecutor(8, "footfall-chore")
+        self._workers = ThreadPoolExecutor(8, "footfall-task")
         atexit.register(self.stop)
 
-    def repeat(self, chore: Callable[[], object], seconds: float) -> None:
-        """Do it now, and then after each pause. A long chore pauses longer, to take a tenth of the time."""
+    def repeat(self, task: Callable[[], object], seconds: float) -> None:
+        """Do it now, and then after each pause. A long task pauses longer, to take a tenth of the time."""
 
         def forever() -> None:
             pause = 0.0
             while not self.stopping.wait(pause):
                 began = monotonic()
-                attempt(chore)
+                attempt(task)
                 pause = max(seconds, min(9 * (monotonic() - began), 10 * seconds))
 
-        self._threads.append(Thread(target=forever, name="footfall-chore", daemon=True))
+        self._threads.append(Thread(target=forever, name="footfall-task", daemon=True))
         self._threads[-1].start()
 
-    def soon(self, chore: Callable[..., object], *arguments: object) -> None:
+    def soon(self, task: Callable[..., object], *arguments: object) -> None:
         with suppress(RuntimeError):  # We are stopping.
-            self._workers.submit(attempt, chore, *arguments)
+            self._workers.submit(attempt, task, *arguments)
 
     def stop(self) -> None:
         """Returns once nothing is running."""
