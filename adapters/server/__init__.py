@@ -1,6 +1,6 @@
 """Games over HTTP and WebSocket: an ASGI app to mount in a server of one's own, or to run alone.
 
-`app` is what a host calls. A request goes through `routes` or `streams`, where `auth` says who sent it,
+`app` is what a host calls. A request goes through `routes`, where `auth` says who sent it,
 to a game that `games` holds in memory. `clocks` plays for whoever takes too long.
 """
 

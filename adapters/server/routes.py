@@ -1,32 +1,35 @@
-"""The HTTP routes."""
+"""The HTTP and WebSocket routes, and who may call each."""
 
-from asyncio import to_thread
+from asyncio import FIRST_COMPLETED, create_task, timeout, to_thread, wait
 from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
 from functools import cache, partial
 from typing import Any, Literal
 
 from msgspec import MsgspecError, json
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
-from starlette.websockets import WebSocketClose
+from starlette.websockets import WebSocket, WebSocketClose, WebSocketDisconnect
 
-from ...core import BadInput, Encounter, FootfallError, VersionTaken
+from ...core import BadInput, Encounter, FootfallError, Report, Seat, VersionTaken
 from ...core.toolkit import protocol, read_as
 from ...events import limits
 from .. import viewer
+from ..aio import AsyncSeat
 from ..scenarios import scenario_from
 from .answers import Rejected, answer, fresh_answer, rejection, since_in
-from .auth import HOST, SPECTATOR, Access, Authenticator, seats_of
+from .auth import HOST, SPECTATOR, Access, Authenticator, no_access, seats_of
 from .games import Games
-from .schema import Invitations, Listed, Listing, NewEncounter, json_schema, openapi
-from .streams import stream
+from .schema import Invitations, Listed, Listing, Login, NewEncounter, json_schema, openapi
 
 Endpoint = Callable[[Request, str, Access], Awaitable[Response]]
 """It is given the request, the id in its path if there is one, and who is calling."""
 Callers = Literal["public", "authenticated", "host"]
 
+LOGIN_SECONDS = 10
+LOGIN_BYTES = 8192
 _PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
 
@@ -75,7 +78,7 @@ class Routes:
         route, one = self._route, "/encounters/{id:path}"  # An id may hold a slash.
         return [
             route("POST", one, self.play),
-            WebSocketRoute(f"{one}/stream", partial(stream, auth=self._auth, games=self._games)),
+            WebSocketRoute(f"{one}/stream", self.stream),
             route("GET", f"{one}/frames", self.frames),
             route("GET", f"{one}/seat", self.seat),
             route("GET", f"{one}/table", self.table, "public"),
@@ -106,6 +109,38 @@ class Routes:
         raw, game = await _body(request), await self._games.get(id)
         status, body = await access.seat_in(game).run(answer, game.sync, raw)
         return _json(body, status)
+
+    async def stream(self, socket: WebSocket) -> None:
+        """Push a seat's view of each commit, and answer what is sent."""
+        id = socket.path_params["id"]
+        with suppress(WebSocketDisconnect):
+            await socket.accept()
+            try:
+                access = await self._log_in(socket, id)
+                since = since_in(socket)
+                game = await self._games.get(id)
+                await game.refresh()
+                await _relay(socket, game.sync, access.seat_in(game), since)
+            except FootfallError as error:
+                status, body = rejection(error, id)
+                await _send(socket, body)
+                await socket.close(4000 + status)
+
+    async def _log_in(self, socket: WebSocket, id: str) -> Access:
+        if "login" not in socket.query_params:
+            if access := await self._auth.identify(socket, id):
+                return access
+            if "authorization" in socket.headers:
+                raise no_access()
+        try:
+            async with timeout(LOGIN_SECONDS):
+                token = json.decode((await _received(socket))[:LOGIN_BYTES], type=Login).token
+        except (TimeoutError, MsgspecError, RecursionError, UnicodeError):
+            raise no_access() from None
+        # The token stands in for the header, for the host's hook as for us.
+        headers = [(b"authorization", f"Bearer {token}".encode())] if token else []
+        scope = {**socket.scope, "headers": headers + socket.scope["headers"]}
+        return await self._auth.require(HTTPConnection(scope), id)
 
     async def frames(self, request: Request, id: str, access: Access) -> Response:
         ask, game = partial(viewer.frames, since=since_in(request)), await self._games.get(id)
@@ -167,3 +202,40 @@ class Routes:
 @cache
 def _encoded(document: Callable[[], object]) -> bytes:
     return json.encode(document())
+
+
+async def _received(socket: WebSocket) -> bytes | str:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return message.get("text") or message.get("bytes") or b""
+
+
+async def _send(socket: WebSocket, body: bytes) -> None:
+    try:
+        await socket.send({"type": "websocket.send", "text": body.decode()})
+    except RuntimeError:  # How Starlette and uvicorn say that they have closed it themselves.
+        raise WebSocketDisconnect from None
+
+
+async def _relay(socket: WebSocket, game: Encounter, seat: AsyncSeat[Seat], since: int) -> None:
+    """Each side waits for its own send, so a client that does not read holds only itself up."""
+
+    async def push() -> None:
+        async with aclosing(seat.follow(since)) as commits:
+            async for commit in commits:
+                await _send(socket, protocol.encode(Report(commit.version, commit.events)))
+
+    async def reply() -> None:
+        while True:
+            _, body = await seat.run(answer, game, await _received(socket))
+            await _send(socket, body)
+
+    sides = [create_task(push()), create_task(reply())]
+    try:
+        ended, _ = await wait(sides, return_when=FIRST_COMPLETED)
+        ended.pop().result()
+    finally:
+        for side in sides:
+            side.cancel()
+        await wait(sides)  # If we were cancelled here, `gather` would hide who had done it.
