@@ -1,6 +1,6 @@
 """From a command to its events: whether its sender may send it, whether the phase allows it, and its rule."""
 
-from typing import NamedTuple
+from functools import cache
 
 from msgspec.structs import fields, replace
 
@@ -15,42 +15,42 @@ from .travel import journeys  # noqa: F401
 from .turns import become_actor, end_cutting_in, require_phase
 
 
-class _Handling(NamedTuple):
-    rule: Rule
-    refused_in: dict[str, str]
-    host_only: list[tuple[str, object]]
-    """Fields, and their values when left out."""
+class _Handling(dict[type[Command], tuple[Rule, dict[str, str], bool]]):
+    """For each kind of command: its rule, the phases that refuse it, and whether it is a `Choice`."""
+
+    def __missing__(self, kind: type[Command]) -> tuple[Rule, dict[str, str], bool]:
+        nearest = next(base for base in kind.__mro__ if base in RULE_FOR)
+        return self.setdefault(kind, (RULE_FOR[nearest], refusals(kind), issubclass(kind, Choice)))
 
 
-_HANDLING: dict[type[Command], _Handling] = {}
-
-
-def _handling(kind: type[Command]) -> _Handling:
-    host_only = [
-        (f.name, f.default) for f in fields(kind) if HOST_ONLY in getattr(f.type, "__metadata__", ())
-    ]
-    rule = next(RULE_FOR[base] for base in kind.__mro__ if base in RULE_FOR)
-    return _HANDLING.setdefault(kind, _Handling(rule, refusals(kind), host_only))
+_HANDLING = _Handling()
 
 
 def decide(draft: Draft, command: Command) -> None:
     """Emit a command's events on the draft, or raise `Refused`."""
-    state, kind, actor = draft.state, type(command), draft.state.actor
-    rule, refused_in, host_only = _HANDLING.get(kind) or _handling(kind)
+    state, kind = draft.state, type(command)
+    rule, refused_in, is_choice = _HANDLING[kind]
+    actor = state.actor
     if command.by is not None:
-        _authorise(draft, command, host_only)
-    if isinstance(command, Choice) and (command.who != actor or actor not in state.at):
-        become_actor(draft, command.who)
+        _authorise(draft, command)
+    if is_choice and ((who := command.who) != actor or who not in state.at):  # type: ignore[attr-defined]
+        become_actor(draft, who)
     if state.phase in refused_in:
-        require_phase(draft, kind, next((draft.profile(who).id for who in named_in(command)), None))
+        _refuse(draft, command)
     try:
         rule(draft, command)
     except BadInput as mistake:
         raise Refused("invalid", str(mistake)) from None
-    if not kind.open_to_seats:
+    if not (is_choice or kind.open_to_seats):
         continue_play(draft)
     elif draft.book.rules.any_time and kind not in (EndTurn, Batch):
         end_cutting_in(draft, actor)
+
+
+def _refuse(game: Context, command: Command) -> None:
+    """A wrong id is told before a wrong phase."""
+    named = [game.profile(who).id for who in named_in(command)]
+    require_phase(game, type(command), named[0] if named else None)
 
 
 @rule
@@ -66,12 +66,18 @@ def batch(draft: Draft, command: Batch) -> None:
             draft.savepoint = draft.save()
 
 
-def _authorise(game: Context, command: Command, host_only: list[tuple[str, object]]) -> None:
+def _authorise(game: Context, command: Command) -> None:
     if not command.open_to_seats:
         raise Refused("forbidden", f"Only the host may send '{command.__struct_config__.tag}'.")
-    for field, left_out in host_only:
+    for field, left_out in _host_only(type(command)):
         if getattr(command, field) != left_out:
             raise Refused("forbidden", f"Only the host gives `{field}`.")
     for who in named_in(command):
         if game.profile(who).sheet.controller != command.by:
             raise Refused("forbidden", f"{command.by} does not control {who}.")
+
+
+@cache
+def _host_only(kind: type[Command]) -> list[tuple[str, object]]:
+    """The fields that only the host may give, each with its value when left out."""
+    return [(f.name, f.default) for f in fields(kind) if HOST_ONLY in getattr(f.type, "__metadata__", ())]

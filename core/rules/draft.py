@@ -40,7 +40,7 @@ class Context(Struct, gc=False):
     def steps(self, who: str, mode: str | None = None) -> Steps:
         """A creature's steps on the bare board, in its present mode unless another is given."""
         status = self.state.status[who]
-        return self.state.board.derived(Steps, self.profile(who).gaits[mode or status.mode, status.posture])
+        return self.state.board.derived[Steps, self.profile(who).gaits[mode or status.mode, status.posture]]
 
     def left(self, move: OpenMove | None) -> Number:
         left = move.grant - self.book.metric.distance(move.spent) if move else 0

@@ -42,7 +42,8 @@ Leg = Moved | Teleported | ModeSwitched
 
 def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     """Take a path. `answered` says that reactions to its first step are already settled."""
-    state, mover = draft.state, draft.profile(who)
+    state = draft.state
+    mover = state.creatures.profiles.get(who) or draft.profile(who)
     if len(plan) > 1:
         draft.work(len(plan) * (1 + mover.size**2 // 2 + len(state.at) // (8 if mover.among_large else 100)))
         if state.board.slippery or str in map(
@@ -52,7 +53,13 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     while plan:
         leg, rest, crowded = _price_leg(draft, mover, plan)
         if type(leg) is Moved:
-            if crowded or mover.may_be_interrupted or state.traps or state.board.slippery or plan[0] == DROP:
+            if (
+                crowded
+                or mover.may_be_interrupted
+                or state.traps
+                or state.board.slippery
+                or type(plan[0]) is str
+            ):
                 rest = _walk(draft, leg, plan, rest, crowded, answered)
             else:
                 draft.emit(leg)
@@ -91,34 +98,23 @@ def total_price(game: Context, who: str, plan: Plan) -> int:
 
 def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bool]:
     """The first leg of a path, the rest of the path, and whether the leg passes through any creature."""
-    who, first = mover.id, plan[0]
-    if not isinstance(first, str):
-        if (mode := game.state.status[who].mode) not in LEAPING_MODES:
-            return _price_steps(game, mover, plan, mode)
-        squares = len(list(takewhile(lambda place: not isinstance(place, str), plan)))  # They are one leap.
-        return price_leap(game, who, cast(Place, plan[squares - 1]))[0], plan[squares:], False
-    if first == DROP:
+    state, who = game.state, mover.id
+    move, status, here = state.moves[who], state.status[who], state.at[who]
+    mode: str = status.mode
+    if type(plan[0]) is str or mode in LEAPING_MODES:
+        if plan[0] != DROP:
+            return *_price_leap_or_switch(game, who, plan), False
         if len(plan) != 2 or isinstance(plan[1], str):
             raise Refused("invalid", "A drop is followed by one square, which ends the path.")
-        return _price_steps(game, mover, plan[1:], DROP)
-    if first == VAULT and len(plan) > 1 and not isinstance(plan[1], str):
-        return price_leap(game, who, plan[1])[0], plan[2:], False
-    return _price_switch(game, who, first), plan[1:], False
-
-
-def _price_steps(game: Context, mover: Profile, plan: Plan, mode: str) -> tuple[Moved, Plan, bool]:
-    """The steps up to a path's first word, or its first slide."""
-    state, who = game.state, mover.id
-    move, here = state.moves[who], state.at[who]
-    steps = state.board.derived(Steps, mover.gaits[mode, state.status[who].posture])
-    spent, crowded = move.spent, False
+        mode, plan = DROP, plan[1:]
+    steps, spent, crowded = state.board.derived[Steps, mover.gaits[mode, status.posture]], move.spent, False
     path: tuple[Square, ...] = ()
     prices: tuple[int, ...] = ()
     causes: tuple[str, ...] = ()
     for place in plan:
-        if isinstance(place, str):
+        if type(place) is str:
             break
-        there, ticks, cause = edge = steps[here, place]
+        there, ticks, cause = edge = steps[here, place]  # type: ignore[index]
         if move.track or mover.among_large or there in state.at.values():  # Or `step` would change nothing.
             if isinstance(
                 found := step(game, mover, move, here, edge, others := overlapping(game, mover, there)),
@@ -144,6 +140,16 @@ def _price_steps(game: Context, mover: Profile, plan: Plan, mode: str) -> tuple[
         plan[len(path) :],
         crowded,
     )
+
+
+def _price_leap_or_switch(game: Context, who: str, plan: Plan) -> tuple[Leg, Plan]:
+    first = plan[0]
+    if not isinstance(first, str):  # In a mode that leaps, the squares up to the next word are one leap.
+        squares = len(list(takewhile(lambda place: not isinstance(place, str), plan)))
+        return price_leap(game, who, cast(Place, plan[squares - 1]))[0], plan[squares:]
+    if first == VAULT and len(plan) > 1 and not isinstance(plan[1], str):
+        return price_leap(game, who, plan[1])[0], plan[2:]
+    return _price_switch(game, who, first), plan[1:]
 
 
 def _price_switch(game: Context, who: str, word: str) -> ModeSwitched:

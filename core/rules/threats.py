@@ -42,7 +42,7 @@ class _Zones(Cache[Square, list[Square]]):
 def zone(game: Context, foe: Sheet) -> list[Square]:
     """The open squares that a creature threatens."""
     board, at = game.state.board, game.state.at[foe.id]
-    zones = board.derived(_Zones, (foe.size, foe.reach))
+    zones = board.derived[_Zones, (foe.size, foe.reach)]
     if (squares := zones.get(at)) is None:
         near = (
             s

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from itertools import islice, pairwise, product
 from math import dist
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -41,6 +41,21 @@ def _check_limits(map: Map, legend: dict[str, Tile]) -> None:
     marked = sum(row.count(key) for key, tile in legend.items() if tile.trap for row in map.rows)
     if marked + len(map.traps) > limits.TRAPS:
         raise BadInput(f"map: There are more than {limits.TRAPS:,} traps.")
+
+
+class Derived(Cache[Any, Any]):
+    """`board.derived[make, key]` is `make(board, key)`, made once and shared by every game on that board."""
+
+    def __init__(self, board: "Board") -> None:
+        self._board = board
+
+    def __missing__(self, key: tuple[Callable[["Board", K], V], K]) -> V:
+        made: V = self.keep(key, key[0](self._board, key[1]), 50_000)
+        return made
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, key: tuple[Callable[["Board", K], V], K]) -> V: ...
 
 
 class Board:
@@ -90,12 +105,7 @@ class Board:
         self.highest = max((0, *(z for tile in (*tiles, *self._ledges) for z in (tile.floor, *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
         """Without tunnels, whatever is open is open all the way up."""
-        self._derived: Cache[tuple[object, object], Any] = Cache()
-
-    def derived(self, make: Callable[["Board", K], V], key: K) -> V:
-        """`make(board, key)`, made once and shared by every game on this board."""
-        found: V | None = self._derived.get((make, key))
-        return self._derived.keep((make, key), make(self, key), 50_000) if found is None else found
+        self.derived = Derived(self)
 
     def with_edits(self, edits: Edits) -> "Board":
         """Recent variants are kept, so closing a door again finds its steps already priced."""

@@ -46,7 +46,7 @@ def _effect(function: E) -> E:
 
 
 def _set_status(state: State, who: str, **fields: Any) -> None:
-    state.status[who] = replace(state.status[who], **fields)
+    state.status = {**state.status, who: replace(state.status[who], **fields)}
 
 
 def _set_sheet(state: State, sheet: Sheet) -> None:
@@ -108,7 +108,7 @@ def _refreshed(state: State, event: turns.Refreshed) -> None:
     new = replace(
         old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0, paces=0
     )
-    state.status[event.who] = new
+    state.status = {**state.status, event.who: new}
 
 
 @_effect
@@ -122,7 +122,7 @@ def _action_taken(state: State, event: turns.ActionTaken | turns.ActionInterpose
     pools = old.pools.copy()
     for pool, price in event.paid.items():
         pools[pool] -= price
-    state.status[event.who] = replace(old, pools=pools, taken=(*old.taken, event.action))
+    state.status = {**state.status, event.who: replace(old, pools=pools, taken=(*old.taken, event.action))}
 
 
 @_effect
@@ -142,7 +142,7 @@ def _move_closed(state: State, event: turns.MoveClosed | turns.MoveLapsed) -> No
     who = event.who
     old, paces = state.status[who], state.moves.pop(who).paces
     new = replace(old, covered=old.covered + event.covered, carry=event.carry, paces=paces)
-    state.status[who] = new
+    state.status = {**state.status, who: new}
     if who == state.actor:
         state.window, state.rulings = None, ()
 
@@ -342,14 +342,15 @@ def _challenge_ended(state: State, event: journeys.ChallengeEnded) -> None:
 def _creature_added(state: State, event: changes.CreatureAdded) -> None:
     _set_sheet(state, event.sheet)
     state.at[event.who] = event.at
-    state.status[event.who] = Status(event.mode, event.pools.copy())
+    state.status = {**state.status, event.who: Status(event.mode, event.pools.copy())}
     state.order = (*state.order, event.who)
 
 
 @_effect
 def _creature_removed(state: State, event: changes.CreatureRemoved) -> None:
     who = event.who
-    del state.at[who], state.status[who]
+    del state.at[who]
+    state.status = {id: status for id, status in state.status.items() if id != who}
     state.creatures = Roster({id: sheet for id, sheet in state.creatures.items() if id != who})
     state.order = tuple(id for id in state.order if id != who)
     state.rulings = tuple(ruling for ruling in state.rulings if who not in (ruling.who, ruling.target))

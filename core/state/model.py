@@ -89,7 +89,7 @@ class Traps(dict[Column, Trap]):
 
 
 class State(Struct, gc=False):
-    """Only `evolve` changes one. It writes into `at`, `moves` and `status`, and replaces all else."""
+    """Only `evolve` changes one. It writes into `at` and `moves`, and replaces all else."""
 
     board: Board
     creatures: Roster
@@ -126,4 +126,4 @@ class State(Struct, gc=False):
         return self.phase in ("reaction", "ruling")
 
     def copy(self) -> "State":
-        return replace(self, at=self.at.copy(), moves=self.moves.copy(), status=self.status.copy())
+        return replace(self, at=self.at.copy(), moves=self.moves.copy())

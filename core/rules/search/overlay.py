@@ -95,7 +95,7 @@ class Overlay:
 
     def masks(self, mode: str) -> Masks:
         state, mover = self._game.state, self._mover
-        return state.board.derived(Masks, mover.gaits[mode, state.status[mover.id].posture])
+        return state.board.derived[Masks, mover.gaits[mode, state.status[mover.id].posture]]
 
     def steps_from(
         self, here: Square, mode: str, spent: int, limit: int = 0, goal: Square | None = None

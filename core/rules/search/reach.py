@@ -103,7 +103,7 @@ def _legs(game: Context, who: str, move: OpenMove) -> dict[Mode, _Leg] | None:
     altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
     legs = {}
     for mode, budget in budgets.items():
-        masks = state.board.derived(Masks, game.steps(who, mode).gait)
+        masks = state.board.derived[Masks, game.steps(who, mode).gait]
         if (box := masks.box(state.at[who], radius, most, game.cold_work, altitudes)) is None:
             return None
         legs[mode] = _Leg(box, budget, _too_late(game, who, move, mode, budget))

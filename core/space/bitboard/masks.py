@@ -35,7 +35,7 @@ class Compiler:
     def __init__(self, board: Board, gait: Gait, frame: Frame, work: Work) -> None:
         self._gait, size = gait, gait.size
         self._survey = Survey(
-            board, frame, board.unedited.derived(SurveyCache, (gait, board.tunnelled)), work
+            board, frame, board.unedited.derived[SurveyCache, (gait, board.tunnelled)], work
         )
         self._inside = frame.inset(size + 1)
         levels = [z for tile in self._survey.tiles() for z in (tile.floor, bed(tile), *tile.tunnels)] or [0]
@@ -113,7 +113,7 @@ class Masks:
         if (area := frame.width * frame.height) > _LARGEST:
             return None
         if board is not board.unedited and not any(frame.contains(*column) for column in board.edited):
-            return board.unedited.derived(Masks, self._gait).box((x, y, z), radius, budget - 1, work, key[6:])
+            return board.unedited.derived[Masks, self._gait].box((x, y, z), radius, budget - 1, work, key[6:])
         compiler = Compiler(board, self._gait, frame, work)
         low, high = altitudes or (_furthest(compiler, z, dz, budget) for dz in (-1, 1))
         if area * (high - low + 1) > _LARGEST:
@@ -138,7 +138,7 @@ class Masks:
         squares = self._squares.get(patch) or self._squares.keep(patch, {}, 10_000)
         if here not in squares:
             work(20 + 10 * self._gait.size**2)
-            edges = self._board.derived(Steps, self._gait).exits(here)
+            edges = self._board.derived[Steps, self._gait].exits(here)
             squares[here] = tuple((number(offset(here, to)), price, cause) for to, price, cause in edges)
             if len(squares) >= _COMPILE_AFTER:
                 self._patches.keep(patch, self._compile_patch(patch, work), 60_000)
