@@ -93,7 +93,8 @@ def read_rules(name_or_path: str | PathLike[str]) -> Rulebook:
             raise BadInput(f'Say which book these rules change, such as: extends = "{DEFAULT}"')
         with naming("extends"):
             book = _book(read_as(changes.pop(key), str))
-        return book.amended(changes, "")
+        titled = any(keyword(key) == "title" for key in changes)
+        return book.amended(changes if titled else changes | {"title": path.stem[: limits.NAME]}, "")
 
 
 @cache

@@ -25,7 +25,7 @@ from .errors import (
     Unsupported as Unsupported,
     VersionTaken as VersionTaken,
 )
-from .game.audit import Audit as Audit, audit as audit
+from .game.audit import Audit as Audit, SuppliedDice as SuppliedDice, Unjudged as Unjudged, audit as audit
 from .game.encounter import Encounter as Encounter
 from .game.reports import Report as Report
 from .game.scenario import Scenario as Scenario
@@ -33,15 +33,18 @@ from .game.seat import Seat as Seat
 from .game.viewpoint import Viewpoint as Viewpoint
 from .log.store import MemoryStore as MemoryStore, Store as Store
 from .questions.answers import (
+    AwaitedRuling as AwaitedRuling,
     BoardState as BoardState,
     CreatureState as CreatureState,
+    DoorState as DoorState,
+    OpenWindow as OpenWindow,
     Permission as Permission,
     Receipt as Receipt,
     Route as Route,
     Situation as Situation,
 )
 from .questions.changes import Transition as Transition
-from .questions.preview import Preview as Preview
+from .questions.preview import Preview as Preview, Provocation as Provocation, Step as Step
 from .questions.threats import Relation as Relation, Spared as Spared
 from .rulebooks import *
 from .rulebooks.base import (
@@ -55,6 +58,7 @@ from .rulebooks.catalogue import Batch as Batch, Travel as Travel
 from .rulebooks.options import Action as Action, Rules as Rules, Scale as Scale
 from .rulebooks.party import Member as Member, Party as Party
 from .state.model import Status as Status
+from .sums import Sum as Sum
 
 if not TYPE_CHECKING:  # A star import must not bring in `game` or `logging`.
     __all__ = [

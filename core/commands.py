@@ -5,7 +5,8 @@ from `Command` is the host's, in any phase. A field marked `HOST_ONLY` is refuse
 """
 
 import sys
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, dataclass_transform
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
@@ -13,8 +14,10 @@ from ..events import (
     Amount,
     Column,
     Creature,
+    Depth,
     Distance,
     Edition,
+    Height,
     Mode,
     Name,
     Place,
@@ -99,6 +102,7 @@ class Move(Movement, tag="move"):
     switching: bool = False
     success: Success = None
     """The outcome of each check that the path calls for."""
+    jumping: bool = False
 
 
 class Jump(Movement, tag="jump"):
@@ -267,6 +271,7 @@ class Change(Command, tag="change"):
     controller: Name | UnsetType | None = UNSET
     can_move: bool | UnsetType = UNSET
     can_react: bool | UnsetType = UNSET
+    posture: Name | UnsetType = UNSET
 
 
 class Reorder(Command, tag="reorder"):
@@ -274,11 +279,31 @@ class Reorder(Command, tag="reorder"):
 
 
 class Paint(Command, tag="paint"):
-    """Set one column, or the rectangle from `at` to `to`, to a tile or to a character of the legend."""
+    """Change one column, or the rectangle from `at` to `to`.
+
+    A `tile`, or a character of the legend, takes the place of all that is there. The other keys are those
+    of a tile, and change only what they name.
+    """
 
     at: Column
-    tile: Tile | Name
+    tile: Tile | Name | None = None
     to: Column | None = None
+    wall: bool | UnsetType = UNSET
+    floor: Height | UnsetType = UNSET
+    floor_to: Height | UnsetType = UNSET
+    """The floor slopes to this height, along the rectangle's longer side."""
+    difficult: bool | UnsetType = UNSET
+    stairs: bool | UnsetType = UNSET
+    unstable: bool | UnsetType = UNSET
+    slippery: bool | UnsetType = UNSET
+    trap: bool | UnsetType = UNSET
+    water: Depth | UnsetType = UNSET
+    eddies: bool | UnsetType = UNSET
+    current: Column | UnsetType | None = UNSET
+    turbulence: bool | UnsetType = UNSET
+    wind: Column | UnsetType | None = UNSET
+    strong: bool | UnsetType = UNSET
+    tunnels: tuple[Height, ...] | UnsetType = UNSET
 
 
 class SetDoor(Command, tag="door"):
@@ -332,6 +357,11 @@ class Upgrade(Command, tag="upgrade"):
     """The referee's own, before the first command that it decides under another edition than the log's."""
 
     edition: Edition
+
+
+def given_in(command: Command, names: Iterable[str]) -> dict[str, Any]:
+    """Those of some fields that a command has, and sets."""
+    return {name: value for name in names if (value := getattr(command, name, UNSET)) is not UNSET}
 
 
 def named_in(command: Command) -> tuple[str, ...]:

@@ -25,7 +25,8 @@ from .rulebooks.catalogue import (
 )
 from .rules.reactions import ATTACK as ATTACK
 from .space.board import Board as Board
-from .space.geometry import Metric as Metric, tidy as tidy
+from .space.geometry import Metric as Metric, ramp as ramp
 from .space.walls import Walls as Walls
 from .state.machine import PHASES as PHASES, refusals as refusals
 from .state.visibility import SPECTATOR as SPECTATOR
+from .sums import spelt as spelt, tidy as tidy, total as total

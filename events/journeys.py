@@ -1,6 +1,6 @@
 """What happens off the grid: travel, rests, voyages, skill checks and challenges."""
 
-from .values import Event, Number, Scalar, Value
+from .values import Event, Number, Scalar, Value, Working
 
 
 class Voyage(Value):
@@ -43,6 +43,15 @@ class Travelled(Event, tag="travelled"):
     activity: str | None = None
     to: str | None = None
     effects: dict[str, Scalar] = {}
+    working: Working = ()
+
+
+class JourneyCutShort(Event, tag="journey_cut_short"):
+    """So many of the periods asked for are not travelled, because `who` has too little left in a pool."""
+
+    who: str
+    periods: int
+    pool: str
 
 
 class Rested(Event, tag="rested"):
@@ -60,11 +69,12 @@ class Waited(Event, tag="waited"):
 
 
 class Arrived(Event, tag="arrived"):
-    """The creature is in another `place` or `era`, and any voyage of its is over."""
+    """The creature is in another `place`, `era` or `dimension`, and any voyage of its is over."""
 
     who: str
     place: str | None = None
     era: str | None = None
+    dimension: str | None = None
 
 
 class ParadoxCaused(Event, tag="paradox"):
@@ -84,6 +94,7 @@ class Checked(Event, tag="checked"):
     dc: int
     total: int
     success: bool
+    working: Working = ()
 
 
 class ChallengeSet(Event, tag="challenge_set"):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from .creatures import Mode, OpenMove
 from .terrain import Trap
-from .values import Event, Number, Plan, Square
+from .values import Event, Number, Plan, Square, Working
 
 Force = Literal["push", "pull", "slide"]
 
@@ -68,6 +68,14 @@ class ModeSwitched(Event, tag="mode_switched"):
     mode: Mode
     left: Number
     move: OpenMove
+    working: Working = ()
+
+
+class ModeTaken(Event, tag="mode_taken"):
+    """A mode that leaps holds nobody, so after it the creature takes one that does."""
+
+    who: str
+    mode: Mode
 
 
 class UpkeepDue(Event, tag="upkeep_due"):

@@ -1,7 +1,7 @@
 """Turns, actions and what they cost."""
 
 from .creatures import Mode, OpenMove
-from .values import Event, Number
+from .values import Event, Number, Working
 
 
 class TurnStarted(Event, tag="turn_started"):
@@ -19,6 +19,13 @@ class TurnResumed(Event, tag="turn_resumed"):
     """Play passes to a creature that has no open move."""
 
     who: str
+
+
+class TurnDeferred(Event, tag="turn_deferred"):
+    """A new order has put off a turn in which nothing was done. `pools` are as they were before it began."""
+
+    who: str
+    pools: dict[str, int]
 
 
 class Refreshed(Event, tag="refreshed"):
@@ -42,6 +49,8 @@ class MoveOpened(Event, tag="move_opened"):
     who: str
     mode: Mode
     move: OpenMove
+    working: Working = ()
+    """The grant, where it is not just what the action's data gives."""
 
 
 class MoveAdjusted(Event, tag="move_adjusted"):
@@ -75,6 +84,7 @@ class PoolChanged(Event, tag="pool_changed"):
     pool: str
     by: int
     cause: str
+    reason: str = ""
 
 
 class Rolled(Event, tag="rolled"):
@@ -94,3 +104,4 @@ class Damaged(Event, tag="damaged"):
     cause: str
     unresisted: bool = False
     """No resistance lessens it."""
+    working: Working = ()

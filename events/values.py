@@ -1,7 +1,7 @@
 """The small values that commands, events and scenarios are made of."""
 
 from types import ModuleType
-from typing import Annotated, TypeVar, dataclass_transform
+from typing import Annotated, Literal, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
@@ -36,6 +36,18 @@ class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="type", gc=False):
     """Something that happened. Its tag is its stored name, and never changes."""
+
+
+class Term(Value):
+    """One step of a sum, which is worked from left to right."""
+
+    value: Number
+    label: str = ""
+    op: Literal["+", "-", "*", "/", "at_most", "at_least"] = "+"
+
+
+Working = tuple[Term, ...]
+"""How a rule arrived at an event's figure, before any rounding. It may be empty."""
 
 
 def tagged(base: type[S], *modules: ModuleType) -> list[type[S]]:

@@ -12,6 +12,7 @@ from .games import creature_named
 
 _SQUARE = re.compile(r"[(\[]?(-?\d{1,9}(?:, ?-?\d{1,9}){1,2})[)\]]?")
 _NAMES = "who", "target", "source"
+_LISTS = "party", "order"
 
 
 def question_from(words: Sequence[str], creatures: Collection[str]) -> AnyQuestion:
@@ -51,6 +52,11 @@ def _fields(words: Sequence[str], union: Any, kind: str, creatures: Collection[s
 def _value(name: str, word: str, creatures: Collection[str]) -> object:
     if name == "path":
         return [_value("", step, creatures) for step in re.split(r"[/;]|(?<!,) ", word) if step]
+    if name in _LISTS:
+        return [
+            creature_named(who.strip(), creatures)
+            for who in ([word] if word in creatures else word.split(","))
+        ]
     if square := _SQUARE.fullmatch(word):
         return [int(number) for number in square[1].split(",")]
     return creature_named(word, creatures) if name in _NAMES else word

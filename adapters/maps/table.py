@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from ...core import BadInput
-from ...core.toolkit import Board, keyword, no_such, read_as
+from ...core.toolkit import Board, keyword, no_such, ramp, read_as
 from ...events import Column, Height, Map, Name, Text, Tile, Trap, limits
 from ..extras import missing
 from ..files import beside, json_outline, naming, read_json, read_text
@@ -156,14 +156,11 @@ def paint(canvas: Canvas, table: dict[str, Any], place: str) -> None:
     if floor_to is None:
         canvas.paint(_rectangle(at, to), changes)
         return
-    # The slope runs along the rectangle's longer side.
     axis = abs(to[1] - at[1]) > abs(to[0] - at[0])
-    length, first = abs(to[axis] - at[axis]), changes.get("floor", 0)
-    for n in range(length + 1):
-        here = at[axis] + (n if to[axis] > at[axis] else -n)
-        band = _rectangle((at[0], here), (to[0], here)) if axis else _rectangle((here, at[1]), (here, to[1]))
-        floor = first + (2 * n * (floor_to - first) + length) // (2 * length) if length else floor_to
-        canvas.paint(band, changes | {"floor": floor})
+    for n in range(min(at[axis], to[axis]), max(at[axis], to[axis]) + 1):
+        ends = ((at[0], n), (to[0], n)) if axis else ((n, at[1]), (n, to[1]))
+        floor = ramp(at, to, changes.get("floor", 0), floor_to, ends[0])
+        canvas.paint(_rectangle(*ends), changes | {"floor": floor})
 
 
 def _rectangle(a: Column, b: Column) -> list[Span]:

@@ -2,7 +2,7 @@
 
 from ...events import journeys
 from .scene import Line, Scene, describe
-from .words import amount, duration, listed, spaced
+from .words import amount, counted, duration, listed, spaced, worked
 
 
 def _place(name: str) -> str:
@@ -29,7 +29,16 @@ def _travelled(event: journeys.Travelled, scene: Scene) -> Line:
         f"{spaced(name)} {spaced(str(value)).lower()}" for name, value in event.effects.items()
     )
     text = f"{party} {deed} ({', '.join(manner)})"
-    return Line(f"{text}: {effects}." if effects else f"{text}.")
+    sums = worked(event.working, event.distance, event.unit) if event.working[1:] else ""
+    return Line(
+        f"{text}: {details}." if (details := "; ".join(filter(None, (sums, effects)))) else f"{text}."
+    )
+
+
+@describe.register
+def _cut_short(event: journeys.JourneyCutShort, scene: Scene) -> Line:
+    lack = f"{scene.name(event.who)} has too little {spaced(event.pool)} to go on"
+    return Line(f"{lack}, so the journey ends {counted(event.periods, 'period')} early.")
 
 
 @describe.register
@@ -55,7 +64,8 @@ def _waited(event: journeys.Waited, scene: Scene) -> Line:
 def _arrived(event: journeys.Arrived, scene: Scene) -> Line:
     place = f" at {_place(event.place)}" if event.place else ""
     era = f", in another time: {event.era}" if event.era else ""
-    return Line(f"{scene.name(event.who)} arrives{place}{era}.")
+    dimension = f", in another dimension: {event.dimension}" if event.dimension else ""
+    return Line(f"{scene.name(event.who)} arrives{place}{era}{dimension}.")
 
 
 @describe.register
@@ -73,7 +83,8 @@ def _afflicted(event: journeys.Afflicted, scene: Scene) -> Line:
 @describe.register
 def _checked(event: journeys.Checked, scene: Scene) -> Line:
     outcome = f"{'passes' if event.success else 'fails'} the {spaced(event.skill)} check"
-    return Line(f"{scene.name(event.who)} {outcome}: {event.total} in all, against DC {event.dc}.")
+    total = worked(event.working, event.total)
+    return Line(f"{scene.name(event.who)} {outcome}: {total} in all, against DC {event.dc}.")
 
 
 @describe.register

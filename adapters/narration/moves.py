@@ -2,7 +2,8 @@
 
 from ...events import moves
 from .scene import Line, Scene, describe
-from .words import counted, figure, listed, spaced, square
+from .steps import posture_rule
+from .words import VERBS, counted, listed, spaced, square, worked
 
 _FORCED = {"push": "is pushed", "pull": "is pulled", "slide": "is slid"}
 
@@ -30,14 +31,23 @@ def _retreated(event: moves.Retreated, scene: Scene) -> Line:
 
 @describe.register
 def _mode_switched(event: moves.ModeSwitched, scene: Scene) -> Line:
-    rules, grant = scene.rules, event.move.grant
-    toll = rules.switch_toll
-    sums = f"{grant} − {figure(grant - event.left - toll)} spent" + (f" − {toll} to switch" if toll else "")
+    rules, toll = scene.rules, scene.rules.switch_toll
+    left = worked(event.working, event.left, rules.unit)
     price = f"costs {scene.length(toll)}" if toll else "is free"
     effect = "keeps the distance left" if rules.switch == "keep" else "what was spent counts at the new speed"
     return Line(
-        f"{scene.name(event.who)} switches to {event.mode}: {sums} = {scene.length(event.left)} left.",
+        f"{scene.name(event.who)} switches to {event.mode}: {left} left.",
         f"A switch of mode {price}, and {effect}.",
+    )
+
+
+@describe.register
+def _mode_taken(event: moves.ModeTaken, scene: Scene) -> Line | None:
+    if event.mode == "walk":
+        return None
+    return Line(
+        f"{scene.name(event.who)} now {VERBS.get(event.mode, f'{event.mode}s')}, to stay there.",
+        "After a leap, a creature takes a mode that holds it, or falls.",
     )
 
 
@@ -92,13 +102,7 @@ def _displaced(event: moves.Displaced, scene: Scene) -> Line:
 @describe.register
 def _collided(event: moves.Collided, scene: Scene) -> Line:
     where, remaining = square(event.square), scene.length(event.remaining)
-    dice, unit = scene.rules.collision_damage, scene.rules.unit
-    return Line(
-        f"{scene.name(event.who)} meets an obstacle at {where}, with {remaining} still to go.",
-        f"A push or pull into an obstacle deals {dice}, plus 1 for every 1 {unit} still to go."
-        if dice
-        else None,
-    )
+    return Line(f"{scene.name(event.who)} meets an obstacle at {where}, with {remaining} still to go.")
 
 
 @describe.register
@@ -155,6 +159,6 @@ def _searched(event: moves.Searched, scene: Scene) -> Line:
 
 @describe.register
 def _posture_changed(event: moves.PostureChanged, scene: Scene) -> Line:
-    posture, factor = spaced(event.posture), scene.rules.postures.get(event.posture, 1)
-    rule = f"Each step costs {factor} × its price while {posture}." if factor > 1 else None
-    return Line(f"{scene.name(event.who)} is now {posture}.", rule)
+    slows = scene.rules.postures.get(event.posture, 1) > 1
+    text = f"{scene.name(event.who)} is now {spaced(event.posture)}."
+    return Line(text, posture_rule(event.posture, scene) if slows else None)

@@ -4,12 +4,12 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...core import CreatureState
 from ...events.moves import Moved
 from ...events.values import Square
 from .scene import Line, Scene, describe
-from .words import counted, figure, spaced, square
+from .words import VERBS, counted, figure, spaced, square
 
-_VERBS = {"fly": "flies"}
 _DIAGONALS = {
     "alternating": "Diagonals cost 1, 2, 1, 2: each counts one and a half, and the total is rounded down.",
     "alternating_long": "Diagonals cost 2, 1, 2, 1: each counts one and a half, and the total is rounded up.",
@@ -47,29 +47,47 @@ class _Kind(NamedTuple):
     ticks: int
     diagonal: bool
     cause: str
+    posture: str
+    """Given if it multiplies the price."""
 
 
 @describe.register
 def _moved(event: Moved, scene: Scene) -> Line:
     mover = scene.was(event.who)
-    squares, mode = (mover.at if mover else event.path[0], *event.path), mover.mode if mover else "move"
+    squares = mover.at if mover else event.path[0], *event.path
+    posture = mover.posture if mover and scene.rules.postures.get(mover.posture, 1) > 1 else ""
     carrying = "slippery" if scene.rules.slides else None  # It is told by the slide that follows.
     causes = [cause if cause != carrying else "" for cause in event.causes] or [""] * len(event.path)
     kinds = Counter(
-        _Kind(ticks, _is_diagonal(*step, ticks, cause, scene), cause)
+        _Kind(ticks, _is_diagonal(*step, ticks // _factor(cause, posture, scene), scene), cause, posture)
         for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
     )
-    verb = _VERBS.get(mode, f"{mode}s")
     left = f"{scene.length(unspent)} left" if (unspent := scene.left(event.who)) else "nothing left"
     way, price = _way(squares, scene), _price(event, kinds, scene)
-    text = f"{scene.name(event.who)} {verb} {way}{'' if price == way else f': {price}'}"
+    text = f"{scene.name(event.who)} {_verb(mover, scene)} {way}{'' if price == way else f': {price}'}"
     return Line(f"{text}. Now at {square(event.path[-1])}, with {left}.", _rule(kinds, scene))
 
 
-def _is_diagonal(here: Square, there: Square, ticks: int, cause: str, scene: Scene) -> bool:
+def _verb(mover: CreatureState | None, scene: Scene) -> str:
+    if mover is None:
+        return "moves"
+    if mover.mode != "walk":
+        return VERBS.get(mover.mode, f"{mover.mode}s")
+    action = scene.rules.actions.get(mover.action or "")
+    return "crawls" if mover.posture == "prone" else (action and action.verb) or "walks"
+
+
+def _factor(cause: str, posture: str, scene: Scene) -> int:
+    return (scene.rules.difficulty if cause else 1) * scene.rules.postures.get(posture, 1)
+
+
+def posture_rule(posture: str, scene: Scene) -> str:
+    return f"Each step costs {scene.rules.postures[posture]} × its price while {spaced(posture)}."
+
+
+def _is_diagonal(here: Square, there: Square, plain_ticks: int, scene: Scene) -> bool:
     """Whether a step was priced as a diagonal, which one down a slope need not be."""
-    metric, factor = scene.metric, scene.rules.difficulty if cause else 1
-    return metric.step(here, there) != metric.straight and ticks != metric.straight * factor
+    return scene.metric.straight not in (scene.metric.step(here, there), plain_ticks)
 
 
 def _way(squares: tuple[Square, ...], scene: Scene) -> str:
@@ -84,7 +102,7 @@ def _way(squares: tuple[Square, ...], scene: Scene) -> str:
 def _price(event: Moved, kinds: Counter[_Kind], scene: Scene) -> str:
     cost, tick = scene.length(event.cost), scene.rules.square / scene.metric.straight
     (first, *others), exact = kinds, figure(sum(event.prices) * tick)
-    if not (others or first.diagonal):
+    if not (others or first.diagonal or first.posture):
         if first.cause:
             return f"{cost}, {hindrance(first.cause).subject} is difficult"
         if first.ticks == scene.metric.straight:
@@ -98,12 +116,15 @@ def _price(event: Moved, kinds: Counter[_Kind], scene: Scene) -> str:
 
 def _term(kind: _Kind, steps: int, tick: float) -> str:
     notes = ["diagonal"] * kind.diagonal + ([hindrance(kind.cause).label] if kind.cause else [])
+    notes += [spaced(kind.posture)] if kind.posture else []
     return f"{steps} × {figure(kind.ticks * tick)}" + (f" ({' '.join(notes)})" if notes else "")
 
 
 def _rule(kinds: Counter[_Kind], scene: Scene) -> str | None:
     rules = []
-    if any(kind.cause for kind in kinds):
+    if posture := next(iter(kinds)).posture:
+        rules.append(posture_rule(posture, scene))
+    if any(kind.cause not in ("", "creature") for kind in kinds):
         rules.append(f"A difficult step costs {scene.rules.difficulty} × its price, whatever the causes.")
     if any(kind.diagonal for kind in kinds) and scene.rules.diagonal in _DIAGONALS:
         rules.append(_DIAGONALS[scene.rules.diagonal])

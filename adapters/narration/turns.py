@@ -2,7 +2,7 @@
 
 from ...events import turns
 from .scene import Line, Scene, describe
-from .words import amount, figure, listed, spaced
+from .words import amount, figure, listed, spaced, worked
 
 _CLOSINGS = {
     "halted": "is halted",
@@ -30,6 +30,14 @@ def _turn_started(event: turns.TurnStarted, scene: Scene) -> Line:
 
 
 @describe.register
+def _turn_deferred(event: turns.TurnDeferred, scene: Scene) -> Line:
+    return Line(
+        f"{scene.name(event.who)} has not yet acted, and waits for its new place in the order.",
+        "Whatever the order, each creature has one turn in each round.",
+    )
+
+
+@describe.register
 def _turn_ended(event: turns.TurnEnded, scene: Scene) -> Line:
     return Line(f"{scene.name(event.who)} ends the turn.")
 
@@ -53,11 +61,14 @@ def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
     text = f"{scene.name(event.who)} has {scene.length(left)} to {event.mode}"
     if left != move.grant:
         text += f": {move.grant} granted − {figure(move.grant - left)} spent"
+    if event.working[1:]:
+        text += f" ({worked(event.working, move.grant)})"
     action = scene.rules.actions.get(move.action)
     divisor = f" ÷ {action.divisor}" if action and action.divisor > 1 else ""
     grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
     grants += [scene.length(move.flat)] if move.flat else []
-    grants += action.bonuses(scene.rules) if action else []
+    bonuses = action.bonuses(scene.rules) if action else []
+    grants = [] if event.working and not bonuses else grants + bonuses  # The book has its own sum.
     rule = f"{spaced(move.action).title()} grants {' + '.join(grants)}"
     safe = move.safe_until >= 0 and scene.rules.provoke != "never"
     return Line(f"{text}.", f"{rule}{', and provokes nothing' if safe else ''}." if grants else None)
@@ -90,7 +101,7 @@ def _pool_changed(event: turns.PoolChanged, scene: Scene) -> Line | None:
     if event.pool.endswith(_TALLIES) and event.cause != "host":
         return None
     change = f"{'spends' if event.by < 0 else 'gains'} {amount(abs(event.by), event.pool)}"
-    return Line(f"{scene.name(event.who)} {change} ({spaced(event.cause)}).")
+    return Line(f"{scene.name(event.who)} {change} ({spaced(event.cause)}).", event.reason or None)
 
 
 @describe.register
@@ -108,4 +119,8 @@ def _damaged(event: turns.Damaged, scene: Scene) -> Line:
     source = (_HARMS | {"reaction": f"the {scene.rules.reaction_name}"}).get(event.cause)
     kind = f"unresisted {kind}" if event.unresisted else kind
     text = f"{scene.name(event.who)} takes {figure(event.amount)} {kind}damage"
-    return Line(f"{text} from {source}." if source else f"{text}.")
+    text += f" from {source}" if source else ""
+    text += f": {worked(event.working, event.amount)}" if event.working[1:] else ""
+    dice, unit = scene.rules.collision_damage, scene.rules.unit
+    rule = f"A push or pull into an obstacle deals {dice}, plus 1 for every 1 {unit} still to go."
+    return Line(f"{text}.", rule if event.cause == "collision" else None)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...core.toolkit import tidy
-from ...events.values import Number
+from ...core.toolkit import spelt, tidy, total
+from ...events.values import Number, Working
+
+VERBS = {"fly": "flies"}
+"""Any other mode adds an s."""
 
 
 def spaced(keyword: str) -> str:
@@ -21,6 +24,16 @@ def counted(number: Number, noun: str) -> str:
 def amount(number: Number, unit: str) -> str:
     """So much of a unit or a pool, whose name may be a plural: 1 second, 2 seconds, 1 m."""
     return f"{figure(number)} {spaced(unit.removesuffix('s') if number == 1 and unit[2:] else unit)}"
+
+
+def worked(working: Working, result: Number, unit: str = "") -> str:
+    """A rule's own sum, and its result: `7 × 0.75 uphill = 5.25, rounded up to 6 miles`."""
+    exact, told = total(working), amount(result, unit).rstrip()
+    if len(working) < 2:
+        return told
+    if exact == result:
+        return f"{spelt(working)} = {told}"
+    return f"{spelt(working)} = {figure(exact)}, rounded {'up' if exact < result else 'down'} to {told}"
 
 
 def listed(parts: Iterable[str]) -> str:

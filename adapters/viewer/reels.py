@@ -82,7 +82,7 @@ def setting(viewpoint: Viewpoint[Any]) -> dict[str, Any]:
     board, books = viewpoint.board, rulebooks_by_name()
     return {
         "title": board.title or viewpoint.id,
-        "rulebook": books[board.rulebook].title if board.rulebook in books else board.rulebook,
+        "rulebook": viewpoint.rules.title or getattr(books.get(board.rulebook), "title", board.rulebook),
         "reel": REEL,
         "reaction": viewpoint.rules.reaction_name,
         "colours": {key: tile_colour(tile) for key, tile in board.legend.items()},

@@ -191,7 +191,10 @@ class _Auditor:
             return f"The rules cannot decide its command ({error!r})."
         if restores != commit.restores:
             return f"It restores version {commit.restores}, where the rules give {restores}."
-        return _difference(commit.events, draft.events) or draft.state
+        decided = draft.events
+        if history.now[1].edition != self._basis.edition:  # Another edition may explain itself otherwise.
+            decided = [*map(_explained_as, decided, [*commit.events, *decided])]
+        return _difference(commit.events, decided) or draft.state
 
     def _differs(self, problem: str, edition: Edition) -> None:
         """A difference from the rules is a forgery, unless the commit was made under others."""
@@ -233,6 +236,13 @@ def _difference(recorded: Sequence[Event], decided: Sequence[Event]) -> str | No
         )
         return f"Event {n} ({to_builtins(told)['type']}) has {'; '.join(differences)}."
     return None
+
+
+def _explained_as(event: Event, other: Event) -> Event:
+    explanations = (
+        {"working", "reason"}.intersection(event.__struct_fields__) if type(event) is type(other) else ()
+    )
+    return replace(event, **{name: getattr(other, name) for name in explanations})
 
 
 def _show(value: object) -> str:

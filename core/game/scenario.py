@@ -97,7 +97,7 @@ def opening(book: Rulebook, bare: State, creatures: Sequence[Creature]) -> tuple
             add_creature(draft, creature)
         except (Refused, BadInput) as mistake:
             raise BadInput(f"creatures[{n}] ({creature.id}): {mistake}") from None
-    pass_turn(draft, 0)
+    pass_turn(draft)
     return tuple(draft.events)
 
 
@@ -126,7 +126,13 @@ class Basis(NamedTuple):
         """
         rules, everyone, window = self.book.rules, state.creatures.keys(), state.window
         pools, actions = {*rules.turn, *self.book.lasting, "reactions"}, rules.actions.keys()
-        named = {state.turn, state.actor, *state.moves, *((window.mover, *window.awaiting) if window else ())}
+        named = {
+            state.turn,
+            state.actor,
+            *state.moves,
+            *state.owed,
+            *((window.mover, *window.awaiting) if window else ()),
+        }
         named.update(who for ruling in state.rulings for who in (ruling.who, ruling.target) if who)
         if state.creatures is not sound.creatures or state.order is not sound.order:
             listed = sorted(state.order) == sorted(everyone) == sorted(state.at) == sorted(state.status)
@@ -152,7 +158,7 @@ def open_log(log: Log, rulebooks: Rulebooks) -> tuple[Basis, Header]:
     header = log.header()
     try:
         return basis_for(bytes(header.setup), header.format, rulebooks), header
-    except (*UNREADABLE, *IMPOSSIBLE, BadInput) as error:
+    except (*UNREADABLE, *IMPOSSIBLE, AttributeError, TypeError, BadInput) as error:
         raise DamagedLog(0, f"its scenario cannot be set up ({error})") from None
 
 
@@ -166,7 +172,9 @@ def _basis(encoded: bytes, format: int, rulebooks: tuple[type[Rulebook], ...]) -
     hooks = rulebooks_by_name(rulebooks).get(setup.rulebook)
     kind = hooks or Rulebook
     # Another revision may have other keys. Those that the log lacks are as the book now has them.
-    book = kind(convert(to_builtins(kind.rules) | setup.rules, type(kind.rules)))
+    now = to_builtins(kind.rules)
+    actions = {name: now["actions"].get(name, {}) | action for name, action in setup.rules["actions"].items()}
+    book = kind(convert(now | setup.rules | {"actions": actions}, type(kind.rules)))
     bare = _bare_state(json.encode(setup.map))
     start = replace(bare.copy(), edition=Edition(format, setup.revision))
     for event in setup.events:

@@ -19,7 +19,7 @@ def draft_commit(
     history: History,
     now: Moment,
     book: Rulebook,
-    seed: str,
+    seed: str | None,
     command: Command,
     routes: list[Plan] | None = None,
     parent: Context | None = None,

@@ -21,6 +21,7 @@ from ..questions.reach import after_action, reachable
 from ..questions.svg import svg
 from ..questions.threats import Relation, Spared, relation, spared, threatened
 from ..rules.draft import Context, Draft
+from ..rules.search.overlay import Ways
 from ..rules.search.routes import route
 from ..state.model import State
 from ..state.visibility import SPECTATOR, view
@@ -70,7 +71,7 @@ class Viewpoint(Generic[C]):
 
     def _tried(self, command: Command, moment: Moment, parent: Context | None = None) -> Draft:
         return draft_commit(
-            self._referee.history, moment, self._referee.basis.book, "", command, None, parent
+            self._referee.history, moment, self._referee.basis.book, None, command, None, parent
         )[0]
 
     def _last_commit(self) -> tuple[Context, Sequence[Event], bool]:
@@ -130,6 +131,7 @@ class Viewpoint(Generic[C]):
         area: Column | None = None,
         switching: bool = False,
         safe: bool = False,
+        jumping: bool = False,
     ) -> Mapping[Square, Number]:
         """Each other square where the open move, or one that `action` would open, could end; and its cost."""
         game = self._context()
@@ -141,12 +143,14 @@ class Viewpoint(Generic[C]):
             game = after_action(game, supposed)
         elif mode or hold or target or seconds or area:
             raise Refused("invalid", "`mode`, `hold`, `target`, `seconds` and `area` go with an `action`.")
-        return reachable(game, who, switching, safe)
+        return reachable(game, who, Ways(switching, safe, jumping))
 
-    def route(self, who: str, to: Place, *, switching: bool = False, safe: bool = False) -> Route:
+    def route(
+        self, who: str, to: Place, *, switching: bool = False, safe: bool = False, jumping: bool = False
+    ) -> Route:
         """The cheapest way, whatever the budget. A `safe` one provokes nobody."""
         asked: Any = validated(Move(who, to=to))
-        return Route(*route(self._context(), who, asked.to or (), switching=switching, safe=safe))
+        return Route(*route(self._context(), who, asked.to or (), Ways(switching, safe, jumping)))
 
     def preview(self, command: Command) -> Preview:
         """What a command would do, or its refusal. Nothing is rolled."""

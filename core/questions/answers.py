@@ -17,6 +17,8 @@ class CreatureState(Struct, frozen=True):
     mode: Mode
     posture: str
     left: Number
+    action: str | None
+    """The one whose move is open."""
     damage: int
     pools: dict[str, int]
     taken: tuple[str, ...]
@@ -34,6 +36,7 @@ class CreatureState(Struct, frozen=True):
     conditions: tuple[str, ...]
     place: str | None
     era: str | None
+    dimension: str | None
     voyage: Voyage | None
 
 
@@ -67,7 +70,8 @@ class Creatures(Mapping[str, CreatureState]):
             at=state.at[who],
             mode=status.mode,
             posture=status.posture,
-            left=self.game.left(state.moves.get(who)),
+            left=self.game.left(move := state.moves.get(who)),
+            action=move.action if move else None,
             damage=status.damage,
             pools=status.pools.copy(),
             taken=status.taken,
@@ -86,6 +90,7 @@ class Creatures(Mapping[str, CreatureState]):
             conditions=_conditions(self.game, who),
             place=status.whereabouts.get("place"),
             era=status.whereabouts.get("era"),
+            dimension=status.whereabouts.get("dimension"),
             voyage=status.voyage,
         )
 

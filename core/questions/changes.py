@@ -50,22 +50,23 @@ def transitions(
 ) -> Iterator[Transition]:
     """The events of the commit that follows a state, as the host or a seat sees them."""
 
-    def seen(state: State) -> Situation:
+    def seen(state: State, version: int) -> Situation:
         return situation(version, Context(state if seat is None else view(state, seat), game.book))
 
     for event, before, after in states_around(game.state, events):
         visible = event if seat is None else shown(event, Sight(seat, before, before.creatures.seen_by(seat)))
         if visible:
-            yield Transition(visible, seen(before), seen(after), step_costs(game.book.metric, before, event))
+            costs = step_costs(game.book.metric, before, event)
+            yield Transition(visible, seen(before, version), seen(after, version + 1), costs)
 
 
 def transitions_from(before: Situation, events: Iterable[Event]) -> Iterator[Transition]:
     """The same from a `Situation` alone. One of a seat's lacks whatever the events reveal."""
-    game = cast(Creatures, before.creatures).game
+    game, version = cast(Creatures, before.creatures).game, before.version
     for event in events:
         transition = Transition(event, before, before, [])
         with suppress(LookupError, OutOfPhase):
-            (transition,) = transitions(game, before.version, [event], None)
+            (transition,) = transitions(game, version, [event], None)
         yield transition
         before = transition.after
         game = cast(Creatures, before.creatures).game

@@ -1,6 +1,7 @@
 """The commands worth trying now. Only those that the rules accept are offered."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from ...events import limits
 from ..commands import (
@@ -11,6 +12,7 @@ from ..commands import (
     EndTurn,
     Enter,
     Halt,
+    Jump,
     Move,
     Movement,
     Posture,
@@ -18,19 +20,21 @@ from ..commands import (
     Resolve,
     Stop,
     Switch,
+    Teleport,
 )
 from ..rulebooks.base import hostile
-from ..rulebooks.catalogue import Batch
+from ..rulebooks.catalogue import Batch, Travel
 from ..rules.draft import Context
-from ..rules.jumps import LEAPING_MODES
+from ..rules.jumps import JUMP, LEAPING_MODES, jump_range
 from ..rules.reactions import ATTACK
 from ..space.geometry import DIRECTIONS, gap
 from ..space.step import DROP
 from ..state.machine import refusals
+from ..state.model import Phase, State
 
 
 def candidates(game: Context, only: str | None, seat: str | None) -> Iterator[Command]:
-    """A move is offered a square at a time. Jumps, travel and the host's commands are too many to list."""
+    """A move is offered a square at a time, and a journey a period at a time. The host's commands are not."""
     state = game.state
     own = [
         who for who in state.order if only in (None, who) and seat in (None, state.creatures[who].controller)
@@ -44,15 +48,50 @@ def candidates(game: Context, only: str | None, seat: str | None) -> Iterator[Co
         )
     for who in own:
         if game.book.rules.any_time or who == state.turn:
-            phase = (
-                state.phase
-                if who == state.actor or state.waiting
-                else "moving"
-                if who in state.moves
-                else "ready"
-            )
+            phase = _phase_for(state, who)
             for kind, offers in (Act, _actions), (Movement, _movements), (Choice, _other_choices):
                 yield from offers(game, who) if phase not in refusals(kind) else ()
+    if state.turn in own and state.phase not in refusals(Travel):
+        yield from _journeys(game, state.turn, seat)
+
+
+def _phase_for(state: State, who: str) -> Phase:
+    """The phase that the creature's command would meet, which out of turn is not the game's."""
+    if who == state.actor or state.waiting:
+        return state.phase
+    return "moving" if who in state.moves else "ready"
+
+
+def _journeys(game: Context, who: str, seat: str | None) -> Iterator[Command]:
+    """For the creature with those of its side that the asker commands, and for it alone."""
+    sheets, profile = game.state.creatures, game.profile(who)
+    fellows = (
+        sheets[id] for id in game.state.order if id not in profile.elsewhere and id not in profile.unseen
+    )
+    side = tuple(s.id for s in fellows if s.side == profile.sheet.side and seat in (None, s.controller))
+    for party in dict.fromkeys((side, (who,))):
+        yield from (
+            Travel(party, **how) for how in game.book.journeys([profile.body(id).stats for id in party])
+        )
+
+
+def _leaps(game: Context, who: str) -> Iterator[Command]:
+    """Onto floors, and no further than `OFFERED_LEAP` squares."""
+    board, metric, profile = game.state.board, game.book.metric, game.profile(who)
+    move, (x, y, _) = game.state.moves[who], game.state.at[who]
+    ranges = {
+        mode: max(move.limit, metric.limit(move.multiple * speed)) - move.spent
+        for mode, speed in profile.modes.items()
+        if mode in LEAPING_MODES
+    }
+    if JUMP not in ranges and (muscle := jump_range(game, who, move.paces)):
+        ranges[JUMP] = metric.limit(max(int(muscle.long), metric.square))
+    for mode, ticks in ranges.items():
+        radius = min(limits.OFFERED_LEAP, ticks // metric.straight)
+        for dx, dy in product(range(-radius, radius + 1), repeat=2):
+            there = board.square((x + dx, y + dy), profile.size)
+            if board.fits(there) and metric.span((dx, dy, 0)) <= ticks:
+                yield Jump(who, there) if mode == JUMP else Teleport(who, there)
 
 
 def _other_choices(game: Context, who: str) -> Iterator[Command]:
@@ -97,6 +136,7 @@ def _movements(game: Context, who: str) -> Iterator[Command]:
     for other in state.creatures.values():
         if hostile(profile.sheet, other) and max(gap(at, profile.size, state.at[other.id], other.size)) == 1:
             yield Enter(who, other.id)
+    yield from _leaps(game, who)
     yield Stop(who)
 
 

@@ -1,17 +1,33 @@
 """What a command would cost, and whom it would provoke."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import repeat
+from typing import Any
 
 from msgspec import Struct
 
-from ...events import Column, ModeSwitched, Moved, Number, Square, Teleported, TrapTriggered
+from ...events import (
+    Column,
+    Embarked,
+    Event,
+    ModeSwitched,
+    Moved,
+    Number,
+    PoolChanged,
+    Rolled,
+    Square,
+    Teleported,
+    TrapTriggered,
+    Travelled,
+    Voyage,
+)
 from ..commands import React
 from ..rules.checks import apply_ruling
 from ..rules.draft import Draft
 from ..rules.reactions import react
-from ..space.geometry import tidy
 from ..state.model import State
+from ..sums import tidy
 from .changes import states_around, step_costs
 
 
@@ -30,7 +46,7 @@ class Provocation(Struct, frozen=True):
     """The square whose leaving provokes."""
 
 
-class Preview(Struct, frozen=True):
+class Preview(Struct, frozen=True, omit_defaults=True):
     """As if every reaction were declined, and every check on the way passed."""
 
     cost: Number
@@ -38,6 +54,14 @@ class Preview(Struct, frozen=True):
     steps: tuple[Step, ...]
     provokes: tuple[Provocation, ...]
     traps: tuple[Column, ...]
+    distance: Number | None = None
+    """Of a journey, in `unit`. It and `seconds` are None for any other command."""
+    unit: str | None = None
+    seconds: Number | None = None
+    costs: dict[str, dict[str, int]] = {}
+    """By creature, how a journey changes each of its pools."""
+    estimated: bool = False
+    """The journey depends on dice, which are taken at their average."""
 
 
 def preview(before: State, draft: Draft, who: str | None) -> Preview:
@@ -46,7 +70,28 @@ def preview(before: State, draft: Draft, who: str | None) -> Preview:
     steps = tuple(_steps(before, draft))
     move = state.moves.get(who or state.actor)
     traps = tuple(event.trap.at for event in draft.events if isinstance(event, TrapTriggered))
-    return Preview(tidy(sum(step.cost for step in steps)), draft.left(move), steps, tuple(provokes), traps)
+    cost = tidy(sum(step.cost for step in steps))
+    return Preview(cost, draft.left(move), steps, tuple(provokes), traps, **_journey(draft.events))
+
+
+def _journey(events: Sequence[Event]) -> dict[str, Any]:
+    voyages = dict.fromkeys(event.voyage for event in events if isinstance(event, Embarked))
+    legs: list[Travelled | Voyage] = [*(event for event in events if isinstance(event, Travelled))] or [
+        *voyages
+    ]
+    if not legs:
+        return {}
+    costs = defaultdict[str, Counter[str]](Counter)
+    for event in events:
+        if isinstance(event, PoolChanged):
+            costs[event.who][event.pool] += event.by
+    return {
+        "distance": tidy(sum(leg.distance for leg in legs if leg.unit == legs[0].unit)),
+        "unit": legs[0].unit,
+        "seconds": tidy(sum(leg.seconds or 0 for leg in legs)),
+        "costs": {who: {pool: by for pool, by in pools.items() if by} for who, pools in costs.items()},
+        "estimated": any(isinstance(event, Rolled) for event in events),
+    }
 
 
 def _decline_and_pass(before: State, draft: Draft) -> Iterator[Provocation]:

@@ -7,6 +7,7 @@ from ..commands import Act
 from ..rules.decide import decide
 from ..rules.draft import Context, Draft
 from ..rules.flight import demand_upkeep
+from ..rules.search.overlay import Ways
 from ..rules.search.reach import reach
 
 
@@ -22,9 +23,9 @@ def after_action(game: Context, command: Act) -> Draft:
     return trial
 
 
-def reachable(game: Context, who: str, switching: bool, safe: bool) -> Mapping[Square, Number]:
+def reachable(game: Context, who: str, ways: Ways) -> Mapping[Square, Number]:
     move = game.state.moves.get(who)
     if move is None or game.state.waiting:
         game.profile(who)
         return {}
-    return reach(game, who, move, switching=switching, safe=safe)
+    return reach(game, who, move, ways)

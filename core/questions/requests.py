@@ -41,6 +41,7 @@ class AskReachable(Question, tag="reachable"):
     area: Column | None = None
     switching: bool = False
     safe: bool = False
+    jumping: bool = False
 
 
 class AskRoute(Question, tag="route"):
@@ -48,6 +49,7 @@ class AskRoute(Question, tag="route"):
     to: Place
     switching: bool = False
     safe: bool = False
+    jumping: bool = False
 
 
 class AskPreview(Question, tag="preview"):

@@ -8,7 +8,8 @@ from msgspec import Struct
 from ...events import Event, Moved, MovePaused, Number, Slid, Square
 from ..rulebooks.base import hostile
 from ..rules.draft import Context
-from ..rules.threats import provoked, threatening, threatens, why_no_reaction, zone
+from ..rules.profile import elsewhere
+from ..rules.threats import in_reach, provoked, threatening, why_no_reaction, zone
 from ..space.geometry import corners, gap
 from .changes import states_around
 
@@ -30,8 +31,9 @@ def relation(game: Context, who: str, target: str) -> Relation:
     return Relation(
         distance=metric.distance(metric.span(gap(here, mine.size, there, its.size))),
         hostile=hostile(mine.sheet, its.sheet),
-        in_reach=threatens(board, mine.sheet, here, there, its.size, game.work),
-        clear=any(
+        in_reach=in_reach(game, who, target),
+        clear=target not in mine.elsewhere
+        and any(
             board.clear_line(a, b, sight=True)
             for a in corners(here, mine.size)
             for b in corners(there, its.size)
@@ -91,7 +93,8 @@ def _leaving(
 ) -> Iterator[Spared]:
     state, mover = game.state, game.state.creatures[who]
     move, seen = state.moves[who], state.creatures if seat is None else state.creatures.seen_by(seat)
-    foes = [foe for foe in seen.values() if hostile(mover, foe)] if who in seen else []
+    away = elsewhere(game.book, state, who)
+    foes = [foe for foe in seen.values() if hostile(mover, foe) and foe.id not in away] if who in seen else []
     for foe in threatening(game, foes, mover.size, here):
         reason = "safe_action" if safe else why_no_reaction(game, who, move, foe)
         if not reason and there and not provoked(game, [foe], mover.size, here, there):

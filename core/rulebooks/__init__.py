@@ -4,10 +4,24 @@
 cannot say, and `party` what a hook can do off the grid. Nothing outside this package names a book.
 """
 
-from .acidquest import AcidQuest
-from .eternus import Eternus, EternusAction
-from .metanoia import Metanoia, Paradox
-from .norova import NorOva
-from .unbound import Unbound
+from .acidquest import AcidQuest, AcidQuestStats
+from .eternus import Eternus, EternusAction, EternusStats
+from .metanoia import Metanoia, MetanoiaStats, Paradox, Repair
+from .norova import NorOva, NorOvaStats
+from .unbound import Unbound, UnboundStats
 
-__all__ = ["AcidQuest", "Eternus", "EternusAction", "Metanoia", "NorOva", "Paradox", "Unbound"]
+__all__ = [
+    "AcidQuest",
+    "AcidQuestStats",
+    "Eternus",
+    "EternusAction",
+    "EternusStats",
+    "Metanoia",
+    "MetanoiaStats",
+    "NorOva",
+    "NorOvaStats",
+    "Paradox",
+    "Repair",
+    "Unbound",
+    "UnboundStats",
+]

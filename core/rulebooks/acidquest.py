@@ -1,6 +1,7 @@
 """AcidQuest."""
 
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 
 from msgspec import Meta
 
@@ -8,14 +9,16 @@ from ...events import Amount, Checked, Mode, Name, Number, Scalar, Sheet
 from ..commands import HOST_ONLY, Figure, Journey
 from ..errors import Refused
 from ..parsing import keyword
-from ..space.geometry import tidy
+from ..sums import Sum, tidy
 from .base import JumpRange, Rulebook, Stats
 from .options import Action, Data, Rules
-from .party import HOUR, Member, Party, takes_only
+from .party import HOUR, Member, Party, takes_only, unavailable
 
 Score = Annotated[int, Meta(ge=0, le=100)]
 
 _SHORTEST_JUMP = 0.5
+_SLOPE = 0.25
+_PASSIVE = 10
 _MARCH = "forced_march"
 
 
@@ -76,6 +79,14 @@ def _modifier(score: int) -> int:
     return (score - 10) // 2
 
 
+def _rolled(party: Party, member: Member, die: str, cause: str, effect: object) -> Sum:
+    """With advantage the higher of two rolls, and with disadvantage the lower."""
+    if effect not in ("advantage", "disadvantage"):
+        return Sum(party.roll(member.id, die, cause).total, "rolled")
+    pick = max if effect == "advantage" else min
+    return Sum(pick(party.roll(member.id, die, cause).total for _ in range(2)), f"with {effect}")
+
+
 class AcidQuest(Rulebook):
     name = "acidquest"
     title = "AcidQuest"
@@ -88,7 +99,7 @@ class AcidQuest(Rulebook):
             "move": Action(speeds=1, costs={"movement": 1}, interposes=True),
             "dash": Action(speeds=1, costs={"action": 1}, interposes=True),
             "disengage": Action(distance=2, costs={"action": 1}, interposes=True, provokes=False),
-            "shove": Action(costs={"action": 1}, interposes=True),
+            "shove": Action(costs={"action": 1}, interposes=True, pushes=1),
             "attack": Action(costs={"action": 1}, interposes=True),
             "other": Action(costs={"action": 1}, interposes=True),
         },
@@ -129,6 +140,9 @@ class AcidQuest(Rulebook):
         "[game] Leaving an enemy's reach provokes.",
         "Climbing, swimming and difficult terrain are one doubling, which the matching speed lifts.",
         "A run-up is the 3 m just before a jump, this turn. Jumped metres are paid from movement.",
+        "[house] A high jump goes one square along, and a long one rises a quarter of its length at most.",
+        "[house] A shove needs a target in reach, and pushes it 1 m if the host rules that it succeeds.",
+        "A pace binds Stealth and Perception until the party rests, travels otherwise or takes an action.",
         "[house] A jump over a creature or higher ground has an obstacle; a failed roll ends the move.",
         "[house] Flight is 40 m a round and 22 kph. Off the road, ground travel is halved.",
         "On a Forced March save, a natural 1 or a total 10 under the DC gives 2 levels in all.",
@@ -149,12 +163,32 @@ class AcidQuest(Rulebook):
     def spring(self, stats: AcidQuestStats, run_up: Number) -> JumpRange:
         strength, reach = _modifier(stats.strength), tidy(stats.height / 2)
         if strength < 0:
-            return JumpRange(_SHORTEST_JUMP, _SHORTEST_JUMP, reach)
+            return JumpRange(_SHORTEST_JUMP, _SHORTEST_JUMP, reach, _SLOPE)
         force = 2 * strength if run_up >= self.rules.run_up else strength
-        return JumpRange(1 + force, max(_SHORTEST_JUMP, tidy(force / 2)), reach)
+        return JumpRange(1 + force, max(_SHORTEST_JUMP, tidy(force / 2)), reach, _SLOPE)
 
     def modifier(self, stats: AcidQuestStats, skill: str) -> int:
         return next((bonus for name, bonus in stats.skills.items() if keyword(name) == skill), 0)
+
+    def check_total(self, party: Party, member: Member, skill: str, die: str, modifier: int) -> int:
+        effects = party.status(member).pace_effects
+        if (effect := effects.get(skill)) == "disallowed":
+            message = f"{member.id} is travelling at a pace that allows no {skill}."
+            raise unavailable(
+                message, "A pace binds a party's checks until it rests, changes pace or fights."
+            )
+        if effect == "passive_only":
+            total = Sum(_PASSIVE, "passive").plus(int(effects.get(f"passive_{skill}", 0)), "for the pace")
+        else:
+            total = _rolled(party, member, die, skill, effect)
+        return total.plus(modifier, "modifier").whole()
+
+    def journeys(self, stats: Sequence[Any]) -> Iterable[dict[str, Any]]:
+        return (
+            {"scale": "hour", "means": name, "pace": pace}
+            for name, means in self.rules.means.items()
+            for pace in means.kph
+        )
 
     def rates(self, stats: AcidQuestStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         running, standing = self.spring(stats, self.rules.run_up), self.spring(stats, 0)
@@ -189,12 +223,16 @@ class AcidQuest(Rulebook):
         _check_members(party, name, means, fast_hours)
 
         going = rules.off_road if order.off_road and means.overland else order.factor or 1
-        kph = means.kph[pace] * going
-        party.go("hour", kph * hours, "km", hours * HOUR, means=name, pace=pace, effects=effects)
+        distance = Sum(means.kph[pace], "kph").times(
+            going, "off the road" if means.overland else "for the water"
+        )
+        party.go(
+            "hour", distance.times(hours, "hours"), "km", hours * HOUR, means=name, pace=pace, effects=effects
+        )
         if means.berths:
             return
         for hour in range(1, hours + 1):
-            self._saves(party, means, hour, bool(fast_hours), effects.get(_MARCH) == "disadvantage")
+            self._saves(party, means, hour, bool(fast_hours), effects.get(_MARCH))
         for member in party.members:
             party.gain(member, "hours", hours, "travel")
             if means.fresh_hours is not None:
@@ -202,7 +240,7 @@ class AcidQuest(Rulebook):
             if means.fast_hours is not None:
                 party.gain(member, "wagon_fast_hours", fast_hours, "travel")
 
-    def _saves(self, party: Party, means: Means, hour: int, fast: bool, disadvantage: bool) -> None:
+    def _saves(self, party: Party, means: Means, hour: int, fast: bool, effect: object) -> None:
         """The saves at the end of an hour of this leg: the members', then those of their own mounts."""
 
         def overtime(member: Member) -> int:
@@ -213,18 +251,26 @@ class AcidQuest(Rulebook):
             return fast and limit is not None and party.pool(member, "mount_fast_hours") + hour > limit
 
         def save(member: Member, constitution: int, pool: str, cause: str) -> None:
-            die = min(party.roll(member.id, "1d20", cause).total for _ in range(1 + disadvantage))
-            dc, total = self.rules.march_dc + overtime(member), die + _modifier(constitution)
-            levels = 2 if die == 1 or total <= dc - 10 else int(total < dc)
-            party.emit(Checked(member.id, cause, dc, total, not levels))
-            party.gain(member, pool, levels, cause)
+            rolled, dc = _rolled(party, member, "1d20", cause, effect), self.rules.march_dc + overtime(member)
+            natural_1, total = rolled.value == 1, rolled.plus(_modifier(constitution), "modifier").whole()
+            critical = "A natural 1" if natural_1 else "A miss by 10 or more" if total <= dc - 10 else ""
+            levels = 2 if critical else int(total < dc)
+            party.emit(Checked(member.id, cause, dc, int(total), not levels, total.working))
+            party.gain(
+                member, pool, levels, cause, critical and f"{critical} is a critical failure: 2 levels."
+            )
 
-        for member in party.members:
+        for member in _marchers(party, means):
             if overtime(member) or (member.stats.mount and winded(member)):
                 save(member, member.stats.constitution, "exhaustion", _MARCH)
         if not any(member.stats.mount for member in party.members):
             for member in filter(winded, party.members):
                 save(member, member.stats.mount_constitution, "mount_exhaustion", f"mount_{_MARCH}")
+
+
+def _marchers(party: Party, means: Means) -> Sequence[Member]:
+    """Those whose speeds and stamina count. With no mount or vehicle, whoever cannot move is carried."""
+    return party.movers if means.load == 1 else party.members
 
 
 def _burden(party: Party, order: March, means: Means) -> dict[str, Scalar]:
@@ -242,11 +288,13 @@ def _burden(party: Party, order: March, means: Means) -> dict[str, Scalar]:
 
 
 def _check_members(party: Party, name: str, means: Means, fast_hours: int) -> None:
-    for member in party.members:
+    for member in _marchers(party, means):
         if means.mode:
             member.speed(means.mode)
         if means.fast_hours is None:
             continue
         if fast_hours > (left := max(0, means.fast_hours - party.pool(member, "wagon_fast_hours"))):
             message = f"A {name} keeps a fast pace for {means.fast_hours} h a day, and has {left} h left."
-            raise Refused("action_unavailable", message, needed=fast_hours, left=left)
+            raise unavailable(
+                message, "A vehicle keeps a fast pace for only so long a day.", needed=fast_hours, left=left
+            )

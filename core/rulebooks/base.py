@@ -1,7 +1,8 @@
 """What a rulebook is: data, and a few hooks whose defaults say nothing special."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
+from math import inf
 from typing import Any, ClassVar, NamedTuple, Self, get_args
 
 from msgspec import to_builtins
@@ -11,11 +12,12 @@ from ...events import NEUTRAL, Mode, Name, Number, Sheet, Voyage
 from ..commands import Command, Journey
 from ..errors import Refused, no_such
 from ..parsing import keyword, read_as
-from ..space.geometry import Metric, tidy
+from ..space.geometry import Metric
 from ..space.step import StepRules
 from ..state.model import Status
+from ..sums import Sum, tidy
 from .options import Action, Data, Rules, check, merged
-from .party import HOUR, Member, Party, takes_only
+from .party import HOUR, Member, Party, takes_only, unavailable
 
 
 class Stats(Data):
@@ -30,6 +32,8 @@ class JumpRange(NamedTuple):
     long: Number
     high: Number
     reach: Number = 0
+    slope: float | None = None
+    """If given, a jump is long or high, and a long one rises at most this much of its length."""
 
 
 class Body(NamedTuple):
@@ -61,8 +65,8 @@ class Rulebook:
     """Subclass it, name it, and state only what differs."""
 
     name: ClassVar[str] = "house"
-    title: ClassVar[str] = "House rules"
-    revision: ClassVar[int] = 2
+    title = "House rules"
+    revision: ClassVar[int] = 3
     """Goes up whenever a command could be decided differently, so that audit knows what it can judge."""
     rulings: ClassVar[tuple[str, ...]] = ()
     stats: ClassVar[type[Stats]] = Stats
@@ -78,6 +82,7 @@ class Rulebook:
 
     def __init__(self, rules: Rules | None = None) -> None:
         self.rules = rules = rules or self.rules
+        self.title = rules.title or self.title
         self.metric = Metric.of(rules.diagonal, rules.square)
         self.step_rules = StepRules(
             self.metric,
@@ -108,6 +113,9 @@ class Rulebook:
         if word is None:
             raise Refused("invalid", f"Give the {kind}. Valid: {', '.join(names) or 'none'}.")
         raise Refused("invalid", no_such(kind, word, names))
+
+    def has_no(self, what: str) -> Refused:
+        return unavailable(f"{self.title} has no {what}.", "A game has only what its rulebook gives it.")
 
     def read_stats(self, sheet: Sheet) -> Stats:
         own, aliases = self.stats.__struct_fields__, self.rules.aliases
@@ -154,6 +162,10 @@ class Rulebook:
         """None where only a Jump speed can jump."""
         return None
 
+    def deepest_water(self, stats: Any) -> float:
+        """The deepest water that a creature may step into."""
+        return inf
+
     def tunnels(self, stats: Any) -> bool:
         """Whether a creature's digging leaves a tunnel."""
         return False
@@ -164,6 +176,10 @@ class Rulebook:
 
     def modifier(self, stats: Any, skill: str) -> int:
         return 0
+
+    def check_total(self, party: Party, member: Member, skill: str, die: str, modifier: int) -> int:
+        """The total of a member's skill check."""
+        return Sum(party.roll(member.id, die, skill).total, "rolled").plus(modifier, "modifier").whole()
 
     def damage(self, amount: int, kind: str, status: Status) -> int:
         return amount
@@ -183,6 +199,14 @@ class Rulebook:
             order = replace(order, mode=self.named("mode", order.means, get_args(Mode)), means=None)
         self.plain_travel(party, order, self.named("scale", order.scale, self.rules.scales))
 
+    def journeys(self, stats: Sequence[Any]) -> Iterable[dict[str, Any]]:
+        """The fields of each kind of `travel` that `legal` should try for a party with these stats."""
+        return ({"scale": name} for name in self.rules.scales)
+
+    def locale(self, whereabouts: dict[str, str]) -> object:
+        """Creatures meet only if this is equal for both."""
+        return whereabouts
+
     def period(self, order: Journey) -> int:
         """The seconds in one period of a journey."""
         with suppress(Refused):
@@ -192,9 +216,11 @@ class Rulebook:
     def plain_travel(self, party: Party, order: Journey, name: str, *also: str) -> None:
         """Travel on one of the book's `scales`, at the slowest member's speed."""
         takes_only(order, f"travel at {name} scale", "periods", "mode", *also)
-        scale, slowest = self.rules.scales[name], min(self.travel_speed(m, order.mode) for m in party.members)
-        distance, seconds = slowest * scale.factor * order.periods, scale.seconds * order.periods
-        party.go(name, distance, scale.unit, seconds, means=order.mode)
+        scale, slowest = self.rules.scales[name], min(self.travel_speed(m, order.mode) for m in party.movers)
+        distance = (
+            Sum(slowest, "slowest speed").times(scale.factor, "for the scale").times(order.periods, "periods")
+        )
+        party.go(name, distance, scale.unit, scale.seconds * order.periods, means=order.mode)
 
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode or "walk")

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from ...events import Amount, Mode, Name, Number, Sheet
 from ..state.model import Status
+from ..sums import Sum
 from .base import Rulebook, Stats
 from .options import Action, Rules, Scale
 
@@ -47,17 +48,16 @@ class Eternus(Rulebook):
         actions={
             "stand_quietly": _movement("stationary", 0, {"perception": 5}),
             "crouch": _movement("stationary", 0, {"ac": 5, "stealth": 5}),
-            "crawl": _movement("starting", 5, {"hide": 5}),
+            "crawl": _movement("starting", 5, {"hide": 5}, verb="crawls"),
             "walk": _movement("starting", 15, {"stealth": -10}, bonus_every=2),
             "slow_search": _movement("starting", 0, _SEARCHING, area=1),
-            "jog": _movement("action", 30, {"stealth": -25}, bonus_every=1),
-            "run": _movement("action", 50, {"stealth": -25, "all_rolls": -25}, bonus_every=1),
-            # A search grants enough to enter each other square of its area, were they all difficult.
-            "search": _movement("action", 30, _SEARCHING, area=2),
-            "fast_search": _movement("action", 150, _SEARCHING, area=4),
+            "jog": _movement("action", 30, {"stealth": -25}, bonus_every=1, verb="jogs"),
+            "run": _movement("action", 50, {"stealth": -25, "all_rolls": -25}, bonus_every=1, verb="runs"),
+            "search": _movement("action", 15, _SEARCHING, area=2),
+            "fast_search": _movement("action", 50, _SEARCHING, area=4, verb="runs"),
             "covering_stance": _movement("stationary", 0, {}),
             "other_stance": _movement("starting", 5, {}),
-            "running_stance": _movement("starting", 30, {}),
+            "running_stance": _movement("action", 30, {}, bonus_every=1, verb="runs"),
             "attack": EternusAction(kind="attack", unbroken=True),
             "other": EternusAction(kind="attack", unbroken=True),
         },
@@ -66,11 +66,11 @@ class Eternus(Rulebook):
     )
     rulings = (
         "The list of movement types beats the prose: 0, 5 and 30 ft are the stances' distances.",
-        "The speed bonus adds to Walk, Jog and Run, with no cap. A negative one has no effect.",
+        "The speed bonus adds to Walk, Jog, Run and the running stance, with no cap. It is never negative.",
         "A turn has a single type or stance, which may not split the creature's attacks.",
         "An action type cannot follow a stationary one, a turn without a type, or the encounter's start.",
-        "[house] The covering stance counts as stationary, and the other two as starting movements.",
-        "A search area includes the searcher, who may end anywhere that it can reach inside.",
+        "[house] Of the stances, covering is stationary, running is an action type, and the rest start.",
+        "A search area includes the searcher, who covers at most 15 ft inside it, or 50 in a Fast Search.",
         "[house] A turn is a second, so travel is the slowest Walk for each second that it takes.",
     )
 
@@ -83,7 +83,8 @@ class Eternus(Rulebook):
     def grant(
         self, action: Action, distance: int, status: Status, stats: EternusStats, speeds: dict[Mode, int]
     ) -> int:
-        return distance + self._bonus(action, stats)
+        bonus = self._bonus(action, stats)
+        return Sum(distance).plus(bonus, "for the speed bonus").whole() if bonus else distance
 
     def _bonus(self, action: Action, stats: EternusStats) -> int:
         every = action.bonus_every if isinstance(action, EternusAction) else 0

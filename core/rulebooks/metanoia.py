@@ -1,6 +1,7 @@
 """Metanoia Engine."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
@@ -8,21 +9,23 @@ from ...events import Amount, Damaged, Distance, Mode, Name, Number, ParadoxCaus
 from ..commands import HOST_ONLY, BetweenMoves, Figure, Journey, Signed
 from ..errors import Refused
 from ..parsing import keyword
-from ..space.geometry import tidy
 from ..state.model import Status
+from ..sums import Sum, tidy, working_of
 from .base import Rulebook, Stats
 from .options import Action, Data, Factor, Rules, Scale
-from .party import Member, Party, takes_only
+from .party import Member, Party, takes_only, unavailable
 
-_HOME, _PRESENT = "earth", "present"
+_HOME = {"place": "earth", "era": "present", "dimension": "home"}
+_JUMPS = "jumps_left"
 _VEHICLE = "vehicle"
 
 
 class JumpDrive(Data):
-    """Both in seconds."""
-
     charge: Amount = 0
     transit: Amount = 0
+    """Both in seconds."""
+    jumps: Amount | None = None
+    """How many it makes between repairs, if it wears out."""
 
 
 class MetanoiaStats(Stats):
@@ -54,6 +57,12 @@ class Paradox(BetweenMoves, tag="paradox"):
     survives: bool | None = None
 
 
+class Repair(BetweenMoves, tag="repair"):
+    """Mend a creature's Jump Drive."""
+
+    who: Name
+
+
 class MetanoiaRules(Rules):
     vehicle_divisors: dict[Name, Factor] = {}
     places: dict[Name, Figure] = {}
@@ -70,13 +79,23 @@ class Metanoia(Rulebook):
     title = "Metanoia Engine"
     stats = MetanoiaStats
     journey = Trip
-    commands = {Paradox: lambda book, party, command: book.paradox(party, command.survives)}
+    commands = {
+        Paradox: lambda book, party, command: book.paradox(party, command.survives),
+        Repair: lambda book, party, command: book.repair(party),
+    }
     rules: MetanoiaRules = MetanoiaRules(
         turn={"time_points": 5},
         any_time=True,
         actions={
             "move": Action(speeds=1, costs={"time_points": 1}),
-            "drive": Action(speeds=1, costs={"time_points": 1}, switches=False, kind=_VEHICLE),
+            "drive": Action(
+                speeds=1,
+                costs={"time_points": 1},
+                switches=False,
+                kind=_VEHICLE,
+                only_mode="walk",
+                verb="drives",
+            ),
             "other": Action(costs={"time_points": 1}, interposes=True),
         },
         switch="keep",
@@ -107,6 +126,7 @@ class Metanoia(Rulebook):
             "vehicle_speed": _VEHICLE,
             "tunnel": "tunnels",
             "time_travel": "time",
+            **dict.fromkeys(("dimensions", "plane"), "dimension"),
         },
     )
     rulings = (
@@ -115,6 +135,10 @@ class Metanoia(Rulebook):
         "[game] On slippery terrain each metre carries 2, and turning asks for a Balance check.",
         "[house] The free square of a slide provokes nothing. A failed Balance check ends the move.",
         "A jump or teleport skips what lies between, and springs the trap at its end.",
+        "A leap may end in any free square. The creature then takes a mode that holds it there, or falls.",
+        "A vehicle drives on the ground, at least 1 m a round, and lends its speed to no other type.",
+        "Travel in time, or between dimensions, needs a time machine. It arrives where it began.",
+        "Creatures in different places, eras or dimensions neither block, threaten nor push each other.",
         "Every teleport needs sight of its destination (`teleport_sight`).",
         "Local and Planetary Movement use the printed factors and units.",
         "Space travel takes 3.34 s/Gm. The printed times for Mercury, Venus and Neptune are misprints.",
@@ -130,6 +154,10 @@ class Metanoia(Rulebook):
         }
         return {mode: rating for mode, rating in ratings.items() if rating}
 
+    def pools(self, sheet: Sheet, stats: MetanoiaStats) -> dict[str, int]:
+        jumps = stats.jump_drive.jumps if stats.jump_drive else None
+        return {} if jumps is None else {_JUMPS: jumps}
+
     def _combat(self, stats: MetanoiaStats, speeds: dict[Mode, int]) -> int:
         if stats.combat_movement is not None:
             return stats.combat_movement
@@ -141,14 +169,21 @@ class Metanoia(Rulebook):
     def _left(self, action: Action, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]) -> int:
         """What this round's Combat Movement still allows, on foot or by vehicle."""
         driving = action.kind == _VEHICLE
-        combat = self._driving(stats.vehicle, "combat") if driving else self._combat(stats, speeds)
+        combat = max(1, self._driving(stats.vehicle, "combat")) if driving else self._combat(stats, speeds)
         return max(0, int(combat - status.covered))
 
     def grant(
         self, action: Action, distance: int, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]
     ) -> int:
         left = self._left(action, status, stats, speeds)
-        return left if action.kind == _VEHICLE else min(distance, left)
+        if action.kind == _VEHICLE:
+            speed = Sum(stats.vehicle, "vehicle speed").over(self.rules.vehicle_divisors.get("combat", 1))
+            return speed.at_least(1).minus(status.covered, "covered this round").at_least(0).whole()
+        return (
+            distance
+            if distance <= left
+            else Sum(distance, "rating").at_most(left, "of Combat Movement").whole()
+        )
 
     def objection(
         self, name: str, status: Status, stats: MetanoiaStats, speeds: dict[Mode, int]
@@ -160,7 +195,12 @@ class Metanoia(Rulebook):
             return "it must stay where its time travel is charging"
         if action.kind == _VEHICLE and not stats.vehicle:
             return "it has no vehicle"
-        return None if self._left(action, status, stats, speeds) else "this round's Combat Movement is spent"
+        spent = (
+            "its vehicle has gone as far as it can this round"
+            if action.kind == _VEHICLE
+            else "this round's Combat Movement is spent"
+        )
+        return None if self._left(action, status, stats, speeds) else spent
 
     def tunnels(self, stats: MetanoiaStats) -> bool:
         return stats.tunnels
@@ -169,7 +209,9 @@ class Metanoia(Rulebook):
         return not stats.breathes_underground
 
     def damage(self, amount: int, kind: str, status: Status) -> int:
-        return amount * self.rules.charging_damage if status.voyage and status.voyage.through_time else amount
+        if not (status.voyage and status.voyage.through_time):
+            return amount
+        return Sum(amount).times(self.rules.charging_damage, "while the time machine charges").whole()
 
     def rates(self, stats: MetanoiaStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         rules, combat = self.rules, self._combat(stats, speeds)
@@ -180,13 +222,24 @@ class Metanoia(Rulebook):
             rates[f"vehicle_{name}"] = self._driving(stats.vehicle, name)
         return rates
 
+    def journeys(self, stats: Sequence[MetanoiaStats]) -> Iterable[dict[str, Any]]:
+        yield from (
+            {"scale": scale, "means": means} for scale in self.rules.scales for means in (None, _VEHICLE)
+        )
+        yield from ({"scale": "space", "to": place} for place in (*self.rules.places, _HOME["place"]))
+        known = dict.fromkeys(place for own in stats for place in own.coordinates)
+        yield from ({"scale": "space", "means": "jump_drive", "to": place} for place in known)
+
+    def locale(self, whereabouts: dict[str, str]) -> object:
+        return [self.rules.aliases.get(key := keyword(name), key) for name in (_HOME | whereabouts).values()]
+
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode) if mode else self._combat(member.stats, member.speeds)
 
     def travel(self, party: Party, order: Trip) -> None:
-        scale = self.named("scale", order.scale, (*self.rules.scales, "space", "time"))
-        if scale == "time":
-            self._through_time(party, order)
+        scale = self.named("scale", order.scale, (*self.rules.scales, "space", "time", "dimension"))
+        if scale in ("time", "dimension"):
+            self._by_time_machine(party, order, scale)
         elif scale == "space":
             self._through_space(party, order)
         else:
@@ -202,13 +255,21 @@ class Metanoia(Rulebook):
         elif means == _VEHICLE:
             takes_only(order, "a vehicle", "periods", "means", "speed")
             if not (speed := order.speed or max(own.vehicle for own in stats)):
-                raise Refused("action_unavailable", "Nobody has a `vehicle`, and no `speed` is given.")
-            distance = self._driving(speed, scale) * order.periods
+                raise unavailable(
+                    "Nobody has a `vehicle`, and no `speed` is given.", "Driving needs a vehicle."
+                )
+            distance = (
+                Sum(speed, "vehicle speed")
+                .over(self.rules.vehicle_divisors.get(scale, 1))
+                .times(order.periods, "periods")
+            )
             party.go(scale, distance, unit, seconds * order.periods, means=means)
         else:
             takes_only(order, "a warp", "means", "to", "distance")
             if not any(own.ship_in_orbit for own in stats):
-                raise Refused("action_unavailable", "Nobody has a `ship_in_orbit` to warp by.")
+                raise unavailable(
+                    "Nobody has a `ship_in_orbit` to warp by.", "A warp goes by way of a ship in low orbit."
+                )
             party.go(scale, order.distance or 0, unit, 0, means=means, to=_destination(order))
             party.arrive(place=_destination(order))
 
@@ -217,10 +278,10 @@ class Metanoia(Rulebook):
         rules, to = self.rules, keyword(_destination(order))
         means = self.named("means of travel", order.means or "engine", ("engine", "jump_drive"))
         if means == "engine" and order.distance is None:
-            to = self.named("place", to, (*rules.places, _HOME))
+            to = self.named("place", to, (*rules.places, _HOME["place"]))
         to = rules.aliases.get(to, to)
-        here = party.status(party.members[0]).whereabouts.get("place", _HOME)
-        listed = rules.places.get(here if to == _HOME else to)
+        here = party.status(party.members[0]).whereabouts.get("place", _HOME["place"])
+        listed = rules.places.get(here if to == _HOME["place"] else to)
         distance = listed if order.distance is None else order.distance
         if means == "jump_drive":
             party.embark(self._jump(party, to, distance or 0))
@@ -231,44 +292,67 @@ class Metanoia(Rulebook):
         party.arrive(place=to)
 
     def _jump(self, party: Party, to: str, distance: Number) -> Voyage:
-        drive = next((member.stats.jump_drive for member in party.members if member.stats.jump_drive), None)
-        if drive is None:
-            raise Refused("action_unavailable", "Nobody in the party has a `jump_drive`.")
+        if not (owners := [member for member in party.members if member.stats.jump_drive]):
+            raise unavailable("Nobody in the party has a `jump_drive`.", "A jump needs a Jump Drive.")
+        owner = next((m for m in owners if _JUMPS not in m.full or party.status(m).pools.get(_JUMPS)), None)
+        if owner is None:
+            raise unavailable(
+                f"{owners[0].id}'s Jump Drive needs repair.",
+                "A Jump Drive makes only so many jumps between repairs.",
+            )
         known = [keyword(place) for member in party.members for place in member.stats.coordinates]
         known = sorted({self.rules.aliases.get(place, place) for place in known})
         if to not in known:
             message = f"Nobody knows the coordinates of '{to}'. Known: {', '.join(known) or 'none'}."
             raise Refused("unknown_coordinates", message)
+        party.gain(owner, _JUMPS, -(_JUMPS in owner.full), "jump_drive")
+        drive = owner.stats.jump_drive
         seconds, conditions = drive.charge + drive.transit, ("weapons_off", "shields_off")
         return Voyage("space", "jump_drive", to, seconds, 0, tidy(distance), "Gm", conditions)
 
-    def _through_time(self, party: Party, order: Trip) -> None:
-        takes_only(order, "time travel", "to")
+    def repair(self, party: Party) -> None:
+        (owner,) = party.members
+        if _JUMPS not in owner.full:
+            raise unavailable(
+                f"{owner.id} has no `jump_drive` that counts its `jumps`.",
+                "Only a drive that wears is repaired.",
+            )
+        party.gain(owner, _JUMPS, owner.full[_JUMPS] - party.status(owner).pools.get(_JUMPS, 0), "repair")
+
+    def _by_time_machine(self, party: Party, order: Trip, scale: str) -> None:
+        takes_only(order, "travel by time machine", "to")
+        if not (charges := {member.stats.time_charge for member in party.members} - {None}):
+            message = "Nobody in the party has a time machine, which is the stat `time_charge`."
+            raise unavailable(message, "Travel in time, or between dimensions, needs a time machine.")
         for member in party.members:
             if not member.stats.time_training:
-                raise Refused("action_unavailable", f"{member.id} lacks the training to travel in time.")
-        charges = {member.stats.time_charge for member in party.members} - {None}
-        to, seconds = _destination(order), min(charges, default=None)
-        party.embark(Voyage("time", "time_machine", to, seconds, conditions=("charging",), through_time=True))
+                raise unavailable(
+                    f"{member.id} lacks the training to use a time machine.",
+                    "A time machine takes only the trained.",
+                )
+        to = _destination(order)
+        party.embark(
+            Voyage(scale, "time_machine", to, min(charges), conditions=("charging",), through_time=True)
+        )
 
     def arrive(self, party: Party, voyage: Voyage) -> None:
-        party.arrive(**{"era" if voyage.through_time else "place": voyage.to})
+        party.arrive(**{{"time": "era", "dimension": "dimension"}.get(voyage.scale, "place"): voyage.to})
 
     def paradox(self, party: Party, survives: bool | None) -> None:
         (member,), rules = party.members, self.rules
         party.emit(ParadoxCaused(member.id))
-        amount = rules.paradox_damage
+        harm = Sum(rules.paradox_damage)
         if rules.paradox != "flat":
-            amount *= party.roll(member.id, "d%", "paradox").total
-        if rules.paradox == "percent":
-            amount //= 100
-        amount = self.damage(amount, "void", party.status(member))
-        party.emit(Damaged(member.id, amount, "void", "paradox", unresisted=True))
+            harm.times(party.roll(member.id, "d%", "paradox").total, "rolled")
+        amount = self.damage(
+            harm.over(100 if rules.paradox == "percent" else 1).whole(), "void", party.status(member)
+        )
+        party.emit(Damaged(member.id, int(amount), "void", "paradox", True, working_of(amount)))
         if survives is None:
             hit_points = member.stats.hit_points
             survives = hit_points is None or party.status(member).damage < hit_points
         if survives:
-            party.arrive(era=_PRESENT)
+            party.arrive(era=_HOME["era"])
 
 
 def _destination(order: Trip) -> str:

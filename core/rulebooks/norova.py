@@ -1,19 +1,20 @@
 """Nor'Ova."""
 
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 from math import ceil
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from ...events import Amount, Mode, Name, Number, Sheet, limits
+from ...events import Amount, JourneyCutShort, Mode, Name, Number, Sheet, limits
 from ..commands import HOST_ONLY, Figure, Journey, Success
 from ..dice import parse_dice
 from ..errors import BadInput, Refused, no_such
 from ..parsing import keyword
+from ..sums import Sum
 from .base import JumpRange, Rulebook, Stats
 from .options import Action, Data, Factor, Rules
-from .party import HOUR, Member, Party, takes_only
+from .party import HOUR, Member, Party, takes_only, unavailable
 
 _ACTIONS = "adventure_actions"
 _SURFACES = "mountain", "cliff", "tall_tree", "flat_wall"
@@ -79,6 +80,8 @@ class Racial(Data):
 class NorOvaRules(Rules):
     activities: dict[Name, Activity] = {}
     racial: dict[Name, Racial] = {}
+    wading_depth: Figure = 1.5
+    """On the battle map, deeper water must be swum."""
     flat_run: Figure = 1.5
     downhill: Figure = 1.25
 
@@ -88,12 +91,9 @@ class _Hour(NamedTuple):
 
     name: str
     activity: Activity
-    factor: Fraction
+    factors: dict[str, float]
+    """Each, by what it is for."""
     ability: str | None
-
-
-def _exact(factor: float) -> Fraction:
-    return Fraction(str(factor))
 
 
 class NorOva(Rulebook):
@@ -171,6 +171,19 @@ class NorOva(Rulebook):
         squares = ceil((stats.digit + 3) / 4)
         return JumpRange(squares, squares)
 
+    def _may_swim(self, stats: NorOvaStats) -> bool:
+        return not stats.armored or self.has_ability(stats, _ARMOURED_SWIMMING)
+
+    def deepest_water(self, stats: NorOvaStats) -> float:
+        return super().deepest_water(stats) if self._may_swim(stats) else self.rules.wading_depth
+
+    def journeys(self, stats: Sequence[Any]) -> Iterable[dict[str, Any]]:
+        for name, activity in self.rules.activities.items():
+            yield from (
+                {"scale": "world", "activity": name, "current": way} for way in (None, *activity.currents)
+            )
+        yield {"scale": "area"}
+
     def rates(self, stats: NorOvaStats, speeds: dict[Mode, int]) -> dict[str, Number | str]:
         return super().rates(stats, speeds) | {
             "battle": speeds.get("walk", 0),
@@ -186,14 +199,17 @@ class NorOva(Rulebook):
             return
         hour = self._planned(party, order)
         for passed in range(order.periods):
-            if spent := next((m for m in party.members if self._range(party, m, hour) == 0), None):
+            if spent := next((m for m in party.movers if self._range(party, m, hour) == 0), None):
                 if passed:
+                    party.emit(JourneyCutShort(spent.id, order.periods - passed, "endurance"))
                     break
                 left = party.pool(spent, "endurance")
                 message = (
                     f"{spent.id} has {left} Endurance, too little to begin '{hour.ability or hour.name}'."
                 )
-                raise Refused("action_unavailable", message, left=left)
+                raise unavailable(
+                    message, "A block of miles that cannot be paid for is not begun.", left=left
+                )
             self._spend(party, hour)
         party.restore(self.restored_hourly)
         if hour.activity.risk and (order.check or order.success is not None):
@@ -210,22 +226,29 @@ class NorOva(Rulebook):
         activity = self.named("activity", order.activity or "move", ("move", "jump", *listed))
         feet = order.distance or 0
         if activity == "jump":
-            most = order.periods * min(member.stats.digit + 2 for member in party.members)
+            most = order.periods * min(member.stats.digit + 2 for member in party.movers)
             if (feet := feet or most) > most:
                 raise Refused("too_far", f"The party can jump {most} ft, not {feet:g}.", None, feet, most)
-        for member in party.members:
+        for member in party.movers:
             if order.periods > (left := party.pool(member, _ACTIONS)):
                 message = f"{member.id} needs {order.periods} Adventure Actions, and has {left} this hour."
-                raise Refused("action_unavailable", message, needed=order.periods, left=left)
+                raise unavailable(
+                    message,
+                    "Each thing done on an area map takes an Adventure Action.",
+                    needed=order.periods,
+                    left=left,
+                )
             party.gain(member, _ACTIONS, -order.periods, activity)
-        slowest = min(member.full[_ACTIONS] for member in party.members)
+        slowest = min(member.full[_ACTIONS] for member in party.movers)
         party.go("area", feet, "ft", order.periods * HOUR / slowest, activity=activity)
 
     def _planned(self, party: Party, order: Trek) -> _Hour:
         rules, word, ability = self.rules, order.activity or "walk", order.ability
         if keyword(word) == "sprint":
             message = f"Nobody can sprint on the world map. Valid: {', '.join(rules.activities)}."
-            raise Refused("action_unavailable", message)
+            raise unavailable(
+                message, "Sprint is the one movement ability that the world map does not allow."
+            )
         if keyword(word) in rules.racial.keys() - rules.activities.keys():
             word, ability = "walk", word
         name = self.named("activity", word, rules.activities)
@@ -238,25 +261,35 @@ class NorOva(Rulebook):
         }
         takes_only(order, f"'{name}'", "periods", "activity", "ability", *filter(applies.get, applies))
         current = self.named("current", order.current or "across", ("with", "against", "across"))
-        factor = _exact(activity.factor) * _exact(activity.currents.get(current, 1))
+        factors = {
+            f"for {name.replace('_', ' ')}": activity.factor,
+            f"{current} the current": activity.currents.get(current, 1),
+        }
         surface = order.surface and self.named("surface", order.surface, _SURFACES)
-        for member in party.members:
+        for member in party.movers:
             self._check(member, activity, surface)
         if ability:
             ability = self.named("racial ability", ability, rules.racial)
             if not any(self.has_ability(member.stats, ability) for member in party.members):
-                raise Refused("action_unavailable", f"Nobody in the party has the ability '{ability}'.")
-        return _Hour(name, activity, factor * _exact(rules.downhill if order.downhill else 1), ability)
+                raise unavailable(
+                    f"Nobody in the party has the ability '{ability}'.",
+                    "A racial ability is for those who have it.",
+                )
+        return _Hour(name, activity, factors | {"downhill": rules.downhill if order.downhill else 1}, ability)
 
     def _check(self, member: Member, activity: Activity, surface: str | None) -> None:
         stats: NorOvaStats = member.stats
         if stats.world_dice is None:
             raise Refused("invalid", f"{member.id} has no `world_dice` among its stats.")
         if surface and surface not in map(keyword, stats.specializations):
-            raise Refused("action_unavailable", f"{member.id} lacks the climbing specialization '{surface}'.")
-        if activity.swims and stats.armored and not self.has_ability(stats, _ARMOURED_SWIMMING):
-            raise Refused(
-                "action_unavailable", f"{member.id} is in armour, and lacks '{_ARMOURED_SWIMMING}'."
+            raise unavailable(
+                f"{member.id} lacks the climbing specialization '{surface}'.",
+                "A climb on a named surface needs that specialization.",
+            )
+        if activity.swims and not self._may_swim(stats):
+            raise unavailable(
+                f"{member.id} is in armour, and lacks '{_ARMOURED_SWIMMING}'.",
+                "Swimming in armour needs its own ability.",
             )
 
     def _racial(self, member: Member, hour: _Hour) -> Racial:
@@ -272,25 +305,28 @@ class NorOva(Rulebook):
             return limits.AMOUNT
         return _paid_ahead(party, member, hour) + endurance // activity.endurance * activity.block
 
-    def _rate(self, party: Party, member: Member, hour: _Hour) -> int:
+    def _rate(self, party: Party, member: Member, hour: _Hour) -> Sum:
+        """A member's miles this hour, before they are rounded up."""
         activity, racial, dice = hour.activity, self._racial(member, hour), str(member.stats.world_dice)
+        rolls = bool(parse_dice(dice).number)
         if activity.flat is not None:
-            rate = Fraction(activity.flat)
+            rate = Sum(activity.flat)
         else:
-            rate = Fraction(party.roll(member.id, dice, "world").total)
-        if activity.runs and parse_dice(dice).number:
-            rate += party.roll(member.id, dice, "run").total
+            rate = Sum(party.roll(member.id, dice, "world").total, "rolled" if rolls else "an hour")
+        if activity.runs and rolls:
+            rate.plus(party.roll(member.id, dice, "run").total, "for running")
         elif activity.runs:
-            rate *= _exact(self.rules.flat_run)
-        return max(0, ceil(rate * hour.factor * _exact(racial.factor)) + racial.miles)
+            rate.times(self.rules.flat_run, "for running")
+        for label, factor in hour.factors.items():
+            rate.times(factor, label)
+        rate.times(racial.factor, "for the ability").plus(racial.miles, "for the ability").at_least(0)
+        return rate.at_most(self._range(party, member, hour), "that Endurance pays for")
 
     def _spend(self, party: Party, hour: _Hour) -> None:
-        activity, members = hour.activity, party.members
-        miles = min(
-            [min(self._rate(party, member, hour), self._range(party, member, hour)) for member in members]
-        )
-        ahead = [_paid_ahead(party, member, hour) for member in members]
-        party.go("world", miles, "mi", HOUR, activity=hour.name, means=hour.ability)
+        activity, members = hour.activity, party.movers
+        slowest = min((self._rate(party, member, hour) for member in members), key=lambda rate: rate.value)
+        miles, ahead = ceil(slowest.value), [_paid_ahead(party, member, hour) for member in members]
+        party.go("world", miles, "mi", HOUR, activity=hour.name, means=hour.ability, working=slowest.working)
         for member, paid in zip(members, ahead, strict=True):
             blocks = ceil(max(0, miles - paid) / activity.block)
             price = blocks * activity.endurance + self._racial(member, hour).endurance

@@ -40,6 +40,12 @@ class Action(Data):
     """It goes straight at a `target`, which gets no reaction."""
     mode: Mode | None = None
     """The mode that it lends to a creature without that speed."""
+    only_mode: Mode | None = None
+    """The one mode that it moves in, whether or not the creature has that speed."""
+    verb: Name | None = None
+    """How its steps on the ground are told, if not as "walks"."""
+    pushes: Distance = 0
+    """It needs a `target` in reach, and pushes that so far if the host rules that it succeeds."""
     checked: bool = False
     """The host rules whether it succeeds."""
     kind: Name | None = None
@@ -68,6 +74,8 @@ class Scale(Data):
 
 
 class Rules(Data):
+    title: Name | None = None
+    """What house rules call themselves, in place of the book that they extend."""
     unit: Name = "m"
     square: Annotated[int, Meta(ge=1, le=limits.SPEED)] = 1
     """A square's side, in `unit`."""
@@ -120,7 +128,7 @@ class Rules(Data):
     fall_rolls: Factor = 20
     teleport_traps: bool = False
     teleport_sight: bool = False
-    """The host's teleports need sight of the destination, as those by a Teleport speed always do."""
+    """A teleport needs sight of its destination."""
 
     check_die: Name | None = None
     obstacle_dc: Amount | None = None

@@ -23,8 +23,10 @@ class Unbound(Rulebook):
                 distance=1, costs={"seconds": 1}, not_after=("charge",), provokes=False, switches=False
             ),
             "walk": Action(speeds=1, costs={"seconds": 2}, not_after=("walk", "run", "charge")),
-            "run": Action(speeds=2, costs={"seconds": 3}, not_after=("walk", "run", "charge")),
-            "charge": Action(speeds=1, timed=(1, 4), not_after=("run", "charge"), charges=True),
+            "run": Action(verb="runs", speeds=2, costs={"seconds": 3}, not_after=("walk", "run", "charge")),
+            "charge": Action(
+                speeds=1, timed=(1, 4), not_after=("run", "charge"), charges=True, verb="charges"
+            ),
             "climb": Action(
                 speeds=1, divisor=2, costs={"seconds": 2}, mode="climb", checked=True, switches=False
             ),
@@ -54,6 +56,7 @@ class Unbound(Rulebook):
         "[game] Entering an enemy's square is a check within the move. Failure provokes, and loses the step.",
         "[option] Everyone has a reaction before their first turn (`early_reactions`).",
         "[option] A pull into a wall counts all the metres not yet pulled (`pull_remaining`).",
+        "A Teleport speed pays from the move, and like any teleport needs no sight.",
         "[option] A teleport springs no trap, not even the destination's (`teleport_traps`).",
     )
 

@@ -16,19 +16,24 @@ from ...events import (
     Searched,
     Square,
     UpkeepPaid,
+    Working,
 )
 from ..commands import Act, BetweenMoves
 from ..errors import Refused
 from ..rulebooks.base import hostile
 from ..rulebooks.options import Action
-from ..space.geometry import centre, gap, offset, ray
+from ..space.geometry import gap, ray, towards
 from ..space.step import has_room
+from ..sums import working_of
 from .checks import ask_for_ruling
 from .draft import Context, Draft, rule
 from .falls import close_if_spent
 from .flight import sink
-from .modes import grant_in, why_not_mode, with_new_grant
+from .jumps import LEAPING_MODES
+from .modes import can_begin, grant_in, why_not_mode, with_new_grant
+from .occupancy import require_together
 from .profile import Profile
+from .threats import in_reach
 from .turns import require_phase
 
 
@@ -54,6 +59,9 @@ def act(draft: Draft, command: Act) -> None:
 
     taken = ActionInterposed if interposed else ActionTaken
     draft.emit(taken(who, name, costs.copy(), command.label, command.target))
+    if action.pushes:
+        _begin_shove(draft, command, name)
+        return
     if action.area:
         _search(draft, command, action.area)
     if interposed:
@@ -61,11 +69,11 @@ def act(draft: Draft, command: Act) -> None:
             _extend(draft, command, name, action)
     elif moves or hold:
         mode = _first_mode(draft, profile, command, action, hold)
-        move = _new_move(draft, profile, command, name, action, mode, hold)
+        move, working = _new_move(draft, profile, command, name, action, mode, hold)
         if action.checked:
             ask_for_ruling(draft, Ruling(who, name, opens=(mode, move)), command.success)
         else:
-            draft.emit(MoveOpened(who, mode, move))
+            draft.emit(MoveOpened(who, mode, move, working))
             close_if_spent(draft, who)
 
 
@@ -80,7 +88,7 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
         costs = costs | {"seconds": command.seconds}
     elif command.seconds not in (None, costs.get("seconds")) and "seconds" in status.pools:
         raise Refused("invalid", f"'{name}' does not take {command.seconds} seconds.")
-    if command.success is not None and not action.checked:
+    if command.success is not None and not (action.checked or action.pushes):
         raise Refused("invalid", f"'{name}' has no check to succeed at.")
     if command.area and not action.area:
         raise Refused("invalid", f"'{name}' searches no `area`.")
@@ -88,16 +96,24 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
         game.profile(command.target)
     for earlier in status.taken:
         if earlier in action.not_after:
-            raise Refused("action_unavailable", f"{who} cannot take '{name}' after '{earlier}' in one turn.")
+            message = f"{who} cannot take '{name}' after '{earlier}' in one turn."
+            raise Refused(
+                "action_unavailable", message, rule="Some actions rule others out for the rest of the turn."
+            )
     for pool, price in costs.items():
         if price > (left := status.pools[pool]):
             message = f"'{name}' takes {price} {pool.replace('_', ' ')}, and {who} has {left} left."
             raise Refused("action_unavailable", message, needed=price, left=left)
     if not profile.sheet.can_move and (action.speeds or action.distance):
-        raise Refused("action_unavailable", f"{who} is unable to move.")
+        raise Refused(
+            "action_unavailable",
+            f"{who} is unable to move.",
+            rule="Whoever cannot move takes no action that moves.",
+        )
     objection = (action.kind or action.follows or action.trained) and _objection(game, who, name, action)
     if objection := objection or game.book.objection(name, status, profile.stats, profile.speeds):
-        raise Refused("action_unavailable", f"{who} cannot take '{name}': {objection}.")
+        rule = f"A creature cannot take '{name}' when {objection}."
+        raise Refused("action_unavailable", f"{who} cannot take '{name}': {objection}.", rule=rule)
     return costs
 
 
@@ -105,7 +121,7 @@ def _objection(game: Context, who: str, name: str, action: Action) -> str | None
     actions, status = game.book.rules.actions, game.state.status[who]
     now, before = ([actions[taken].kind for taken in turn] for turn in (status.taken, status.before))
     if action.trained and not game.book.has_ability(game.profile(who).stats, name):
-        return "it is not among its `abilities`"
+        return "that is not among its `abilities`"
     if action.follows and not any(kind in action.follows for kind in before):
         valid = ", ".join(other for other in actions if actions[other].kind in action.follows)
         return f"its last turn had none of {valid}"
@@ -121,29 +137,63 @@ def _pays_upkeep_unasked(game: Context, command: Act, action: Action) -> bool:
     return rules.upkeep == "automatic" and flies and grant >= rules.upkeep_cost
 
 
+def _begin_shove(draft: Draft, command: Act, name: str) -> None:
+    who, target = command.who, command.target
+    if target is None or target == who or target in draft.profile(who).unseen:
+        raise Refused("invalid", f"'{name}' needs a `target`.")
+    if not in_reach(draft, who, target):
+        raise Refused(
+            "not_adjacent",
+            f"{target} is out of {who}'s reach.",
+            draft.state.at[target],
+            rule=f"The target of '{name}' must be in reach.",
+        )
+    ask_for_ruling(draft, Ruling(who, name, target), command.success)
+
+
 # The move that an action opens
 
 
 def _first_mode(game: Context, profile: Profile, command: Act, action: Action, hold: bool) -> Mode:
     """A move's first mode is free. It is the present one, unless that is of no use."""
     state, who = game.state, command.who
-    present, fixed = state.status[who].mode, "fly" if hold else action.mode
-    if not (command.mode or action.mode) and present in profile.modes:
+    present, fixed = state.status[who].mode, "fly" if hold else action.mode or action.only_mode
+    if (
+        not (command.mode or action.mode or action.only_mode)
+        and present in profile.modes
+        and present not in LEAPING_MODES
+    ):
         return present
     at = state.at[who]
-    if fixed and (command.mode or action.mode or fixed) != fixed:
-        raise Refused("mode_unavailable", f"This action opens in mode '{fixed}'.")
+    if fixed and (command.mode or action.mode or action.only_mode or fixed) != fixed:
+        raise Refused(
+            "mode_unavailable",
+            f"This action opens in mode '{fixed}'.",
+            rule="Some actions move in one mode alone.",
+        )
+    if only := action.only_mode:
+        if not can_begin(state.board, only, at, profile.size):
+            raise Refused(
+                "no_footing", f"This action opens in mode '{only}', which does not hold {who} at {at}.", at
+            )
+        return only
     if action.mode:
         if action.mode in profile.speeds:
             raise Refused(
-                "action_unavailable", f"{who} has a speed to {action.mode}, and needs no such action."
+                "action_unavailable",
+                f"{who} has a speed to {action.mode}, and needs no such action.",
+                rule="An action lends a mode only to those without that speed.",
             )
         if not has_room(state.board, action.mode, at, profile.size):
             raise Refused("blocked", f"{who} is in the ground at {at}, with no room to {action.mode}.", at)
         if action.mode == "climb" and not _can_climb(game, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)
         return action.mode
-    modes: list[Mode] = [command.mode] if command.mode else [present, "walk", *profile.modes]
+    modes: list[Mode] = (
+        [command.mode]
+        if command.mode
+        else sorted([present, "walk", *profile.modes], key=LEAPING_MODES.__contains__)
+    )
     for mode in modes:
         if not why_not_mode(game, who, mode, at):
             return mode
@@ -159,12 +209,14 @@ def _can_climb(game: Context, who: str) -> bool:
 
 def _new_move(
     game: Context, profile: Profile, command: Act, name: str, action: Action, mode: Mode, hold: bool
-) -> OpenMove:
+) -> tuple[OpenMove, Working]:
+    """The move, and the book's own working of its grant."""
     rules, metric, who = game.book.rules, game.book.metric, command.who
     status = game.state.status[who]
     spent = status.carry + (metric.ticks(rules.upkeep_cost) if hold else 0)
     multiple = action.speeds * (command.seconds or 1) if action.timed else action.speeds
     grant = grant_in(game, profile, action, multiple, action.distance, mode)
+    grant, working = (grant, ()) if type(grant) is int else (int(grant), working_of(grant))
     limit = metric.limit(grant)
     if hold and grant < rules.upkeep_cost:
         message = f"Holding altitude takes {rules.upkeep_cost} {rules.unit}, and '{name}' grants {grant}."
@@ -173,11 +225,11 @@ def _new_move(
     if status.paces and mode == status.mode:
         move = replace(move, paces=status.paces)
     if action.charges:
-        return replace(move, target=command.target, track=_track(game, who, command.target, mode))
+        move = replace(move, target=command.target, track=_track(game, who, command.target, mode))
     if action.area:
         (left, top), more = _corner(game, command, action.area), profile.size - 1  # Any of a body counts.
-        return replace(move, area=action.area + more, track=((left - more, top - more, 0),))
-    return move
+        move = replace(move, area=action.area + more, track=((left - more, top - more, 0),))
+    return move, working
 
 
 def _extend(draft: Draft, command: Act, name: str, action: Action) -> None:
@@ -205,7 +257,8 @@ def _track(game: Context, who: str, target: str | None, mode: Mode) -> tuple[Squ
         raise Refused("invalid", f"A charge needs a `target` that is hostile to {who}.")
     start, size = state.at[who], state.creatures[who].size
     end, its_size = state.at[target], state.creatures[target].size
-    dx, dy, dz = offset(centre(start, size), centre(end, its_size))
+    require_together(game, who, target)
+    dx, dy, dz = towards(start, size, end, its_size)
     flat = mode == "walk"
     track = [start]
     if dx or dy or (dz and not flat):

@@ -21,13 +21,17 @@ from ..errors import Refused
 from ..parsing import keyword
 from ..rulebooks.base import hostile
 from ..space.step import Edge, can_stay, has_room
+from ..sums import working_of
 from .draft import Context, Draft, rule
 from .falls import close_move
+from .forced import shove
 from .modes import too_far
 from .occupancy import occupants
 from .passing import close_if_over
 from .paths import resume_path
-from .threats import pause, why_no_reaction
+from .steps import priced_among
+from .threats import in_reach, pause, why_no_reaction
+from .travel.party import Travellers
 from .turns import resume
 
 
@@ -54,6 +58,9 @@ def apply_ruling(draft: Draft, ruling: Ruling, success: bool) -> None:
         able = has_room(state.board, mode, at, sheet.size) and can_stay(state.board, mode, at, sheet.size)
         if success and sheet.can_move and able:
             draft.emit(MoveOpened(who, mode, move))
+    elif ruling.target and (action := draft.book.rules.actions.get(ruling.about)) and action.pushes:
+        if success and in_reach(draft, who, ruling.target):  # The host may have moved either meanwhile.
+            shove(draft, who, ruling.target, action.pushes)
     elif ruling.target and success:
         draft.emit(PassageOpened(who, ruling.target))
     elif ruling.target:
@@ -80,7 +87,7 @@ def enter(draft: Draft, command: Enter) -> None:
     foe = draft.profile(target).sheet
     move = state.moves[who]
     if not draft.book.rules.enter:
-        raise Refused("action_unavailable", f"{draft.book.title} has no way into an enemy's square.")
+        raise draft.book.has_no("way into an enemy's square")
     if not hostile(state.creatures[who], foe) or target in state.status[who].passes:
         raise Refused("invalid", f"{target}'s square is not closed to {who}.")
     if (step := _step_into(draft, who, target)) is None:
@@ -92,7 +99,12 @@ def enter(draft: Draft, command: Enter) -> None:
 
 def _step_into(game: Context, who: str, target: str) -> Edge | None:
     steps = game.steps(who).exits(game.state.at[who])
-    return min((s for s in steps if target in occupants(game, who, s[0])), key=lambda s: s[1], default=None)
+    into = (
+        priced_among(game, game.profile(who), step, others)
+        for step in steps
+        if target in (others := occupants(game, who, step[0]))
+    )
+    return min(into, key=lambda step: step[1], default=None)
 
 
 def _fail_entry(draft: Draft, who: str, target: str) -> None:
@@ -112,15 +124,16 @@ def _fail_entry(draft: Draft, who: str, target: str) -> None:
 
 def _die(game: Context) -> str:
     if (die := game.book.rules.check_die) is None:
-        raise Refused("action_unavailable", f"{game.book.title} has no skill checks for Footfall to roll.")
+        raise game.book.has_no("skill checks for Footfall to roll")
     return die
 
 
 def roll_check(draft: Draft, who: str, skill: str, dc: int, modifier: int | None = None) -> bool:
     if modifier is None:
         modifier = draft.book.modifier(draft.profile(who).stats, skill)
-    total = draft.roll(who, _die(draft), skill).total + modifier
-    draft.emit(Checked(who, skill, dc, total, total >= dc))
+    party = Travellers(draft, [who])
+    total = draft.book.check_total(party, party.members[0], skill, _die(draft), modifier)
+    draft.emit(Checked(who, skill, dc, int(total), total >= dc, working_of(total)))
     return total >= dc
 
 

@@ -13,6 +13,7 @@ from ..rulebooks.base import Rulebook
 from ..space.step import Steps
 from ..state.evolve import EFFECTS
 from ..state.model import State
+from ..sums import working_of
 from .profile import Profile
 
 
@@ -34,7 +35,7 @@ class Context(Struct, gc=False):
             if who not in roster:
                 raise Refused("invalid", no_such("creature", who, roster))
             self.cold_work(5 + len(roster) // 8)
-            profile = roster.profiles[who] = Profile(self.book, roster, roster[who])
+            profile = roster.profiles[who] = Profile(self.book, self.state, roster[who])
         return profile
 
     def steps(self, who: str, mode: str | None = None) -> Steps:
@@ -67,7 +68,8 @@ class Context(Struct, gc=False):
 class Draft(Context):
     """A command being decided. Its state is a private copy that only `emit` changes; a refusal drops it."""
 
-    seed: str = ""
+    seed: str | None = None
+    """Without one, as in a preview, every die shows its average."""
     rolls: tuple[int, ...] = ()
     """The host's own dice that are still unused."""
     events: list[Event] = []
@@ -106,6 +108,8 @@ class Draft(Context):
     def seeded(self, who: str, notation: str, cause: str) -> tuple[int, ...]:
         """The game's next dice. They depend on the roll, so that after an undo no other roll shares them."""
         state, (number, sides, _), roll = self.state, parse_dice(notation), ""
+        if self.seed is None:
+            return tuple((sides + 1 + (state.rolled + n) % 2) // 2 for n in range(number))
         if state.edition.format > 1:
             roll = ":" + json.encode((who, cause, sides, state.at[who], state.round)).decode()
         return tuple(seeded_face(self.seed, f"{state.rolled + n}{roll}", sides) for n in range(number))
@@ -113,7 +117,8 @@ class Draft(Context):
     def hurt(self, who: str, amount: int, cause: str, kind: str | None = None) -> None:
         kind = kind or self.book.rules.damage_kind
         if amount > 0:
-            self.emit(Damaged(who, self.book.damage(amount, kind, self.state.status[who]), kind, cause))
+            taken = self.book.damage(amount, kind, self.state.status[who])
+            self.emit(Damaged(who, int(taken), kind, cause, working=working_of(taken)))
 
 
 Rule = Callable[[Draft, Any], None]

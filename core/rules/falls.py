@@ -3,16 +3,32 @@
 These call one another, since a trap can teleport a creature into a fall onto another trap.
 """
 
-from ...events import Fell, Landed, Mode, MoveClosed, MoveLapsed, Retreated, Square, Teleported, Trap, limits
+from ...events import (
+    Fell,
+    Landed,
+    Mode,
+    ModeTaken,
+    MoveAdjusted,
+    MoveClosed,
+    MoveLapsed,
+    Retreated,
+    Square,
+    Teleported,
+    Trap,
+    limits,
+)
 from ..errors import Refused
 from ..space.step import can_stay, has_room
+from ..sums import tidy
 from .draft import Draft
-from .modes import switches
+from .jumps import LEAPING_MODES, holding_mode
+from .modes import switches, with_new_grant
 from .occupancy import is_inside, nearest_free, occupants, reveal_on_contact
 from .traps import set_off, traps_touched
 
 TrapChain = tuple[Trap, ...]
 """The traps that have thrown a creature on so far. None springs twice in a chain, so chains end."""
+_UNSETTLED = frozenset({"fly", *LEAPING_MODES})
 
 
 def close_move(draft: Draft, who: str, cause: str, chain: TrapChain = ()) -> None:
@@ -20,7 +36,7 @@ def close_move(draft: Draft, who: str, cause: str, chain: TrapChain = ()) -> Non
         if move.refuge:
             _retreat(draft, who, *move.refuge)
         end_move(draft, who, cause)
-        if move.refuge or draft.state.status[who].mode == "fly":  # Anyone else is already at rest.
+        if move.refuge or draft.state.status[who].mode in _UNSETTLED:  # Anyone else is already at rest.
             come_to_rest(draft, who, chain)
 
 
@@ -56,19 +72,32 @@ def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
 
 
 def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool = True) -> None:
-    """A creature falls if its mode does not hold it. A flier on the floor lands, unless it is moving."""
-    state = draft.state
-    mode = state.status[who].mode
-    profile, at = draft.profile(who), state.at[who]
-    if mode == "fly" and state.board.supports(at, profile.size):
+    """A creature falls if its mode does not hold it. A flier or leaper at rest on the floor walks."""
+    state, board = draft.state, draft.state.board
+    mode, at, profile = state.status[who].mode, state.at[who], draft.profile(who)
+    if mode in LEAPING_MODES and (taken := holding_mode(draft, who, at)):
+        if taken != "walk" or who not in state.moves:
+            _take_mode(draft, who, taken)
+    elif mode == "fly" and board.supports(at, profile.size):
+        if who in state.moves and board.tile(*at[:2]).water and at[2] < board.floor(*at[:2], profile.size):
+            end_move(draft, who, "submerged")
         if who not in state.moves or "fly" not in profile.modes:
             draft.emit(Landed(who))
             if traps:
                 trigger_traps(draft, who, None, chain)
-    elif not can_stay(
-        state.board, mode if mode != "fly" or mode in profile.modes else "walk", at, profile.size
-    ):
+    elif not can_stay(board, mode if mode != "fly" or mode in profile.modes else "walk", at, profile.size):
         fall(draft, who, chain)
+
+
+def _take_mode(draft: Draft, who: str, mode: Mode) -> None:
+    """It is free, but an open move goes on at the new mode's speed."""
+    draft.emit(ModeTaken(who, mode))
+    if (move := draft.state.moves.get(who)) and draft.book.rules.switch != "keep":
+        after = with_new_grant(draft, who, move, mode)
+        if after.spent > after.limit:
+            end_move(draft, who, "spent")
+        elif after != move:
+            draft.emit(MoveAdjusted(who, after, tidy(draft.left(after) - draft.left(move)), mode))
 
 
 def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from ...events import Collided, Displaced, Force, Number, Square
 from ..commands import Pull, Push, Slide, Teleport
 from ..errors import Refused
-from ..space.geometry import centre, gap, offset, ray, tidy
+from ..space.geometry import gap, offset, ray, towards
+from ..sums import Sum, tidy
 from .draft import Context, Draft, rule
 from .falls import come_to_rest, teleport_to, trigger_traps
 from .jumps import out_of_sight
-from .occupancy import free_square, occupants, reveal_on_contact
+from .occupancy import free_square, occupants, require_together, reveal_on_contact
 from .traps import traps_touched
 
 _NOWHERE = 0, 0, 0
@@ -25,14 +26,21 @@ def push_or_pull(draft: Draft, command: Push) -> None:
     state, who = draft.state, command.target
     size = draft.profile(who).size
     if isinstance(command.source, str):
-        its_size = draft.profile(command.source).size
-        source = Source(state.at[command.source], its_size)
+        source = Source(state.at[draft.profile(command.source).id], state.creatures[command.source].size)
+        require_together(draft, who, command.source)
     else:
         source = Source(state.board.square(command.source), 1)
     if isinstance(command, Pull):
         _force(draft, "pull", who, _towards(draft, who, source), command.distance, source)
     else:
-        _force(draft, "push", who, offset(centre(*source), centre(state.at[who], size)), command.distance)
+        _force(draft, "push", who, towards(*source, state.at[who], size), command.distance)
+
+
+def shove(draft: Draft, who: str, target: str, distance: int) -> None:
+    """A push by a creature's own action. One with nowhere to go comes to nothing."""
+    source = Source(draft.state.at[who], draft.profile(who).size)
+    way = towards(*source, draft.state.at[target], draft.profile(target).size)
+    _move_along(draft, "push", target, way, distance, None, ())
 
 
 @rule
@@ -51,18 +59,18 @@ def _force(
 
 
 def _towards(game: Context, who: str, source: Source) -> Square:
-    return offset(centre(game.state.at[who], game.state.creatures[who].size), centre(*source))
+    return towards(game.state.at[who], game.state.creatures[who].size, *source)
 
 
 def _levelled(game: Context, who: str, way: Square) -> Square:
-    """A creature on the floor loses any downward part of its direction."""
-    x, y, z = game.state.at[who]
-    grounded = z == game.state.board.floor(x, y, game.state.creatures[who].size)
-    return (way[0], way[1], 0) if grounded and way[2] < 0 else way
+    """A creature on the floor loses any downward part of its direction. Water with room below is no floor."""
+    board, (x, y, z), size = game.state.board, game.state.at[who], game.state.creatures[who].size
+    on_floor = board.supports((x, y, z), size) and not board.fits((x, y, z - 1), size)
+    return (way[0], way[1], 0) if on_floor and way[2] < 0 else way
 
 
 def _draws_nearer(source: Source, size: int, here: Square, there: Square) -> bool:
-    far, near = (sum(d * d for d in offset(centre(at, size), centre(*source))) for at in (here, there))
+    far, near = (sum(d * d for d in towards(at, size, *source)) for at in (here, there))
     return max(gap(here, size, *source)) > 1 and near < far
 
 
@@ -130,7 +138,8 @@ def _move_along(
 def _collide(draft: Draft, force: Force, who: str, square: Square, remaining: Number) -> None:
     draft.emit(Collided(who, square, remaining))
     if force != "slide" and (dice := draft.book.rules.collision_damage):
-        draft.hurt(who, draft.roll(who, dice, "collision").total + int(remaining), "collision")
+        rolled = Sum(draft.roll(who, dice, "collision").total, "rolled")
+        draft.hurt(who, rolled.plus(int(remaining), "for the distance left").whole(), "collision")
 
 
 def forced_teleport(draft: Draft, command: Teleport) -> None:

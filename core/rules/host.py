@@ -1,9 +1,10 @@
 """The host's changes to creatures and to the board, in any phase."""
 
+from collections import defaultdict
 from itertools import product
 
 from msgspec import UNSET
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ...events import (
     LEGEND,
@@ -13,10 +14,12 @@ from ...events import (
     Mode,
     MoveAdjusted,
     PoolChanged,
+    PostureChanged,
     ReactionAnswered,
     Ruled,
     Sheet,
     Square,
+    Tile,
     Trap,
     TurnResumed,
     UpkeepWaived,
@@ -24,16 +27,18 @@ from ...events import (
     limits,
 )
 from .. import commands
+from ..commands import given_in
 from ..dice import parse_dice
 from ..errors import Refused, no_such
 from ..space.board import Board
+from ..space.geometry import ramp
 from ..space.step import can_stay, has_room
 from .draft import Context, Draft, rule
 from .falls import close_move, come_to_rest, end_move
 from .modes import with_new_grant
 from .occupancy import free_square, occupants
 from .profile import Profile
-from .turns import pass_turn, resume
+from .turns import follow_new_order, pass_turn, resume
 
 # Creatures
 
@@ -50,9 +55,9 @@ def add_creature(draft: Draft, creature: Creature) -> None:
     if len(state.creatures) >= limits.CREATURES:
         raise Refused("limit", f"A game has at most {limits.CREATURES} creatures.")
     sheet = Sheet(**{field: getattr(creature, field) for field in Sheet.__struct_fields__})
-    profile = Profile(book, state.creatures, sheet)
+    profile = Profile(book, state, sheet)
     at = state.board.square(creature.at, sheet.size)
-    pools = profile.turn_pools | book.pools(sheet, profile.stats)
+    pools = profile.turn_pools | profile.full_pools
     if not book.rules.early_reactions:
         pools["reactions"] = 0
     mode = _supporting_mode(state.board, profile, at, creature.mode)
@@ -81,7 +86,7 @@ def remove(draft: Draft, command: commands.Remove) -> None:
     draft.profile(who)
     if len(state.order) == 1:
         raise Refused("invalid", f"{who} is the last creature, and a game needs one.")
-    index, its_turn, acting = state.order.index(who), who == state.turn, who == state.actor
+    its_turn, acting = who == state.turn, who == state.actor
     if who in state.moves:
         end_move(draft, who, "removed")
     if its_turn or acting:
@@ -89,7 +94,7 @@ def remove(draft: Draft, command: commands.Remove) -> None:
     draft.emit(changes.CreatureRemoved(who))
     if its_turn:
         draft.emit(TurnResumed(state.order[0]))
-        pass_turn(draft, index)
+        pass_turn(draft)
     elif acting:
         resume(draft, state.turn)
 
@@ -125,16 +130,19 @@ def put(draft: Draft, command: commands.Put) -> None:
 def change(draft: Draft, command: commands.Change) -> None:
     state, book, who = draft.state, draft.book, command.who
     old = draft.profile(who)
-    given = {key: value for key, value in asdict(command).items() if value is not UNSET}
-    fields = {key: given[key] for key in Sheet.__struct_fields__ if key in given and key != "id"}
+    fields = given_in(command, {*Sheet.__struct_fields__} - {"id"})
+    if command.posture is not UNSET:
+        draft.emit(PostureChanged(who, book.named("posture", command.posture, book.rules.postures)))
+        if not fields:
+            return
     for table in "speeds", "stats":
         fields[table] = getattr(old.sheet, table) | fields.get(table, {})
     draft.emit(changes.CreatureChanged(who, replace(old.sheet, **fields)))
     new = draft.profile(who)
     if new.size > old.size:
         free_square(draft, who, state.at[who], state.status[who].mode)
-    pools = book.pools(old.sheet, old.stats)
-    for pool, full in book.pools(new.sheet, new.stats).items():
+    pools = old.full_pools
+    for pool, full in new.full_pools.items():
         if by := max(full - pools.get(pool, 0), -state.status[who].pools.get(pool, 0)):
             draft.emit(PoolChanged(who, pool, by, "change"))
     if state.window and who in state.window.awaiting and not new.sheet.can_react:
@@ -156,6 +164,7 @@ def reorder(draft: Draft, command: commands.Reorder) -> None:
     if sorted(command.order) != sorted(draft.state.order):
         raise Refused("invalid", f"The order must name each of these once: {', '.join(draft.state.order)}.")
     draft.emit(changes.Reordered(command.order))
+    follow_new_order(draft)
 
 
 @rule
@@ -229,17 +238,30 @@ def paint(draft: Draft, command: commands.Paint) -> None:
         if tile not in legend:
             raise Refused("invalid", no_such("map character", tile, legend))
         tile = legend[tile]
-    corners = zip(_on_the_map(board, command.at), _on_the_map(board, command.to or command.at), strict=True)
-    xs, ys = (range(min(ends), max(ends) + 1) for ends in corners)
-    if len(xs) * len(ys) > limits.PAINT:
+    keys = given_in(command, Tile.__struct_fields__)
+    slopes = command.floor_to is not UNSET
+    if not (tile or keys or slopes):
+        raise Refused("invalid", "Say what to paint: a `tile`, or keys such as `difficult`.")
+    trap = keys.pop("trap", (tile and tile.trap) or None)
+    at, to = _on_the_map(board, command.at), _on_the_map(board, command.to or command.at)
+    xs, ys = (range(min(ends), max(ends) + 1) for ends in zip(at, to, strict=True))
+    if (area := len(xs) * len(ys)) > limits.PAINT:
         raise Refused("limit", f"One command paints at most {limits.PAINT:,} squares.")
-    columns = tuple(product(xs, ys))
-    draft.work(
-        (len(columns) + len(board.painted)) // 2 + tile.trap * len(columns) * len(draft.state.traps) // 400
-    )
-    draft.emit(changes.Painted(columns, replace(tile, trap=False)))
-    for column in columns if tile.trap else ():
-        draft.emit(changes.TrapSet(Trap(column)))
+    painted = defaultdict[Tile, list[Column]](list)
+    for column in product(xs, ys) if tile or keys or slopes else ():
+        new = replace(tile or board.tile(*column), trap=False, **keys)
+        if command.floor_to is not UNSET:
+            new = replace(
+                new, floor=ramp(at, to, new.floor if tile else keys.get("floor", 0), command.floor_to, column)
+            )
+        painted[new].append(column)
+    for new, columns in painted.items():
+        draft.work((len(columns) + len(draft.state.board.painted)) // 2)
+        draft.emit(changes.Painted(tuple(columns), new))
+    draft.work(0 if trap is None else area * len(draft.state.traps) // 400)
+    for column in product(xs, ys):
+        if trap or (trap is False and column in draft.state.traps):
+            draft.emit(changes.TrapSet(Trap(column)) if trap else changes.TrapRemoved(column))
     _after_board_change(draft)
 
 

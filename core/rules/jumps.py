@@ -1,13 +1,15 @@
 """Leaps: jumps, and teleports that a move pays for. What one must clear, and its price."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise, product
-from typing import NamedTuple
+from itertools import pairwise, product
+from typing import Final, NamedTuple
 
-from ...events import Jumped, Place, Square, Teleported
+from ...events import Jumped, Mode, Place, Square, Teleported
 from ..errors import Refused
-from ..space.geometry import corners, offset, ray, tidy
-from ..space.step import Edge
+from ..rulebooks.base import JumpRange
+from ..space.geometry import columns_along, corners, offset
+from ..space.step import can_stay
+from ..sums import tidy
 from .draft import Context
 from .modes import too_far
 from .occupancy import occupants
@@ -15,30 +17,41 @@ from .steps import off_course, on_course
 
 LEAPING_MODES = frozenset({"jump", "teleport"})
 """The modes that skip what lies between."""
+JUMP: Final = "jump"
 VAULT = "vault"
-"""In a path, marks a jump by muscle, as against one by a Jump speed."""
+"""In a path, `JUMP` asks for a jump by muscle, and `VAULT` is one whose check, if any, has been passed."""
 
 
 class Arc(NamedTuple):
     ticks: int
     rise: int = 0
     """The squares from the take-off up to the highest ground that it clears."""
+    clearance: int = 0
+    """The same, up to the top of the tallest creature that it crosses too."""
     obstructed: bool = False
     """It passes over a creature, or over ground higher than both of its ends."""
 
 
-def arc(game: Context, who: str, mode: str, here: Square, there: Square) -> Arc | Refused:
-    board, metric, size = game.state.board, game.book.metric, game.profile(who).size
+def arc(game: Context, who: str, mode: str, here: Square, there: Square, paces: int = 0) -> Arc | Refused:
+    """A leap by the mode, if that is one that leaps; or else by muscle, after a run-up of so many `paces`."""
+    board, size = game.state.board, game.profile(who).size
     if here == there:
         return Refused("invalid", f"{who} is already at {there}.", there)
     if not board.fits(there, size):
         return Refused("blocked", f"{there} is solid, or too tight for {who}.", there)
-    if mode in LEAPING_MODES and there[2] != board.floor(there[0], there[1], size):
-        return Refused("no_footing", f"There is no floor for {who} at {there}.", there)
-    ticks = metric.span(offset(here, there))
-    if mode != "teleport":
-        return _over(game, who, here, there, ticks)
-    return out_of_sight(game, who, here, there) or Arc(ticks)
+    if others := occupants(game, who, there, known=True):
+        return Refused("occupied", f"{others[0]} is at {there}.", there)
+    ticks = game.book.metric.span(offset(here, there))
+    game.work(2 + ticks * size**2 // (2 * game.book.metric.straight))
+    if mode == "teleport":
+        return (game.book.rules.teleport_sight and out_of_sight(game, who, here, there)) or Arc(ticks)
+    found = _over(game, who, here, there, ticks)
+    if mode in LEAPING_MODES or isinstance(found, Refused):
+        return found
+    factor = game.book.rules.postures[game.state.status[who].posture]
+    return _beyond_strength(game, who, here, there, found, paces * (mode == "walk")) or found._replace(
+        ticks=found.ticks * factor
+    )
 
 
 def out_of_sight(game: Context, who: str, here: Square, there: Square) -> Refused | None:
@@ -52,85 +65,111 @@ def out_of_sight(game: Context, who: str, here: Square, there: Square) -> Refuse
 
 def _over(game: Context, who: str, here: Square, there: Square, ticks: int) -> Arc | Refused:
     board, size = game.state.board, game.profile(who).size
-    dx, dy, _ = offset(here, there)
-    line = [here, *islice(ray(here, (dx, dy, 0)), max(abs(dx), abs(dy)))]
+    columns = [
+        (here[0] + dx, here[1] + dy) for dx, dy in columns_along(there[0] - here[0], there[1] - here[1])
+    ]
     ends = max(here[2], there[2])
-    top = max([ends, *(board.floor(x, y, size) for x, y, _ in line[1:-1])])
-    line = [(x, y, top) for x, y, _ in line]
+    top = highest = max([ends, *(board.floor(x, y, size) for x, y in columns[1:-1])])
+    line = [(x, y, top) for x, y in columns]
     for start, end in pairwise(line):
         if not (board.fits(end, size) and board.passable(start, end, size, game.book.rules.corners)):
             return Refused("blocked", f"A wall or a closed door stops {who}'s jump at {end}.", end)
-    crossed = [(square, other) for square in line[1:-1] for other in occupants(game, who, square, known=True)]
-    for (x, y, _), other in crossed:
+    for x, y, other in (
+        (*at[:2], other) for at in line[1:-1] for other in occupants(game, who, at, known=True)
+    ):
         above = x, y, game.state.at[other][2] + game.state.creatures[other].size
         if not board.fits(above, size) or occupants(game, who, above, known=True):
             return Refused("blocked", f"There is no room above {other} for {who} to jump.", above)
+        highest = max(highest, above[2])
     rise = top - here[2]
-    return Arc(max(ticks, rise * game.book.metric.straight), rise, top > ends or bool(crossed))
+    return Arc(max(ticks, rise * game.book.metric.straight), rise, highest - here[2], highest > ends)
 
 
-def leaps(
-    game: Context, who: str, mode: str, here: Square, ticks: int, goal: Square | None = None
-) -> Iterator[Edge]:
-    """The leaps that so many ticks might pay for: with a goal, only those that do not overshoot it."""
-    board, size = game.state.board, game.profile(who).size
-    x, y, _ = here
-    radius = ticks // game.book.metric.straight
-    if goal:
-        radius = min(radius, max(abs(goal[0] - x), abs(goal[1] - y)))
-    xs = range(max(0, x - radius), min(board.width, x + radius + 1))
-    ys = range(max(0, y - radius), min(board.height, y + radius + 1))
-    game.work(len(xs) * len(ys) * max(len(xs), len(ys)) // 4)
-    for j, i in product(ys, xs):
-        there = board.square((i, j), size)
-        if not occupants(game, who, there, known=True) and isinstance(
-            found := arc(game, who, mode, here, there), Arc
-        ):
-            yield there, found.ticks, ""
+def jump_range(game: Context, who: str, paces: int) -> JumpRange | None:
+    """How far a creature jumps by muscle, after a run-up of so many squares."""
+    return game.book.spring(game.profile(who).stats, paces * game.book.rules.square)
+
+
+def _beyond_strength(
+    game: Context, who: str, here: Square, there: Square, found: Arc, paces: int
+) -> Refused | None:
+    board, book, size = game.state.board, game.book, game.profile(who).size
+    if (best := jump_range(game, who, paces)) is None:
+        message = f"{who} has no speed to jump, and {book.title} gives it no other way."
+        return Refused("mode_unavailable", message)
+    if not (board.supports(here, size) and board.fits(here, size)):
+        return Refused("no_footing", f"{who} has nothing to jump from at {here}.", here)
+    (dx, dy, dz), unit = offset(here, there), book.rules.unit
+    length, height = book.metric.distance(book.metric.span((dx, dy, 0))), found.clearance * book.rules.square
+    longest, highest = (
+        best.long,
+        best.high + best.reach * (dz == found.clearance and board.supports(there, size)),
+    )
+    if best.slope is not None and max(abs(dx), abs(dy)) > 1:
+        highest = min(best.high, length * best.slope)
+    elif best.slope is not None and height:  # A high jump goes one square along, whatever the long jump.
+        longest = length
+    for way, needed, most in ("long", length, longest), ("high", height, tidy(highest)):
+        if needed > most:
+            message = f"That jump is {needed} {unit} {way}, and {who} can manage {most} {unit} this way."
+            return Refused(
+                "too_far",
+                message,
+                there,
+                needed,
+                most,
+                "A jump must clear all that it crosses, within the jumper's range.",
+            )
+    return None
 
 
 def price_leap(game: Context, who: str, place: Place) -> tuple[Jumped | Teleported, Arc]:
-    """Check a leap by the present mode, if that is one that leaps, or else by muscle."""
+    """The event of a leap within the open move, or its refusal."""
     state, size = game.state, game.profile(who).size
-    move, status, here = state.moves[who], state.status[who], state.at[who]
+    move, mode, here = state.moves[who], state.status[who].mode, state.at[who]
     there = state.board.square(place, size)
     if others := occupants(game, who, there, known=True):
         raise Refused("occupied", f"{others[0]} is at {there}.", there)
-    by_muscle = status.mode not in LEAPING_MODES
-    if by_muscle and there[:2] != here[:2] and state.board.fits(there, size):
+    if mode not in LEAPING_MODES and there[:2] != here[:2] and state.board.fits(there, size):
         there = there[0], there[1], max(there[2], here[2])  # The way down is a fall.
-    if isinstance(found := arc(game, who, status.mode, here, there), Refused):
+    if isinstance(found := arc(game, who, mode, here, there, move.paces), Refused):
         raise found
     if not on_course(move, here, there):
         raise off_course(who, move, here, there)
-    ticks = found.ticks
-    if by_muscle:
-        _check_strength(game, who, there, found)
-        ticks *= game.book.rules.postures[status.posture]
-    needed = game.book.metric.between(move.spent, move.spent + ticks)
-    if move.spent + ticks > move.limit:
+    needed = game.book.metric.between(move.spent, move.spent + found.ticks)
+    if move.spent + found.ticks > move.limit:
         raise too_far(game, who, move, there, needed)
-    if status.mode == "teleport":
-        return Teleported(who, there, ticks, needed), found
-    return Jumped(who, (there,), (ticks,), needed), found
+    if mode == "teleport":
+        return Teleported(who, there, found.ticks, needed), found
+    return Jumped(who, (there,), (found.ticks,), needed), found
 
 
-def _check_strength(game: Context, who: str, there: Square, found: Arc) -> None:
-    state, book, profile = game.state, game.book, game.profile(who)
-    here, square, unit = state.at[who], book.rules.square, book.rules.unit
-    best = book.spring(profile.stats, state.moves[who].paces * square)
-    if best is None:
-        raise Refused(
-            "mode_unavailable", f"{who} has no speed to jump, and {book.title} gives it no other way."
-        )
-    if not (state.board.supports(here, profile.size) and state.board.fits(here, profile.size)):
-        raise Refused("no_footing", f"{who} has nothing to jump from at {here}.", here)
-    dx, dy, dz = offset(here, there)
-    onto_ledge = dz == found.rise and state.board.supports(there, profile.size)
-    for way, needed, most in (
-        ("long", book.metric.distance(book.metric.span((dx, dy, 0))), best.long),
-        ("high", found.rise * square, tidy(best.high + best.reach * onto_ledge)),
+def holding_mode(game: Context, who: str, at: Square) -> Mode | None:
+    """The mode that a creature takes where a leap leaves it, if any holds it there."""
+    board, mover = game.state.board, game.profile(who)
+    modes: list[Mode] = ["walk", "fly", "climb"]
+    return next(
+        (m for m in modes if (m == "walk" or m in mover.modes) and can_stay(board, m, at, mover.size)), None
+    )
+
+
+def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> Iterator[Square]:
+    """The squares within a radius where a leap would end with no fall. `arc` says which it can get to."""
+    board, mover, (x, y, z) = game.state.board, game.profile(who), here
+    xs, ys = (
+        range(max(0, n - radius), min(side, n + radius + 1))
+        for n, side in ((x, board.width), (y, board.height))
+    )
+    if mode in LEAPING_MODES and (
+        board.lowest or board.tunnelled or "fly" in mover.modes or "climb" in mover.modes
     ):
-        if needed > most:
-            message = f"That jump is {needed} {unit} {way}, and {who} can manage {most} {unit} from here."
-            raise Refused("too_far", message, there, needed, most)
+        zs = range(max(board.lowest, z - radius), min(board.ceiling, z + radius) + 1)
+        game.work(len(xs) * len(ys) * len(zs) * mover.size**2 // 2)
+        return (
+            (i, j, k)
+            for k, j, i in product(zs, ys, xs)
+            if board.fits((i, j, k), mover.size) and holding_mode(game, who, (i, j, k))
+        )
+    game.work(len(xs) * len(ys) * mover.size**2 // 6)
+    floors = ((i, j, board.floor(i, j, mover.size)) for j, i in product(ys, xs))
+    return (at for at in floors if mode in LEAPING_MODES or at[2] >= z)

@@ -4,11 +4,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...events import Mode, Number, OpenMove, Revealed, Square, Tunnelled
+from ...events import Mode, Number, OpenMove, Revealed, Square, Tunnelled, Working
 from ..errors import Refused
 from ..rulebooks.options import Action
+from ..space.board import Board
 from ..space.geometry import around
 from ..space.step import can_stay, has_room
+from ..sums import Sum, Worked, spelt, tidy
 from .draft import Context, Draft
 from .profile import Profile
 
@@ -17,18 +19,24 @@ def grant_in(game: Context, profile: Profile, action: Action, multiple: int, fla
     """The whole of a move's grant, were it all spent in one mode."""
     speed = profile.modes.get("walk" if mode == action.mode else mode, 0)
     distance, status = flat + multiple * speed // action.divisor, game.state.status[profile.sheet.id]
-    return game.book.grant(action, distance, status, profile.stats, profile.speeds)
+    grant = game.book.grant(action, distance, status, profile.stats, profile.speeds)
+    return grant if grant == distance or isinstance(grant, Worked) else Sum(grant, "by the rulebook").whole()
 
 
 def with_new_grant(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove:
     """The move, with its grant worked out afresh."""
     book, profile = game.book, game.profile(who)
     in_mode = partial(grant_in, game, profile, book.rules.actions[move.action], move.multiple, move.flat)
-    grant = in_mode(mode)
+    grant = int(in_mode(mode))
     if book.rules.switch == "example":
         best = max(map(in_mode, (mode, *profile.modes)))
-        grant = min(grant + move.tolls, best)
+        grant = min(grant + move.tolls, int(best))
     return replace(move, grant=grant, limit=book.metric.limit(grant))
+
+
+def can_begin(board: Board, mode: str, at: Square, size: int) -> bool:
+    """Whether a mode can be taken up in a square. A teleport needs nothing to push off from."""
+    return has_room(board, mode, at, size) and (mode == "teleport" or can_stay(board, mode, at, size))
 
 
 def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | None:
@@ -41,7 +49,7 @@ def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | N
         )
     if not has_room(game.state.board, mode, at, profile.size):
         return Refused("blocked", f"{who} is in the ground at {at}, with no room to {mode}.", at)
-    if not can_stay(game.state.board, mode, at, profile.size):
+    if not can_begin(game.state.board, mode, at, profile.size):
         return Refused("no_footing", f"Nothing holds {who} at {at} if it tries to {mode}.", at)
     return None
 
@@ -63,11 +71,24 @@ def after_switch(
     if rules.switch != "keep":
         after = with_new_grant(game, who, after, mode)
     if not game.left(after):
-        spent, unit = metric.distance(move.spent), rules.unit
-        sums = f"{after.grant} {unit} less {spent} spent" + (f" and {toll} for the switch" if toll else "")
-        message = f"{who} would have nothing left to {mode}: {sums}."
+        spent = metric.distance(move.spent)
+        message = (
+            f"{who} would have nothing left to {mode}: {spelt(switch_working(game, who, move, after, mode))}."
+        )
         return Refused("speed_spent", message, at, spent + toll, after.grant)
     return after
+
+
+def switch_working(game: Context, who: str, move: OpenMove, after: OpenMove, mode: Mode) -> Working:
+    """What a switch leaves, as a sum."""
+    rules, spent, total = game.book.rules, *map(game.book.metric.distance, (move.spent, after.spent))
+    label = f"{rules.unit} {'granted' if rules.switch == 'keep' else f'to {mode}'}"
+    if rules.switch == "example":
+        own = grant_in(game, game.profile(who), rules.actions[move.action], move.multiple, move.flat, mode)
+        if after.grant == own + after.tolls:
+            return Sum(int(own), label).minus(tidy(total - after.tolls), "spent, switches aside").working
+        label = f"{rules.unit} at the best speed"
+    return Sum(after.grant, label).minus(spent, "spent").minus(tidy(total - spent), "to switch").working
 
 
 def switches(game: Context, who: str, move: OpenMove, mode: str, at: Square) -> list[tuple[Mode, OpenMove]]:

@@ -9,24 +9,23 @@ from .draft import Context, Draft, rule
 from .falls import close_move, fall
 from .flight import waive_upkeep_if_grounded
 from .forced import forced_teleport
-from .jumps import LEAPING_MODES, VAULT, price_leap
+from .jumps import JUMP, LEAPING_MODES, VAULT, price_leap
 from .modes import too_far
 from .passing import require_outside, require_way_out
-from .paths import follow, total_price
+from .paths import ACROBATICS, follow, total_price
 from .reactions import continue_play
+from .search.overlay import Ways
 from .search.routes import route
 from .turns import become_actor, require_phase
-
-ACROBATICS = "acrobatics"
 
 
 @rule
 def move(draft: Draft, command: Move) -> None:
     state, who, plan = draft.state, command.who, command.path
-    if not plan or command.to or command.safe or command.switching:
+    if not plan or command.to or command.safe or command.switching or command.jumping:
         plan = _routed(draft, command)
     if VAULT in plan:
-        raise Refused("invalid", "A jump by muscle is a command of its own.")
+        raise Refused("invalid", f"In a path, a jump is the word '{JUMP}' before its square.")
     follow(draft, who, plan)
     while state.rulings and command.success is not None:
         apply_ruling(draft, state.rulings[0], command.success)
@@ -36,7 +35,7 @@ def _routed(draft: Draft, command: Move) -> Plan:
     if bool(command.to) == bool(command.path):
         raise Refused("invalid", "A move needs either a `path` of at least one square, or `to`.")
     if not command.to:
-        raise Refused("invalid", "`safe` and `switching` choose a route, so they go with `to`.")
+        raise Refused("invalid", "`safe`, `switching` and `jumping` choose a route, so they go with `to`.")
     plan = _way(draft, command, command.to)
     draft.emit(Routed(command.who, plan))
     return plan
@@ -44,7 +43,7 @@ def _routed(draft: Draft, command: Move) -> Plan:
 
 def _way(draft: Draft, command: Move, to: Place) -> Plan:
     who, state = command.who, draft.state
-    plan, cost, affordable = route(draft, who, to, switching=command.switching, safe=command.safe)
+    plan, cost, affordable = route(draft, who, to, Ways(command.switching, command.safe, command.jumping))
     goal = state.board.square(to, state.creatures[who].size)
     if not plan:
         raise Refused("invalid", f"{who} is already at {goal}.", goal)
@@ -59,7 +58,11 @@ def _way(draft: Draft, command: Move, to: Place) -> Plan:
 
 def _as_good(game: Context, command: Move, recorded: Plan, chosen: Plan) -> bool:
     """Whether a recorded route is one that the referee might have chosen."""
-    if DROP in recorded or VAULT in recorded or (str in map(type, recorded) and not command.switching):
+    if (
+        DROP in recorded
+        or VAULT in recorded
+        or (str in map(type, recorded) and not (command.switching or command.jumping))
+    ):
         return False
     if command.safe:
         follow(trial := game.branch(), command.who, recorded)
@@ -104,6 +107,11 @@ def teleport(draft: Draft, command: Teleport) -> None:
 def posture(draft: Draft, command: Posture) -> None:
     who, book = command.who, draft.book
     name = book.named("posture", command.posture, book.rules.postures)
+    postures, present = book.rules.postures, draft.state.status[who].posture
+    if postures[name] < postures[present] and not draft.profile(who).sheet.can_move:
+        raise Refused(
+            "action_unavailable", f"{who} is unable to move.", rule="Whoever cannot move cannot get up."
+        )
     draft.emit(PostureChanged(who, name))
     require_way_out(draft, who)
 

@@ -14,17 +14,15 @@ from .profile import Profile
 def overlapping(game: Context, mover: Profile, square: Square) -> list[str]:
     """The others that a creature would overlap if it stood there, hidden or not."""
     at, who, size = game.state.at, mover.id, mover.size
-    if not mover.among_large:
-        return (
-            [other for other in at if at[other] == square and other != who] if square in at.values() else []
-        )
     (x, y, z), sheets = square, game.state.creatures
-    return [
-        other
-        for other, (i, j, k) in at.items()
-        if i - x < size and j - y < size and k - z < size and other != who
-        if not any(gap(square, size, (i, j, k), sheets[other].size))
-    ]
+    if mover.among_large:
+        near = (o for o, (i, j, k) in at.items() if i - x < size and j - y < size and k - z < size)
+        found = [other for other in near if not any(gap(square, size, at[other], sheets[other].size))]
+    elif square in at.values():
+        found = [other for other in at if at[other] == square]
+    else:
+        return []
+    return [other for other in found if other != who and other not in mover.elsewhere]
 
 
 def occupants(game: Context, who: str, square: Square, *, known: bool = False) -> list[str]:
@@ -34,6 +32,14 @@ def occupants(game: Context, who: str, square: Square, *, known: bool = False) -
     if known:
         others = [other for other in others if other not in mover.unseen]
     return [] if others and mover.may_share(others) else others
+
+
+def require_together(game: Context, who: str, other: str) -> None:
+    if other in game.profile(who).elsewhere:
+        message = f"{who} and {other} are not in the same place and time."
+        raise Refused(
+            "invalid", message, rule="Creatures in different places or times cannot touch each other."
+        )
 
 
 def is_inside(game: Context, who: str) -> bool:

@@ -6,11 +6,12 @@ from .draft import Context, Draft
 from .falls import close_if_spent, close_move
 from .occupancy import is_inside, occupants
 from .search.dijkstra import Search
+from .search.overlay import Ways
 
 
 def has_way_out(game: Context, who: str, move: OpenMove, start: Square) -> bool:
     """Without a switch is tried first, since one into a mode that leaps has very many ways on."""
-    return any(any(Search(game, who, move, start, switching=switching)) for switching in (False, True))
+    return any(any(Search(game, who, move, start, Ways(switching))) for switching in (False, True))
 
 
 def check_passing(

@@ -27,14 +27,16 @@ from ..space.geometry import offset
 from ..space.step import DROP, SLIPPERY, Steps
 from .draft import Context, Draft
 from .falls import close_if_spent, come_to_rest, fall, trigger_traps
-from .jumps import LEAPING_MODES, VAULT, price_leap
-from .modes import leave_tunnel, switched, too_far
+from .jumps import JUMP, LEAPING_MODES, VAULT, holding_mode, price_leap
+from .modes import leave_tunnel, switch_working, switched, too_far
 from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
 from .profile import Profile
 from .steps import slide_end, step
 from .threats import able_to_react, pause, provoked
 from .traps import traps_touched
+
+ACROBATICS = "acrobatics"
 
 Leg = Moved | Teleported | ModeSwitched
 """The event of a leg that nothing cuts short."""
@@ -63,7 +65,9 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
                 rest = _walk(draft, leg, plan, rest, crowded, answered)
             else:
                 draft.emit(leg)
-        elif _switch(draft, leg) if isinstance(leg, ModeSwitched) else _leap(draft, leg, plan, answered):
+        elif (
+            _switch(draft, leg) if isinstance(leg, ModeSwitched) else _leap(draft, leg, plan, rest, answered)
+        ):
             rest = ()
         plan, answered = rest, False
     close_if_spent(draft, who)
@@ -147,7 +151,8 @@ def _price_leap_or_switch(game: Context, who: str, plan: Plan) -> tuple[Leg, Pla
     if not isinstance(first, str):  # In a mode that leaps, the squares up to the next word are one leap.
         squares = len(list(takewhile(lambda place: not isinstance(place, str), plan)))
         return price_leap(game, who, cast(Place, plan[squares - 1]))[0], plan[squares:]
-    if first == VAULT and len(plan) > 1 and not isinstance(plan[1], str):
+    by_muscle = first == VAULT or (keyword(first) == JUMP and JUMP not in game.profile(who).modes)
+    if by_muscle and len(plan) > 1 and not isinstance(plan[1], str):
         return price_leap(game, who, plan[1])[0], plan[2:]
     return _price_switch(game, who, first), plan[1:]
 
@@ -160,7 +165,9 @@ def _price_switch(game: Context, who: str, word: str) -> ModeSwitched:
         raise Refused("invalid", f"{who}'s mode is already '{mode}'.")
     if isinstance(after := switched(game, who, state.moves[who], mode, state.at[who]), Refused):
         raise after
-    return ModeSwitched(who, mode, game.left(after), after)
+    return ModeSwitched(
+        who, mode, game.left(after), after, switch_working(game, who, state.moves[who], after, mode)
+    )
 
 
 def _price_slide(game: Context, who: str, came_from: Square, rest: Plan) -> tuple[Slid | None, Plan]:
@@ -183,10 +190,15 @@ def _switch(draft: Draft, leg: ModeSwitched) -> bool:
     return lands and trigger_traps(draft, leg.who, None)
 
 
-def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, answered: bool) -> bool:
-    """Returns whether a hidden creature, a reaction or a trap has cut the path short."""
+def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answered: bool) -> bool:
+    """Returns whether a check, a hidden creature, a reaction or a trap has cut the path short."""
     state, who = draft.state, leg.who
     here, move, there = state.at[who], state.moves[who], leg.path[0] if isinstance(leg, Moved) else leg.to
+    if isinstance(plan[0], str) and plan[0] != VAULT:
+        plan, dc = (VAULT, *plan[1:]), draft.book.rules.obstacle_dc
+        if dc is not None and price_leap(draft, who, there)[1].obstructed:
+            draft.emit(RulingRequested(who, Ruling(who, ACROBATICS, path=plan, dc=dc)))
+            return True
     if unseen := occupants(draft, who, there):
         reveal_on_contact(draft, who, unseen)
         stop_if_stuck(draft, who)
@@ -197,9 +209,10 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, answered: bool) -> 
             pause(draft, who, plan, reactors)
             return True
     draft.emit(leg)
-    if trigger_traps(draft, who, here):
+    if (isinstance(leg, Moved) or draft.book.rules.teleport_traps) and trigger_traps(draft, who, here):
         return True
-    come_to_rest(draft, who)
+    if not (rest and state.status[who].mode in LEAPING_MODES and rest[0] == holding_mode(draft, who, there)):
+        come_to_rest(draft, who)  # Unless the path itself switches to the mode that holds it.
     return who not in state.moves
 
 

@@ -19,17 +19,21 @@ def step(
     game: Context, mover: Profile, move: OpenMove, here: Square, edge: Edge, others: Sequence[str]
 ) -> Edge | Refused:
     """A step of the bare board, as the open move and the `others` in the square entered leave it."""
-    there, price, cause = edge
+    there = edge[0]
     if move.track and not on_course(move, here, there):
         return off_course(mover.id, move, here, there)
     others = [other for other in others if other not in mover.unseen]
     if blocker := blocker_among(game, mover, others):
         return Refused("enemy_in_the_way", f"{blocker} bars {mover.id}'s way at {there}.", there)
-    if others and game.book.prices_creatures:
-        entry = Entry(mover.body(mover.id), tuple(map(mover.body, others)), price, cause)
-        if (raised := game.book.step_price(entry)) > price:
-            return there, raised, cause or CREATURE
-    return edge
+    return priced_among(game, mover, edge, others) if others and game.book.prices_creatures else edge
+
+
+def priced_among(game: Context, mover: Profile, edge: Edge, others: Sequence[str]) -> Edge:
+    """A step at the price that the book puts on the `others` in the square."""
+    there, price, cause = edge
+    entry = Entry(mover.body(mover.id), tuple(map(mover.body, others)), price, cause)
+    raised = int(game.book.step_price(entry))
+    return (there, raised, cause or CREATURE) if raised > price else edge
 
 
 def blocker_among(game: Context, mover: Profile, others: Sequence[str]) -> str | None:

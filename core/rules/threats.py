@@ -84,6 +84,13 @@ def able_to_react(game: Context, who: str, move: OpenMove | None, steps: int) ->
     ]
 
 
+def in_reach(game: Context, who: str, target: str) -> bool:
+    state, mine, size = game.state, game.profile(who), game.profile(target).size
+    return target not in mine.elsewhere and threatens(
+        state.board, mine.sheet, state.at[who], state.at[target], size, game.work
+    )
+
+
 def threatening(game: Context, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
     """Those of the foes that threaten a body."""
     board, at = game.state.board, game.state.at

@@ -1,12 +1,13 @@
 """Turns: who may act when, and how the turn passes."""
 
-from ...events import MoveResumed, PoolChanged, Refreshed, TurnEnded, TurnResumed, TurnStarted
+from ...events import MoveResumed, PoolChanged, Refreshed, TurnDeferred, TurnEnded, TurnResumed, TurnStarted
 from ..commands import Choice, Command, EndTurn
 from ..errors import Refused
 from ..state.machine import refusals
 from .draft import Context, Draft, rule
 from .falls import close_move
 from .flight import demand_upkeep, sink
+from .occupancy import is_inside
 from .passing import require_outside, stop_if_stuck
 
 
@@ -82,17 +83,15 @@ def end_turn(draft: Draft, command: EndTurn) -> None:
         else:
             close_move(draft, who, "end_turn")
     draft.emit(TurnEnded(who))
-    pass_turn(draft, state.order.index(who) + 1)
+    pass_turn(draft)
 
 
-def pass_turn(draft: Draft, index: int, round: int | None = None) -> None:
-    """Start the turn of the creature at this place in the order; past its end, a new round."""
+def pass_turn(draft: Draft) -> None:
+    """Start the turn of the first creature that is still owed one; if none is, a new round."""
     state = draft.state
-    if index >= len(state.order):
-        index, round = 0, state.round + 1
-        for pool, price in draft.book.rules.round_costs.items():
-            _charge_round(draft, pool, price)
-    who = state.order[index]
+    who, round = (state.owed[0], None) if state.owed else (state.order[0], state.round + 1)
+    for pool, price in draft.book.rules.round_costs.items() if round else ():
+        _charge_round(draft, pool, price)
     if not draft.book.rules.any_time:
         draft.emit(TurnStarted(who, round or state.round, draft.profile(who).turn_pools.copy()))
     else:
@@ -108,14 +107,26 @@ def pass_turn(draft: Draft, index: int, round: int | None = None) -> None:
     demand_upkeep(draft, who)
 
 
+def follow_new_order(draft: Draft) -> None:
+    """Unless its creature has acted, the turn goes to whoever now comes first."""
+    state, who, rules = draft.state, draft.state.turn, draft.book.rules
+    if (
+        state.owed[:1] in ((who,), ())
+        or state.status[who].taken
+        or state.waiting
+        or is_inside(draft, state.actor)
+    ):
+        return
+    if who != state.actor:
+        resume(draft, who)
+    filled = () if rules.any_time else draft.profile(who).turn_pools
+    draft.emit(TurnDeferred(who, {pool: state.pools_before_turn[pool] for pool in filled}))
+    pass_turn(draft)
+
+
 def _charge_round(draft: Draft, pool: str, price: int) -> None:
     """A battle cannot wait for a pool to come back, so one that is short is filled again."""
     for who in draft.state.order:
         if (left := draft.state.status[who].pools[pool]) < price:
-            profile = draft.profile(who)
-            draft.emit(
-                PoolChanged(
-                    who, pool, draft.book.pools(profile.sheet, profile.stats)[pool] - left, "restored"
-                )
-            )
+            draft.emit(PoolChanged(who, pool, draft.profile(who).full_pools[pool] - left, "restored"))
         draft.emit(PoolChanged(who, pool, -price, "round"))

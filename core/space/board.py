@@ -69,10 +69,8 @@ class Board:
         if len(self.doors) < len(map.doors):
             raise BadInput("map.doors: Two doors have the same id.")
         self.walls = Walls(map) if map.walls or map.doors else None
-        self._mapped = tuple(map.legend.values())
-        self._ledges = [
-            tile for key, tile in LEGEND.items() if tile.floor and any(key in row for row in map.rows)
-        ]
+        usual = (tile for key, tile in LEGEND.items() if any(key in row for row in map.rows))
+        self._mapped = (*map.legend.values(), *usual)
         self.unedited = self
         self._variants: Cache[Edits, Board] = Cache()
         self._apply(Edits())
@@ -101,8 +99,9 @@ class Board:
         """Away from these columns, the board is the same as `unedited`."""
         tiles = [*self._mapped, *{id(tile): tile for tile in self.painted.values()}.values()]
         self.slippery = any(tile.slippery or tile.strong for tile in tiles)
+        self.wet = any(tile.water for tile in tiles)
         self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
-        self.highest = max((0, *(z for tile in (*tiles, *self._ledges) for z in (tile.floor, *tile.tunnels))))
+        self.highest = max((0, *(z for tile in tiles for z in (tile.floor, *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
         """Without tunnels, whatever is open is open all the way up."""
         self.derived = Derived(self)

@@ -1,12 +1,14 @@
 """Distance and lines between squares, in whole numbers."""
 
 from collections.abc import Iterator
-from itertools import count, product
+from functools import lru_cache
+from itertools import count, islice, product
 from typing import Literal
 
 from msgspec import Struct
 
-from ...events import Number, Square
+from ...events import Column, Number, Square
+from ..sums import tidy
 
 Diagonal = Literal["alternating", "alternating_long", "one", "one_and_half", "exact", "two", "none"]
 
@@ -77,12 +79,6 @@ class Metric(Struct, frozen=True, gc=False):
         return (longest - middle) * self.straight + middle * self.diagonal
 
 
-def tidy(number: Number) -> Number:
-    """For showing: without float noise, and without a needless `.0`."""
-    number = round(number, 6)
-    return int(number) if number == int(number) else number
-
-
 def offset(start: Square, end: Square) -> Square:
     return end[0] - start[0], end[1] - start[1], end[2] - start[2]
 
@@ -134,3 +130,22 @@ def number(square: Square) -> int:
 
 def square_of(number: int) -> Square:
     return number & 4095, number >> 12 & 4095, number >> 24
+
+
+def towards(a: Square, a_size: int, b: Square, b_size: int) -> Square:
+    """The direction from one body to another, in half squares. It is level if their heights overlap."""
+    dx, dy, dz = offset(centre(a, a_size), centre(b, b_size))
+    return dx, dy, 2 * gap(a, a_size, b, b_size)[2] * (1 if dz > 0 else -1)
+
+
+@lru_cache(maxsize=4096)
+def columns_along(dx: int, dy: int) -> tuple[tuple[int, int], ...]:
+    """The offsets of the columns on a level line, from its start to its end."""
+    return ((0, 0), *((x, y) for x, y, _ in islice(ray((0, 0, 0), (dx, dy, 0)), max(abs(dx), abs(dy)))))
+
+
+def ramp(at: Column, to: Column, first: int, last: int, column: Column) -> int:
+    """A column's height on a slope across a rectangle. It runs along the longer side."""
+    axis = abs(to[1] - at[1]) > abs(to[0] - at[0])
+    length, n = abs(to[axis] - at[axis]), abs(column[axis] - at[axis])
+    return first + (2 * n * (last - first) + length) // (2 * length) if length else last

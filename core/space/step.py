@@ -40,6 +40,8 @@ class Gait(Struct, frozen=True, cache_hash=True):
     """It has the mode, but no speed for it."""
     swimmer: bool
     knees: float
+    deepest: float
+    """The deepest water that it may enter."""
     factor: int
     """What its posture multiplies each price by."""
 
@@ -57,6 +59,10 @@ _NOT_BESIDE = Barred("not_adjacent", "it is not a neighbouring square")
 _NO_DIAGONALS = Barred("not_adjacent", "this game has no diagonal steps")
 _SOLID = Barred("blocked", "it is solid, or too tight")
 _CORNER = Barred("blocked", "a wall, a closed door or a corner is in the way")
+_TOO_DEEP = Barred("no_footing", "the water is too deep for a creature that cannot swim as it is")
+_OTHER_HEIGHT = Barred(
+    "not_adjacent", "it is more than a square up or down, and a square with no altitude is on the floor"
+)
 _NO_FOOTING = Barred("no_footing", "nothing there holds a creature in this mode")
 
 
@@ -65,8 +71,10 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
     dx, dy, dz = offset(here, there)
     if max(abs(dx), abs(dy), abs(dz)) != 1:
         if there[:2] != here[:2] and max(abs(dx), abs(dy)) == 1:
-            return _SOLID if not board.fits((there[0], there[1], here[2]), size) else _NO_FOOTING
-        return _NOT_BESIDE
+            if not board.fits((there[0], there[1], here[2]), size):
+                return _SOLID
+            return _OTHER_HEIGHT if gait.mode == "fly" else _NO_FOOTING
+        return _OTHER_HEIGHT if dz and not (dx or dy) else _NOT_BESIDE
     if gait.mode == "dig":
         return _dig(board, gait, here, there)
     if not board.fits(there, size):
@@ -87,8 +95,10 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
     return _priced(board, gait, here, there, price)
 
 
-def _priced(board: Board, gait: Gait, here: Square, there: Square, price: int) -> Edge:
+def _priced(board: Board, gait: Gait, here: Square, there: Square, price: int) -> Edge | Barred:
     rules, tiles, way = gait.step_rules, _entered(board, gait.size, here, there), offset(here, there)
+    if gait.mode != "fly" and any(tile.water > gait.deepest and there[2] <= tile.floor for tile in tiles):
+        return _TOO_DEEP
     if cause := _hindrance(board, gait, tiles, there, way):
         return there, price * gait.factor * rules.difficulty, cause
     slips = rules.slides and any(_slippery(tile, gait.mode, there, way) for tile in tiles)

@@ -66,16 +66,19 @@ def _relocate(state: State, who: str, to: Square) -> None:
         state.window = replace(state.window, path=())
 
 
+def _without(who: str, ids: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(other for other in ids if other != who)
+
+
 def _stop_awaiting(state: State, who: str) -> None:
     if window := state.window:
-        state.window = replace(window, awaiting=tuple(other for other in window.awaiting if other != who))
+        state.window = replace(window, awaiting=_without(who, window.awaiting))
 
 
 @_effect
 def _only_told(
     state: State,
-    event: turns.TurnEnded
-    | moves.Routed
+    event: moves.Routed
     | moves.Searched
     | moves.Collided
     | moves.UpkeepDue
@@ -83,6 +86,7 @@ def _only_told(
     | moves.UpkeepWaived
     | reactions.ReactionsResumed
     | journeys.ParadoxCaused
+    | journeys.JourneyCutShort
     | journeys.Checked
     | changes.Noted,
 ) -> None:
@@ -95,11 +99,28 @@ def _only_told(
 @_effect
 def _turn_started(state: State, event: turns.TurnStarted) -> None:
     state.turn = state.actor = event.who
+    if event.round != state.round:
+        state.owed = state.order
     state.round, state.turn_origin = event.round, state.origin
+    state.pools_before_turn = state.status[event.who].pools
     if state.take_backs:
         state.take_backs = {}
     if event.pools is not None:
         _refreshed(state, event)  # type: ignore[arg-type]
+
+
+@_effect
+def _turn_ended(state: State, event: turns.TurnEnded) -> None:
+    owed = state.owed
+    state.owed = owed[1:] if owed and owed[0] == event.who else _without(event.who, owed)
+
+
+@_effect
+def _turn_deferred(state: State, event: turns.TurnDeferred) -> None:
+    old = state.status[event.who]
+    _set_status(
+        state, event.who, pools=old.pools | event.pools, taken=old.before if event.pools else old.taken
+    )
 
 
 @_effect
@@ -123,6 +144,9 @@ def _action_taken(state: State, event: turns.ActionTaken | turns.ActionInterpose
     for pool, price in event.paid.items():
         pools[pool] -= price
     state.status = {**state.status, event.who: replace(old, pools=pools, taken=(*old.taken, event.action))}
+    for who in state.order if old.pace_effects else ():
+        if state.status[who].leader == old.leader:
+            _set_status(state, who, pace_effects={})
 
 
 @_effect
@@ -174,6 +198,11 @@ def _moved(state: State, event: moves.Moved) -> None:
     for price in event.prices:
         spent += price
         paces += 1
+    if state.board.wet:  # Swimming is no run-up.
+        knees = state.creatures[who].knees
+        paces = next(
+            (n for n, at in enumerate(reversed(event.path)) if state.board.tile(*at[:2]).water > knees), paces
+        )
     state.at[who] = event.path[-1]
     state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
 
@@ -236,6 +265,11 @@ def _landed(state: State, event: moves.Landed) -> None:
 
 
 @_effect
+def _mode_taken(state: State, event: moves.ModeTaken) -> None:
+    _set_status(state, event.who, mode=event.mode)
+
+
+@_effect
 def _fell(state: State, event: moves.Fell) -> None:
     _relocate(state, event.who, event.to)
     _set_status(state, event.who, mode="walk")
@@ -295,17 +329,17 @@ def _passage_opened(state: State, event: reactions.PassageOpened) -> None:
 @_effect
 def _travelled(state: State, event: journeys.Travelled) -> None:
     for who in event.party:
-        _set_status(state, who, activity=event.activity)
+        _set_status(state, who, activity=event.activity, pace_effects=event.effects.copy(), leader=event.who)
 
 
 @_effect
 def _rested(state: State, event: journeys.Rested) -> None:
-    _set_status(state, event.who, activity=None, conditions=())
+    _set_status(state, event.who, activity=None, conditions=(), pace_effects={})
 
 
 @_effect
 def _embarked(state: State, event: journeys.Embarked) -> None:
-    _set_status(state, event.who, voyage=event.voyage)
+    _set_status(state, event.who, voyage=event.voyage, embarked_at=state.at[event.who])
 
 
 @_effect
@@ -318,6 +352,7 @@ def _waited(state: State, event: journeys.Waited) -> None:
 def _arrived(state: State, event: journeys.Arrived) -> None:
     named = {field: name for field, name in asdict(event).items() if name and field != "who"}
     _set_status(state, event.who, voyage=None, whereabouts=state.status[event.who].whereabouts | named)
+    state.creatures = Roster(state.creatures)
 
 
 @_effect
@@ -343,7 +378,7 @@ def _creature_added(state: State, event: changes.CreatureAdded) -> None:
     _set_sheet(state, event.sheet)
     state.at[event.who] = event.at
     state.status = {**state.status, event.who: Status(event.mode, event.pools.copy())}
-    state.order = (*state.order, event.who)
+    state.order, state.owed = (*state.order, event.who), (*state.owed, event.who)
 
 
 @_effect
@@ -352,7 +387,7 @@ def _creature_removed(state: State, event: changes.CreatureRemoved) -> None:
     del state.at[who]
     state.status = {id: status for id, status in state.status.items() if id != who}
     state.creatures = Roster({id: sheet for id, sheet in state.creatures.items() if id != who})
-    state.order = tuple(id for id in state.order if id != who)
+    state.order, state.owed = _without(who, state.order), _without(who, state.owed)
     state.rulings = tuple(ruling for ruling in state.rulings if who not in (ruling.who, ruling.target))
     _stop_awaiting(state, who)
 
@@ -369,7 +404,7 @@ def _hidden_or_revealed(state: State, event: changes.Hidden | changes.Revealed) 
 
 @_effect
 def _reordered(state: State, event: changes.Reordered) -> None:
-    state.order = event.order
+    state.order, state.owed = event.order, tuple(filter(set(state.owed).__contains__, event.order))
 
 
 @_effect

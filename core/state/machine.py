@@ -23,6 +23,7 @@ TRANSITIONS: list[tuple[type[Event], str, str]] = [
     # A turn ends only when its last action is complete.
     (turns.TurnEnded, "ready", SAME),
     (turns.TurnStarted, "ready", SAME),
+    (turns.TurnDeferred, "upkeep ready", "ready"),
     # A flier holds its altitude or sinks, before anything else.
     (moves.UpkeepDue, "ready", "upkeep"),
     (moves.UpkeepPaid, "upkeep", "ready"),

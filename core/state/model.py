@@ -15,6 +15,7 @@ from ...events import (
     OpenMove,
     Plan,
     Ruling,
+    Scalar,
     Sheet,
     Square,
     Trap,
@@ -47,6 +48,10 @@ class Status(Struct, frozen=True, gc=False):
     conditions: tuple[str, ...] = ()
     activity: str | None = None
     """How it last travelled, unless it has rested since."""
+    pace_effects: dict[str, Scalar] = {}
+    """Those of its last journey, until it rests or anyone under the same `leader` takes an action."""
+    leader: str | None = None
+    embarked_at: Square | None = None
     whereabouts: dict[str, str] = {}
     """Where its journeys have taken it, under the names of the fields of `Arrived`."""
     voyage: Voyage | None = None
@@ -62,7 +67,7 @@ class Window(Struct, frozen=True, gc=False):
 
 
 class Roster(dict[str, Sheet]):
-    """The sheets, by id. A change makes a new roster, so what is derived from one can be kept with it."""
+    """The sheets, by id. Any change or arrival makes a new roster, so what is derived can be kept with it."""
 
     __slots__ = ("bodies", "profiles", "views")
 
@@ -98,11 +103,15 @@ class State(Struct, gc=False):
     moves: dict[str, OpenMove] = {}
     status: dict[str, Status] = {}
     order: tuple[str, ...] = ()
+    owed: tuple[str, ...] = ()
+    """Those who have yet to finish a turn this round, in order."""
     round: int = 1
     turn: str = ""
     actor: str = ""
     """The creature that last acted, which `phase` describes."""
     phase: Phase = "ready"
+    pools_before_turn: dict[str, int] = {}
+    """What the creature whose turn it is had, before the turn filled them."""
     window: Window | None = None
     rulings: tuple[Ruling, ...] = ()
     challenge: Challenge | None = None

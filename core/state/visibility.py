@@ -11,7 +11,20 @@ from typing import Any, NamedTuple
 from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import fields, replace
 
-from ...events import UNSEEN, Event, OpenMove, Sheet, Tile, Trap, changes, journeys, moves, reactions, turns
+from ...events import (
+    UNSEEN,
+    Event,
+    OpenMove,
+    Sheet,
+    Term,
+    Tile,
+    Trap,
+    changes,
+    journeys,
+    moves,
+    reactions,
+    turns,
+)
 from .evolve import evolve
 from .model import Roster, State
 
@@ -66,7 +79,9 @@ def _travelled(event: journeys.Travelled, sight: Sight) -> journeys.Travelled | 
     party = tuple(who for who in event.party if who in sight.seen)
     if party == event.party:
         return _if_seen(event, sight)  # type: ignore[no-any-return]
-    return replace(event, who=party[0], party=party, effects={}) if party else None  # Effects add up members.
+    return (
+        replace(event, who=party[0], party=party, effects={}, working=()) if party else None
+    )  # These tell of every member.
 
 
 def _new_sheet(event: changes.CreatureAdded | changes.CreatureChanged, sight: Sight) -> Event | None:
@@ -108,17 +123,18 @@ VISIBLE: dict[type[Struct], Row] = {
     turns.TurnStarted: Row("who round pools", _turn_started),
     turns.TurnEnded: Row("who"),
     turns.TurnResumed: Row("who", _resumed),
+    turns.TurnDeferred: Row("who pools"),
     turns.Refreshed: Row("who pools"),
     turns.ActionTaken: _ACTION,
     turns.ActionInterposed: _ACTION,
-    turns.MoveOpened: Row("who mode move"),
+    turns.MoveOpened: Row("who mode move working"),
     turns.MoveAdjusted: Row("who move by cause"),
     turns.MoveResumed: Row("who", _resumed),
     turns.MoveClosed: _CLOSING,
     turns.MoveLapsed: _CLOSING,
-    turns.PoolChanged: Row("who pool by cause"),
+    turns.PoolChanged: Row("who pool by cause reason"),
     turns.Rolled: Row("who dice faces total cause supplied"),
-    turns.Damaged: Row("who amount kind cause unresisted"),
+    turns.Damaged: Row("who amount kind cause unresisted working"),
     moves.Moved: _PATH,
     moves.Jumped: _PATH,
     moves.Slid: _PATH,
@@ -128,7 +144,8 @@ VISIBLE: dict[type[Struct], Row] = {
     moves.Routed: Row("who path"),
     moves.Overlapped: Row("", _never),  # The one overlapped may be hidden.
     moves.Retreated: Row("who to mode"),
-    moves.ModeSwitched: Row("who mode left move"),
+    moves.ModeSwitched: Row("who mode left move working"),
+    moves.ModeTaken: Row("who mode"),
     moves.UpkeepDue: Row("who"),
     moves.UpkeepPaid: Row("who cost"),
     moves.UpkeepWaived: Row("who"),
@@ -147,15 +164,16 @@ VISIBLE: dict[type[Struct], Row] = {
     reactions.Ruled: Row("who about success"),
     reactions.PassageOpened: Row("who target", _unnamed_target),
     journeys.Travelled: Row(
-        "who party scale distance unit seconds means pace activity to effects", _travelled
+        "who party scale distance unit seconds means pace activity to effects working", _travelled
     ),
+    journeys.JourneyCutShort: Row("who periods pool"),
     journeys.Rested: Row("who"),
     journeys.Embarked: Row("who voyage"),
     journeys.Waited: Row("who seconds"),
-    journeys.Arrived: Row("who place era"),
+    journeys.Arrived: Row("who place era dimension"),
     journeys.ParadoxCaused: Row("who"),
     journeys.Afflicted: Row("who condition"),
-    journeys.Checked: Row("who skill dc total success"),
+    journeys.Checked: Row("who skill dc total success working"),
     journeys.ChallengeSet: Row("challenge", _always),
     journeys.ChallengeEnded: Row("name success", _always),
     changes.CreatureAdded: Row("who sheet at mode pools", _new_sheet),
@@ -181,6 +199,7 @@ VISIBLE: dict[type[Struct], Row] = {
     OpenMove: Row(
         "action grant limit spent multiple flat tolls safe_until target track area paces heading", _open_move
     ),
+    Term: Row("value label op", _always),
     Sheet: Row("id side speeds stats size reach knees controller hidden can_move can_react", _always),
     Tile: Row(
         "wall floor difficult stairs unstable slippery trap water eddies current "
@@ -262,6 +281,7 @@ def view(state: State, seat: str) -> State:
         moves={who: _open_move(move, sight) for who, move in state.moves.items() if who in seen},
         status={who: state.status[who] for who in seen},
         order=tuple(who for who in state.order if who in seen),
+        owed=tuple(who for who in state.owed if who in seen),
         round=state.round,
         turn=state.turn if state.turn in seen else UNSEEN,
         actor=state.actor if acting else UNSEEN,

@@ -86,7 +86,7 @@ def test_a_switch_within_a_path():
     game = moving(creature("ada", 0, 0, fly=12))
     assert told(game, Move("ada", [(1, 0), "fly", (1, 0, 1), (1, 0, 2), (1, 0, 3)])) == [
         "Ada walks 1 square: 1 m. Now at (1, 0), with 5 m left.",
-        "Ada switches to fly: 12 − 1 spent − 1 to switch = 10 m left.",
+        "Ada switches to fly: 12 m to fly − 1 spent − 1 to switch = 10 m left.",
         "Ada flies 3 m up: 6 m, gaining altitude is difficult. Now at (1, 0, 3), with 4 m left.",
     ]
 
@@ -97,7 +97,7 @@ def test_a_push_into_a_wall():
         "Ada is pushed 1 square to (2, 0).",
         "Ada meets an obstacle at (3, 0), with 2 m still to go.",
         "Ada rolls 1d10 (collision): 4 (the host's own dice).",
-        "Ada takes 6 vital damage from the collision.",
+        "Ada takes 6 vital damage from the collision: 4 rolled + 2 for the distance left = 6.",
     ]
 
 

@@ -66,7 +66,7 @@ def test_a_terminal_without_unicode(spawn, nasty):
     demo, run = (spawn(*call, env={"PYTHONIOENCODING": "ascii"}) for call in (["demo"], ["run", nasty]))
     out, _ = demo.communicate()
     assert demo.returncode == 0 and rb"\u2" not in out and rb"\x" not in out
-    assert b"12 - 3 spent" in out and b"######" in out
+    assert b"to fly - 3 spent" in out and b"######" in out
     assert rb"\u9f8d\u738b" in run.communicate()[0] and run.returncode == 0
 
 

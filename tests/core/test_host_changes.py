@@ -79,7 +79,7 @@ def test_a_creature_that_is_removed_springs_nothing_on_its_way_out():
         Remove("imp"),
         Put("orc", (9, 9)),
         Change("orc", side="party", speeds={"swim": 3}, stats={"body": 2}),
-        Reorder(("imp", "ada", "orc")),
+        Reorder(("ada", "imp", "orc")),
         Paint((5, 5), "#", to=(6, 7)),
         core.SetTrap(Trap((5, 5))),
         core.Damage("ada", 2),
@@ -105,11 +105,8 @@ def test_an_added_creature_joins_the_end_of_the_order():
     assert game.state.order == ("ada", "orc", "pal")
 
 
-def test_a_new_order_names_everyone_once_and_play_goes_on_from_the_active_creature():
-    game = start(ADA, ORC, IMP)
-    refused(game, Reorder(("ada", "orc")), "invalid")
-    play(game, Reorder(("orc", "ada", "imp")), EndTurn("ada"))
-    assert game.state.turn == "imp"
+def test_a_new_order_names_everyone_once():
+    refused(start(ADA, ORC, IMP), Reorder(("ada", "orc")), "invalid")
 
 
 def test_a_change_of_speed_changes_what_is_left_of_an_open_move():

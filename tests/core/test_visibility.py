@@ -42,6 +42,7 @@ def structs_in(shape):
         visible = [field.type for field in shape.fields if field.name not in SECRET_FIELDS.get(shape.cls, ())]
     else:
         visible = [*getattr(shape, "types", ()), *getattr(shape, "item_types", ())]
+        visible += [shape.item_type] if hasattr(shape, "item_type") else []
     for part in visible:
         yield from structs_in(part)
 

@@ -14,22 +14,24 @@ from footfall.events.creatures import OpenMove, Sheet
 from footfall.events.journeys import Challenge, Voyage
 from footfall.events.reactions import Ruling
 from footfall.events.terrain import LEGEND, Door, Map, Tile, Trap
+from footfall.events.values import Term
 
 EVENTS = {
     "turn_started": "who, round, pools=None",
     "turn_ended": "who",
     "turn_resumed": "who",
+    "turn_deferred": "who, pools",
     "refreshed": "who, pools",
     "action_taken": "who, action, paid={}, label=None, target=None",
     "action_interposed": "who, action, paid={}, label=None, target=None",
-    "move_opened": "who, mode, move",
+    "move_opened": "who, mode, move, working=()",
     "move_adjusted": "who, move, by, cause",
     "move_resumed": "who",
     "move_closed": "who, cause, covered=0, abandoned=0, carry=0",
     "move_lapsed": "who, cause, covered=0, abandoned=0, carry=0",
-    "pool_changed": "who, pool, by, cause",
+    "pool_changed": "who, pool, by, cause, reason=''",
     "rolled": "who, dice, faces, total, cause, supplied=0",
-    "damaged": "who, amount, kind, cause, unresisted=False",
+    "damaged": "who, amount, kind, cause, unresisted=False, working=()",
     "moved": "who, path, prices, cost, causes=()",
     "jumped": "who, path, prices, cost, causes=()",
     "slid": "who, path, prices, cost, causes=()",
@@ -39,7 +41,8 @@ EVENTS = {
     "routed": "who, path",
     "overlapped": "who, refuge, mode",
     "retreated": "who, to, mode",
-    "mode_switched": "who, mode, left, move",
+    "mode_switched": "who, mode, left, move, working=()",
+    "mode_taken": "who, mode",
     "upkeep_due": "who",
     "upkeep_paid": "who, cost",
     "upkeep_waived": "who",
@@ -59,15 +62,16 @@ EVENTS = {
     "passage_opened": "who, target",
     "travelled": (
         "who, party, scale, distance, unit, seconds=None, means=None, pace=None, activity=None, to=None,"
-        " effects={}"
+        " effects={}, working=()"
     ),
+    "journey_cut_short": "who, periods, pool",
     "rested": "who",
     "embarked": "who, voyage",
     "waited": "who, seconds=None",
-    "arrived": "who, place=None, era=None",
+    "arrived": "who, place=None, era=None, dimension=None",
     "paradox": "who",
     "afflicted": "who, condition",
-    "checked": "who, skill, dc, total, success",
+    "checked": "who, skill, dc, total, success, working=()",
     "challenge_set": "challenge",
     "challenge_ended": "name, success",
     "creature_added": "who, sheet, at, mode, pools",
@@ -88,6 +92,7 @@ EVENTS = {
 }
 
 VALUES = {
+    Term: "value, label='', op='+'",
     Edition: "format, revision",
     Kept: "edition=None, take_backs=None",
     Sheet: (

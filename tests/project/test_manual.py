@@ -107,7 +107,7 @@ def test_every_hook_is_listed_with_its_signature():
 
     (code,) = (code for _, code in BLOCK.findall(text("docs/house-rules.md")) if "class EveryHook" in code)
     exec(code, example := {})
-    helpers = "amended", "named", "read_stats", "has_ability", "plain_travel"
+    helpers = "amended", "named", "read_stats", "has_ability", "has_no", "plain_travel"
     hooks = {key: signature for key, signature in signatures(Rulebook).items() if key not in helpers}
     assert signatures(example["EveryHook"]) == hooks
 

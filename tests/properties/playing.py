@@ -289,6 +289,7 @@ def off_the_grid(rng, book, who, other):
         core.Check(who, "athletics", 10),
         core.Challenge("chase", 2, 2, 10),
         core.Paradox(who),
+        core.Repair(who),
         core.Adjust(who, rng.choice([*rules_of(book).turn, "reactions"]), rng.randint(-2, 2)),
     ]
 

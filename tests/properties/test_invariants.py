@@ -51,7 +51,12 @@ def test_nobody_is_in_a_solid_or_held_up_by_nothing(book, rng):
                 assert creature.mode == "dig"
             elif z > max(tile.floor for tile in tiles) and not any(is_solid(tile, z - 1) for tile in tiles):
                 flies = creature.mode == "fly" and creature.speeds.get("fly")
-                assert flies or (creature.mode in ("climb", "dig") and might_have_a_hold(board, creature))
+                leaps = creature.mode in ("jump", "teleport") and creature.action
+                assert (
+                    flies
+                    or leaps
+                    or (creature.mode in ("climb", "dig") and might_have_a_hold(board, creature))
+                )
 
 
 @in_every_book

@@ -215,11 +215,11 @@ def test_a_jump_skips_what_lies_between_but_not_a_wall():
     assert game.state.left == 6
 
 
-@pytest.mark.parametrize(("success", "at", "phase"), [(True, 3, "moving"), (False, 0, "ready")])
-@pytest.mark.parametrize(("row", "told"), [(".1..", False), ("....", True)])
+@pytest.mark.parametrize(("success", "at", "phase"), [(True, 4, "moving"), (False, 0, "ready")])
+@pytest.mark.parametrize(("row", "told"), [(".1...", False), (".....", True)])
 def test_an_obstacle_asks_for_a_dc_10_acrobatics_roll(row, told, success, at, phase):
     game = moving(strength=18, map=grid(row))
-    game.seat("ann").submit(Jump("a", (3, 0), obstacle=told))
+    game.seat("ann").submit(Jump("a", (4, 0), obstacle=told))
     assert [(ruling.about, ruling.dc) for ruling in game.state.rulings] == [("acrobatics", 10)]
     game.submit(Resolve("a", success))
     assert (where(game, "a")[0], game.state.phase) == (at, phase)

@@ -8,8 +8,8 @@ from footfall.core import Act, EndTurn, Move, Stop
 
 SEARCHING = {"stealth": -25, "ambush": -5}
 STATIONARY = ["stand_quietly", "crouch", "covering_stance"]
-STARTING = ["crawl", "walk", "slow_search", "running_stance", "other_stance"]
-ACTION = ["jog", "run", "search", "fast_search"]
+STARTING = ["crawl", "walk", "slow_search", "other_stance"]
+ACTION = ["jog", "run", "search", "fast_search", "running_stance"]
 
 
 def game_of(map=None, at=(0, 0), options=None, **stats):
@@ -55,9 +55,11 @@ def test_modifiers_last_until_the_creatures_next_turn():
     ("bonus", "feet"),
     [(1, (15, 35, 55)), (2, (20, 40, 60)), (3, (20, 45, 65)), (10, (40, 80, 100)), (-4, (15, 30, 50))],
 )
-def test_the_speed_bonus_adds_to_walk_jog_and_run_alone(bonus, feet):
+def test_the_speed_bonus_adds_to_walking_jogging_and_running_alone(bonus, feet):
     game = under_way(speed_bonus=bonus)
-    for action, left in zip(("walk", "jog", "run", "crawl", "running_stance"), (*feet, 5, 30), strict=True):
+    for action, left in zip(
+        ("walk", "jog", "run", "crawl", "running_stance"), (*feet, 5, feet[1]), strict=True
+    ):
         trial = game.fork()
         trial.submit(Act("a", action))
         assert trial.state.left == game.rates("a")[action] == left

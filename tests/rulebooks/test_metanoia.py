@@ -397,7 +397,7 @@ def test_time_travel_needs_training():
     ],
 )
 def test_a_paradox_deals_void_damage_and_a_survivor_returns(reading, die, damage, era):
-    game = game_of(hit_points=500, options={"paradox": reading})
+    game = game_of(hit_points=500, time_charge=60, options={"paradox": reading})
     play(game, Travel(("a",), "time", to=1999), Wait())
     refused(game, Paradox("a", by="ann"), "forbidden")
     hurt = the("damaged", play(game, Paradox("a", rolls=(die,))))

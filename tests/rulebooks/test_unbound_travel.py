@@ -1,5 +1,5 @@
 import pytest
-from games import creature, foe, moving, refused, start, the
+from games import creature, foe, moving, play, refused, start, the
 from travellers import covered, trip
 
 from footfall.core import Change, Travel, Undo
@@ -52,9 +52,11 @@ def test_nobody_sets_out_in_the_middle_of_a_move():
     refused(moving(creature("a", 0, 0), creature("b", 1, 0)), Travel(("b",), "hour"), "action_unfinished")
 
 
-def test_a_member_who_cannot_move_stops_the_party():
+def test_a_member_who_cannot_move_is_carried_unless_nobody_can():
     game = party()
     game.submit(Change("b", can_move=False))
+    assert the("travelled", play(game, Travel(("a", "b"), "hour"))).party == ("a", "b")
+    game.submit(Change("a", can_move=False))
     refused(game, Travel(("a", "b"), "hour"), "action_unavailable")
 
 

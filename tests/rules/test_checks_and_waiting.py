@@ -2,6 +2,7 @@
 
 import pytest
 from games import creature, every, foe, grid, moving, play, refused, start, the
+from msgspec.structs import replace
 
 from footfall.core import Act, Adjust, Challenge, Check, EndTurn, Move, Paradox, Rest, Travel, Wait
 from footfall.events import journeys, limits
@@ -19,7 +20,7 @@ def test_a_book_without_a_die_has_no_checks(command):
 @pytest.mark.parametrize(("modifier", "total"), [(None, 10), (0, 8), (5, 13)])
 def test_the_hosts_modifier_takes_the_place_of_the_skills(modifier, total):
     events = play(start(ADA, rules="acidquest"), Check("ada", "stealth", 10, modifier, rolls=[8]))
-    assert the("checked", events) == Checked("ada", "stealth", 10, total, total >= 10)
+    assert replace(the("checked", events), working=()) == Checked("ada", "stealth", 10, total, total >= 10)
 
 
 def test_a_new_challenge_loses_the_open_one():
@@ -47,7 +48,7 @@ def test_periods_times_members_is_limited():
 
 @pytest.mark.parametrize(("hit_points", "survives", "era"), [(1, True, "present"), (9999, False, "1999")])
 def test_the_host_may_say_who_survives_a_paradox(hit_points, survives, era):
-    game = start(creature("ada", 0, 0, stats={"hit_points": hit_points}), rules="metanoia")
+    game = start(creature("ada", 0, 0, stats={"hit_points": hit_points, "time_charge": 1}), rules="metanoia")
     play(game, Travel(("ada",), "time", to=1999), Wait(), Paradox("ada", survives))
     assert game.state.creatures["ada"].era == era
 

@@ -27,6 +27,7 @@ from footfall.events.changes import Noted
 from footfall.events.moves import Collided, Displaced, Fell, Moved, UpkeepWaived
 from footfall.events.reactions import Ruled, Ruling, RulingRequested
 from footfall.events.turns import ActionTaken, Damaged, MoveClosed, PoolChanged, Rolled
+from footfall.events.values import Term
 
 ADA, PAL, ORC = creature("ada", 0, 0), creature("pal", 1, 0), foe("orc", 1, 0, controller="bob")
 
@@ -106,7 +107,9 @@ def test_a_collision_records_the_force_the_obstacle_and_the_roll():
         Displaced("pal", "push", ((2, 0, 0),)),
         Collided("pal", (3, 0, 0), 3),
         Rolled("pal", "1d10", (7,), 7, "collision", 1),
-        Damaged("pal", 10, "vital", "collision"),
+        Damaged(
+            "pal", 10, "vital", "collision", False, (Term(7, "rolled"), Term(3, "for the distance left"))
+        ),
     ]
 
 

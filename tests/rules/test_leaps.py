@@ -6,6 +6,7 @@ from games import creature, foe, grid, kinds, play, refusal, refused, start, the
 from footfall.core import Act, Door, Jump, Map, Move, Posture, React, Resolve, Stop, Teleport
 from footfall.events.journeys import Checked
 from footfall.events.turns import MoveClosed, Rolled
+from footfall.events.values import Term
 
 
 def leaping(mode, *others, at=(0, 0), speed=5, size=1, **more):
@@ -28,7 +29,6 @@ def athlete(*others, at=(0, 0), height=0, **more):
     [
         ("jump", (0, 0), "invalid", (0, 0, 0)),
         ("jump", (1, 0), "occupied", (1, 0, 0)),
-        ("jump", (2, 0, 1), "no_footing", (2, 0, 1)),
         ("jump", (3, 0), "blocked", (3, 0, 0)),
         ("jump", (4, 0), "blocked", (3, 0, 0)),
         ("teleport", (4, 0), "out_of_sight", (4, 0, 0)),
@@ -140,9 +140,9 @@ def test_a_jump_by_muscle_off_a_ledge_ends_in_a_fall():
 
 def test_the_reach_of_the_arms_counts_only_toward_the_ledge_that_a_jump_ends_on():
     assert kinds(play(athlete(height=2, map=grid(".3.")), Jump("ada", (1, 0)))) == ["jumped"]
-    for to in (2, 0), (0, 0, 3):
+    for to, most in ((2, 0), 0.5), ((0, 0, 3), 2):
         high = refused(athlete(height=2, map=grid(".3.")), Jump("ada", to), "too_far")
-        assert (high.needed, high.left) == (3, 2)
+        assert (high.needed, high.left) == (3, most)
 
 
 def test_a_jump_is_measured_in_metres_whatever_the_size_of_a_square():
@@ -155,10 +155,10 @@ def test_a_jump_is_measured_in_metres_whatever_the_size_of_a_square():
 
 
 def test_a_jump_over_a_creature_rolls_acrobatics_and_failure_closes_the_move():
-    events = play(athlete(creature("pal", 1, 0)), Jump("ada", (2, 0), rolls=[9]))
+    events = play(athlete(creature("pal", 1, 0)), Jump("ada", (4, 0), rolls=[9]))
     assert events[:2] == [
         Rolled("ada", "1d20", (9,), 9, "acrobatics", 1),
-        Checked("ada", "acrobatics", 10, 9, False),
+        Checked("ada", "acrobatics", 10, 9, False, (Term(9, "rolled"),)),
     ]
     assert the("move_closed", events) == MoveClosed("ada", "acrobatics", 0, 20)
 

@@ -43,8 +43,8 @@ def test_the_number_of_walks(depth):
 
 def test_the_number_of_openings_in_a_duel():
     game = start(creature("ada", 0, 0), foe("orc", 3, 0), map=grid("...."))
-    # Step, Walk, Run, four Charges, six lengths of the host's own action, and the end of the turn.
-    assert perft(game, 1) == 14
+    # Step, Walk, Run, four Charges, six lengths of the host's own action, two journeys, and the end.
+    assert perft(game, 1) == 16
     # Each of the seven moves: a step, stop, or end. With s seconds left: as above, as far as s pays.
-    after_other = sum(min(s, 3) + min(s, 4) + s + 1 for s in range(6))
-    assert perft(game, 2) == 7 * 3 + after_other + 14
+    after_other = sum(min(s, 3) + min(s, 4) + s + 3 for s in range(6))
+    assert perft(game, 2) == 7 * 3 + after_other + 3 * 16

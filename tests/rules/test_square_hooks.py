@@ -3,7 +3,7 @@
 import pytest
 from games import creature, foe, grid, moving, play, refused, where
 
-from footfall.core import Act, EndTurn, Move, Refused, Unbound
+from footfall.core import Act, Encounter, EndTurn, MemoryStore, Move, Refused, Unbound
 
 ADA, BO = creature("ada", 0, 0), creature("bo", 2, 0)
 
@@ -62,3 +62,23 @@ def test_the_book_says_who_may_share_a_square():
     assert where(game, "ada") == where(game, "bo") and (2, 0, 0) not in game.reachable("cy")
     with pytest.raises(Refused, match="is at"):
         game.route("cy", (2, 0))
+
+
+def test_a_fraction_from_a_hook_is_rounded_down_and_the_game_still_loads():
+    class Halves(Unbound):
+        name = "halves"
+
+        def speeds(self, sheet, stats):
+            return {mode: speed / 2 for mode, speed in sheet.speeds.items()}
+
+        def pools(self, sheet, stats):
+            return {"luck": 2.5}
+
+        def step_price(self, entry):
+            return 2.25 * entry.price
+
+    store = MemoryStore()
+    game = moving(creature("ada", 0, 0, walk=9), creature("pal", 1, 0), rules=Halves(), store=store)
+    game.submit(Move("ada", [(1, 0), (2, 0)]))
+    ada = Encounter.load(store, rulebooks=[Halves]).state.creatures["ada"]
+    assert (ada.left, ada.pools["luck"]) == (1, 2)

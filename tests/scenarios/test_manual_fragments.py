@@ -16,7 +16,7 @@ ILSA = 'creatures = [{ id = "ilsa", at = [1, 1] }]\n'
 
 def example(page, language):
     text = (TESTS.parent / "docs" / page).read_text(encoding="utf-8")
-    return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+    return re.search(rf"```{language}\n(?!# \w+\.toml)(.*?)```", text, re.DOTALL)[1]
 
 
 @pytest.mark.parametrize(

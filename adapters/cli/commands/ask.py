@@ -32,6 +32,7 @@ def command(
       relation orc ilsa
       threatened ilsa
       preview move ilsa path=5,4/6,4
+      preview travel ilsa,bran hour 3
       spared | legal | can_undo | rates ilsa | board | commits since=40
     """
     with open_to_read(log, id, at) as whole:

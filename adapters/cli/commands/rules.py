@@ -52,7 +52,8 @@ def _facts(book: Rulebook) -> dict[str, Any]:
 
 def _show(book: Rulebook) -> None:
     rules, facts = book.rules, _facts(book)
-    say(f"{book.title} ({book.name}, revision {book.revision})", "bold")
+    kinship = "extends " if rules.title else ""
+    say(f"{book.title} ({kinship}{book.name}, revision {book.revision})", "bold")
     actions = (
         (
             name,
@@ -65,7 +66,9 @@ def _show(book: Rulebook) -> None:
     choices = _choices(type(rules))
     options = (
         (key, value, choices.get(key, ""))
-        for key, value in _flattened({k: v for k, v in facts["options"].items() if k != "aliases"})
+        for key, value in _flattened(
+            {k: v for k, v in facts["options"].items() if k not in ("aliases", "title")}
+        )
     )
     for part in (
         table("action", "grants", "costs", "notes", rows=actions),
@@ -75,13 +78,13 @@ def _show(book: Rulebook) -> None:
         say()
         show(part)
     say()
+    if rules.title:
+        say(f"These are rulings of {type(book).title}. Where the tables above differ, they hold.")
     for ruling in book.rulings:
         say(ruling, margin="- ")
 
 
 def _grant(action: Action, unit: str) -> str:
-    if action.area:
-        return f"{action.area} × {action.area} squares"
     multiple = "seconds × " if action.timed else ""
     multiple += f"{action.speeds} × " if action.speeds > 1 else ""
     speed = f"{multiple}speed" + (f" ÷ {action.divisor}" if action.divisor > 1 else "")
@@ -107,6 +110,9 @@ def _limits(name: str, action: Action) -> Iterator[str]:
         "allowed in mid-move": action.interposes,
         "straight at a foe": action.charges,
         f"lends {action.mode}": action.mode,
+        f"only to {action.only_mode}": action.only_mode,
+        f"within {action.area} × {action.area} squares": action.area,
+        f"pushes {action.pushes}, on a ruling": action.pushes,
         "needs a check": action.checked,
         "not split by other actions": action.unbroken,
         "needs the ability": action.trained,

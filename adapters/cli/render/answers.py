@@ -10,7 +10,7 @@ from ....events import Column, Number, Place
 from ...narration import Line, tell
 from ...narration.scene import name_of
 from ...narration.steps import hindrance
-from ...narration.words import amount, counted, listed, spaced, square
+from ...narration.words import amount, counted, duration, listed, spaced, square
 from .board import Drawing, Glyph
 from .terminal import say, show, table
 
@@ -21,7 +21,10 @@ _THREAT = Glyph("!", "!", "bold red", "threatened")
 def print_answer(game: Viewpoint[Any], question: requests.AnyQuestion) -> None:
     game = game.addressed(question)
     match question:
-        case requests.AskState() | requests.AskBoard():
+        case requests.AskState():
+            _draw(game, {})
+            _pools(game)
+        case requests.AskBoard():
             _draw(game, {})
         case requests.AskReachable():
             _reachable(game, question)
@@ -30,7 +33,7 @@ def print_answer(game: Viewpoint[Any], question: requests.AnyQuestion) -> None:
         case requests.AskPreview(command=command):
             preview = game.preview(command)
             say("That would be accepted.", "green")
-            _preview(game, preview)
+            (_preview if preview.distance is None else _journey)(game, preview)
         case requests.AskRelation():
             _relation(game, question)
         case requests.AskThreatened(who=who):
@@ -65,6 +68,19 @@ def _name(game: Viewpoint[Any], who: str) -> str:
 
 def _length(game: Viewpoint[Any], distance: Number) -> str:
     return amount(distance, game.board.unit)
+
+
+def _pools(game: Viewpoint[Any]) -> None:
+    rows = [
+        (creature.id, _figures(creature.pools, ""), _figures(creature.modifiers, "+"))
+        for creature in game.state.creatures.values()
+    ]
+    say()
+    show(table("", "pools", "modifiers" if any(row[2] for row in rows) else "", rows=rows))
+
+
+def _figures(figures: Mapping[str, int], sign: str) -> str:
+    return ", ".join(f"{spaced(name)} {figure:{sign}}" for name, figure in figures.items())
 
 
 def _reachable(game: Viewpoint[Any], question: requests.AskReachable) -> None:
@@ -105,9 +121,10 @@ def _route(game: Viewpoint[Any], question: requests.AskRoute) -> None:
 def _openings(game: Viewpoint[Any], question: requests.AskRoute, goal: Place | str) -> None:
     """Which actions would get there, taken now or at the start of the creature's next turn."""
     who, enough, short = question.who, list[str](), list[str]()
+    ways: dict[str, Any] = {way: getattr(question, way) for way in ("switching", "safe", "jumping")}
     for action in game.rules.actions:
         with suppress(Refused):
-            if squares := game.reachable(who, action, switching=question.switching, safe=question.safe):
+            if squares := game.reachable(who, action, **ways):
                 (enough if goal in squares else short).append(spaced(action).title())
     if enough:
         say(f"Enough on its own: {listed(enough)}.", "green")
@@ -133,6 +150,16 @@ def _preview(game: Viewpoint[Any], preview: Preview, who: str | None = None) -> 
         say(f"It springs {counted(len(preview.traps), 'trap')}, at {listed(map(square, preview.traps))}.")
     if rows:
         _draw(game, {step.to[:2]: _WAY for step in preview.steps}, who)
+
+
+def _journey(game: Viewpoint[Any], preview: Preview) -> None:
+    distance, time = (
+        amount(preview.distance or 0, preview.unit or "").rstrip(),
+        duration(preview.seconds or 0),
+    )
+    say(f"It covers {distance} in {time}{', if the dice are average' if preview.estimated else ''}.")
+    for who, pools in preview.costs.items():
+        say(f"{_name(game, who)}: {_figures(pools, '+') or 'no cost'}.")
 
 
 def _relation(game: Viewpoint[Any], question: requests.AskRelation) -> None:

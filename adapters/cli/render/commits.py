@@ -90,7 +90,7 @@ class CommitPrinter:
 
 def show_title(game: Viewpoint[Any]) -> None:
     board = game.board
-    say(f"{board.title or game.id} ({board.rulebook})", "bold underline")
+    say(f"{board.title or game.id} ({game.rules.title or board.rulebook})", "bold underline")
 
 
 def show_game(game: Viewpoint[Any]) -> None:

@@ -92,6 +92,8 @@ class Tokens:
             not creature.can_react and "cannot react",
             creature.hidden and "hidden",
             creature.place and f"at {creature.place}",
+            creature.era and f"in {creature.era}",
+            creature.dimension and f"in the dimension {creature.dimension}",
             *creature.conditions,
         ]
         return ", ".join(str(note) for note in notes if note)

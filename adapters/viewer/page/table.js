@@ -85,26 +85,11 @@ export class Table {
     const [legal, undo] = playing
       ? await Promise.all(["legal", "can_undo"].map((ask) => this.link.send({ ask })))
       : [];
-    this.#offer = legal?.ok
-      ? { commands: [...legal.commands, ...(await this.#jumps(legal.commands))], undo }
-      : NOTHING;
+    this.#offer = legal?.ok ? { commands: legal.commands, undo } : NOTHING;
     if (this.#offeredAt !== scene.version) this.picks = {};
     this.#offeredAt = scene.version;
     this.#lay();
   });
-
-  /** Jumps are too many for `legal` to list, so a trial hop shows whether a mover has any. */
-  async #jumps(commands) {
-    const steps = new Map(
-      commands.filter((command) => command.do === "move").map(({ who, path }) => [who, path[0]]),
-    );
-    const trials = [...steps].map(async ([who, to]) => {
-      const command = { do: "jump", who, to };
-      const { code } = await this.link.send({ ask: "preview", command });
-      return code?.endsWith("_unavailable") ? [] : [command];
-    });
-    return (await Promise.all(trials)).flat();
-  }
 
   #lay() {
     const panel = byId("controls");

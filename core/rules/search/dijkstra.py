@@ -1,6 +1,6 @@
 """The search that goes square by square, and so can follow any rule of a move."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
@@ -9,30 +9,35 @@ from msgspec.structs import replace
 
 from ....events import OpenMove, Plan, Square, limits
 from ...errors import Refused
-from ...space.bitboard.masks import Masks
+from ...rulebooks.base import JumpRange
+from ...space.bitboard.masks import Exit, Masks
 from ...space.geometry import number, offset, square_of
-from ...space.step import can_stay, has_room
 from ..draft import Context
-from ..jumps import LEAPING_MODES
-from ..modes import after_switch
-from .overlay import Overlay
+from ..jumps import JUMP, LEAPING_MODES, jump_range, landings
+from ..modes import after_switch, can_begin
+from .overlay import Overlay, Ways
 
 UNBOUNDED = 1 << 60
 ANY_BUDGET = 10**9
+_LONGEST_RUN_UP = 12
 
-_Key = tuple[str, int, int]
-"""What a layer's budget depends on: its mode, the tolls paid, and its limit."""
+_Key = tuple[str, int, int, int]
+"""What the next steps depend on, besides the square: the mode, the tolls paid, the limit, and the run-up.
+
+In a mode that leaps, the last is 1 after a leap, since no second one follows without a switch.
+"""
+_Link = tuple[_Key, int, tuple[str | Square, ...]]
+"""A square in another layer, and the part of a path that leads on from it."""
 
 
 class _Layer(NamedTuple):
-    """The search in one mode. Squares go by their `number`, which is quicker to add and to hash."""
+    """The search under one key. Squares go by their `number`, which is quicker to add and to hash."""
 
     move: OpenMove
     masks: Masks
     best: dict[int, int]
     """The fewest ticks to each square so far; -1 where it is closed."""
-    came_from: dict[int, int | _Key | None]
-    """The square before; or the layer before, after a switch."""
+    came_from: dict[int, int | _Link | None]
 
 
 class Search:
@@ -42,105 +47,156 @@ class Search:
     """
 
     def __init__(
-        self,
-        game: Context,
-        who: str,
-        move: OpenMove,
-        start: Square,
-        *,
-        switching: bool = False,
-        safe: bool = False,
-        goal: Square | None = None,
+        self, game: Context, who: str, move: OpenMove, start: Square, ways: Ways, goal: Square | None = None
     ) -> None:
-        self._game, self._mover, self._start = game, game.profile(who), start
-        self._switching, self._goal = switching, goal
-        radius = limits.MAP_SIDE if switching else 2 * (move.limit - move.spent) // game.book.metric.straight
-        self._overlay = Overlay(game, who, move, start, radius, safe)
+        self._game, self._mover, self._start, self._ways, self._goal = (
+            game,
+            game.profile(who),
+            start,
+            ways,
+            goal,
+        )
+        mode, modes = game.state.status[who].mode, self._mover.modes
+        self._modes = [*modes] if ways.switching else [JUMP, mode, "walk"] * (ways.jumping and JUMP in modes)
+        """Those that it may switch to."""
+        self._ranges = _ranges(game, who) if ways.jumping and JUMP not in modes else []
+        """How far it jumps by muscle, after each run-up that makes a difference."""
+        radius = (
+            limits.MAP_SIDE if self._modes else 2 * (move.limit - move.spent) // game.book.metric.straight
+        )
+        self._overlay = Overlay(game, who, move, start, radius, ways.safe)
         self._estimate = _estimator(game, goal) if goal else lambda _: 0
-        self._altitudes = altitudes(game, who, goal, safe) if goal else (-limits.CEILING, limits.CEILING)
+        self._altitudes = altitudes(game, who, goal, ways.safe) if goal else (-limits.CEILING, limits.CEILING)
         # Only there do earlier tolls change a later grant, which matters only to a move with a budget.
         self._by_tolls = game.book.rules.switch == "example" and move.flat < ANY_BUDGET
         self._layers: dict[_Key, _Layer] = {}
         self._switches: dict[tuple[_Key, int, str], OpenMove | Refused] = {}
+        self._jumped: set[tuple[int, object]] = set()
         self._queue: list[tuple[int, int, int, int, _Key]] = []
         self._order = count()
-        self._enter(game.state.status[who].mode, move, number(start), None)
+        run_up = min(move.paces * (mode == "walk"), max(0, len(self._ranges) - 1))
+        self._enter(self._key(mode, move, run_up), number(start), move.spent, None)
 
     def __iter__(self) -> Iterator[tuple[Square, int]]:
-        game, overlay, queue, estimate, order = (
-            self._game,
-            self._overlay,
-            self._queue,
-            self._estimate,
+        game, overlay, queue, estimate = self._game, self._overlay, self._queue, self._estimate
+        goal, order, low, high = (
+            self._goal,
             self._order,
+            self._altitudes[0] << 24,
+            self._altitudes[1] + 1 << 24,
         )
-        goal, move = self._goal, next(iter(self._layers.values())).move
-        low, high = self._altitudes[0] << 24, self._altitudes[1] + 1 << 24
-        everywhere = move.track or (game.state.board.slippery and game.book.rules.slides)
+        everywhere = overlay.confined or (game.state.board.slippery and game.book.rules.slides)
         while queue:
             _, back, _, at, key = heappop(queue)
-            (_, masks, best, came_from), (mode, _, limit), spent = self._layers[key], key, -back
+            (_, masks, best, came_from), (mode, _, limit, _), spent = self._layers[key], key, -back
             if spent > best[at]:
                 continue
             here = square_of(at)
             if (goal is None or goal == here) and here not in overlay.taken:
                 self._last = at, key
                 yield here, spent
-            if mode in LEAPING_MODES and here != self._start:  # A way has one leap at most, at its start.
-                edges = []
-            elif everywhere or mode in LEAPING_MODES or overlay.affects(here):
-                edges = [
-                    (number(to) - at, price, "")
-                    for to, price in overlay.steps_from(here, mode, spent, limit, goal)
-                ]
-            else:
-                edges = masks.exits(here, game.cold_work)  # type: ignore[assignment]
+            edges: Sequence[Exit] = ()
+            if mode not in LEAPING_MODES:
+                edges = masks.exits(here, game.cold_work)
+                if everywhere or overlay.affects(here):
+                    edges = [
+                        (number(to) - at, price, "") for to, price in overlay.steps_from(here, mode, spent)
+                    ]
             game.work(1 + len(edges) // 12)
+            if self._ranges[1:] and mode == "walk":
+                self._run_up(key, at, spent, edges)
+                edges = ()
             for by, price, _ in edges:
                 total, end = spent + price, at + by
                 if total < best.get(end, UNBOUNDED) and total <= limit and low <= end < high:
                     best[end], came_from[end] = total, at
                     heappush(queue, (total + estimate(end), -total, next(order), end, key))
-            if self._switching:
+            if self._ranges or mode in LEAPING_MODES:
+                self._leap(key, here, spent)
+            if self._modes:
                 self._switch(key, here, spent)
 
-    def _enter(self, mode: str, move: OpenMove, at: int, came_from: _Key | None) -> None:
-        key = mode, move.tolls * self._by_tolls, move.limit
-        if (layer := self._layers.get(key)) is None:
-            closed = dict.fromkeys(map(number, self._overlay.closed), -1)
-            layer = self._layers[key] = _Layer(move, self._overlay.masks(mode), closed, {})
-        if not 0 <= layer.best.get(at, UNBOUNDED) <= move.spent:
-            layer.best[at], layer.came_from[at] = move.spent, came_from
-            heappush(self._queue, (move.spent + self._estimate(at), -move.spent, next(self._order), at, key))
+    def _key(self, mode: str, move: OpenMove, run_up: int) -> _Key:
+        """The key of a layer, which is made if need be."""
+        if (key := (mode, move.tolls * self._by_tolls, move.limit, run_up)) not in self._layers:
+            closed = dict.fromkeys(map(number, self._overlay.closed - {self._start}), -1)
+            self._layers[key] = _Layer(move, self._overlay.masks(mode), closed, {})
+        return key
+
+    def _enter(self, key: _Key, at: int, spent: int, link: _Link | None) -> None:
+        layer = self._layers[key]
+        if spent < layer.best.get(at, UNBOUNDED) and (spent <= key[2] or link is None):
+            layer.best[at], layer.came_from[at] = spent, link
+            heappush(self._queue, (spent + self._estimate(at), -spent, next(self._order), at, key))
+
+    def _run_up(self, key: _Key, at: int, spent: int, edges: Sequence[Exit]) -> None:
+        """Take steps that lengthen a run-up, or that end it in water."""
+        board, move = self._game.state.board, self._layers[key].move
+        dry, wet = (self._key("walk", move, paces) for paces in (min(key[3] + 1, len(self._ranges) - 1), 0))
+        self._game.work(len(edges) // 4)
+        for by, price, _ in edges:
+            there = square_of(at + by)
+            swims = board.wet and board.tile(*there[:2]).water > self._mover.sheet.knees
+            self._enter(wet if swims else dry, at + by, spent + price, (key, at, (there,)))
+
+    def _leap(self, key: _Key, here: Square, spent: int) -> None:
+        game, (mode, _, limit, run_up), at = self._game, key, number(here)
+        metric, move, by_speed = game.book.metric, self._layers[key].move, mode in LEAPING_MODES
+        ticks, anywhere = limit - spent, self._ways.jumping and mode == JUMP
+        if not by_speed:
+            if (at, tried := (key[:3], self._ranges[run_up])) in self._jumped:
+                return
+            self._jumped.add((at, tried))
+            ticks = min(ticks, metric.limit(max(int(self._ranges[run_up].long), metric.square)))
+        elif run_up or not (anywhere or here == self._start):
+            return
+        elif move.flat >= ANY_BUDGET and anywhere:
+            ticks = metric.limit(self._mover.modes[JUMP])
+        elif self._goal:
+            ticks = min(ticks, metric.span(offset(here, self._goal)))
+        best = self._layers[landed := self._key(mode, move, int(by_speed))].best
+        ends = (
+            there
+            for there in landings(game, self._mover.id, mode, here, ticks // metric.straight)
+            if (least := spent + metric.span(offset(here, there))) <= limit
+            and least < best.get(number(there), UNBOUNDED)
+        )
+        for there, price in self._overlay.leaps_from(here, mode, spent, run_up, ends):
+            self._enter(
+                landed, number(there), spent + price, (key, at, (there,) if by_speed else (JUMP, there))
+            )
 
     def _switch(self, key: _Key, here: Square, spent: int) -> None:
-        game, mover, board = self._game, self._mover, self._game.state.board
-        for mode in mover.modes:
-            if (
-                mode != key[0]
-                and can_stay(board, mode, here, mover.size)
-                and has_room(board, mode, here, mover.size)
-            ):
+        game, mover = self._game, self._mover
+        for mode in self._modes:
+            if mode != key[0] and mode in mover.modes and can_begin(game.state.board, mode, here, mover.size):
                 game.work(1 + mover.size**2 // 2)
                 if (after := self._switches.get((key, spent, mode))) is None:
                     move = replace(self._layers[key].move, spent=spent)
                     after = self._switches[key, spent, mode] = after_switch(game, mover.id, move, mode)
                 if isinstance(after, OpenMove):
-                    self._enter(mode, after, number(here), key)
+                    self._enter(
+                        self._key(mode, after, 0), number(here), after.spent, (key, number(here), (mode,))
+                    )
 
     def way(self) -> Plan:
         """The path to the square that was yielded last."""
         (at, key), plan = self._last, list[Square | str]()
         while (before := self._layers[key].came_from[at]) is not None:
             if isinstance(before, tuple):
-                plan.append(key[0])
-                key = before
+                key, at, part = before
+                plan += reversed(part)
                 continue
             plan.append(square_of(at))
-            if key[0] not in LEAPING_MODES and 2 in map(abs, offset(square_of(before), square_of(at))):
+            if 2 in map(abs, offset(square_of(before), square_of(at))):
                 plan.append(square_of((before + at) // 2))  # The square that it slid from.
             at = before
         return tuple(reversed(plan))
+
+
+def _ranges(game: Context, who: str) -> list[JumpRange]:
+    ranges = [found for paces in range(_LONGEST_RUN_UP + 1) if (found := jump_range(game, who, paces))]
+    return ranges[: ranges.index(ranges[-1]) + 1] if ranges else []
 
 
 def altitudes(game: Context, who: str, goal: Square, safe: bool) -> tuple[int, int]:

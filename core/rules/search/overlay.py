@@ -1,8 +1,9 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 from ....events import OpenMove, Sheet, Square, limits
 from ...errors import Refused
@@ -11,11 +12,20 @@ from ...space.bitboard.masks import Masks
 from ...space.geometry import around, number, square_of
 from ...space.step import SLIPPERY, Edge
 from ..draft import Context
-from ..jumps import LEAPING_MODES, leaps
-from ..steps import blocker_among, slide_end, step
+from ..jumps import LEAPING_MODES, Arc, arc
+from ..steps import blocker_among, on_course, slide_end, step
 from ..threats import able_to_react, provoked, threatening
 
 _BLOCK = 8
+
+
+class Ways(NamedTuple):
+    """What a search may do, beyond steps in the present mode."""
+
+    switching: bool = False
+    safe: bool = False
+    """It takes only ways that provoke nobody."""
+    jumping: bool = False
 
 
 class Overlay:
@@ -25,6 +35,7 @@ class Overlay:
         self, game: Context, who: str, move: OpenMove, start: Square, radius: int, safe: bool
     ) -> None:
         state, self._game, self._move = game.state, game, move
+        self.confined = bool(move.track)
         self._mover = mover = game.profile(who)
         (x, y, _), span = start, radius + limits.CREATURE_SIZE
         self._occupied: dict[Square, list[str]] = {}
@@ -36,6 +47,7 @@ class Overlay:
                 and abs(at[1] - y) <= span
                 and other != who
                 and other not in mover.unseen
+                and other not in mover.elsewhere
             ):
                 self._add(state.creatures[other], at)
         self.closed = {at for at, others in self._occupied.items() if blocker_among(game, mover, others)}
@@ -97,44 +109,49 @@ class Overlay:
         state, mover = self._game.state, self._mover
         return state.board.derived[Masks, mover.gaits[mode, state.status[mover.id].posture]]
 
-    def steps_from(
-        self, here: Square, mode: str, spent: int, limit: int = 0, goal: Square | None = None
-    ) -> Iterator[tuple[Square, int]]:
-        """Where each step out of a square ends, and its price. `limit` and `goal` bound leaps."""
-        game, mover, move = self._game, self._mover, self._move
-        foes = threatening(game, list(filter(None, self._zones_near(here))), mover.size, here)
-        edges: list[Edge]
-        if mode in LEAPING_MODES:
-            edges = list(leaps(game, mover.id, mode, here, limit - spent, goal))
-        else:
-            at = number(here)
-            edges = [
-                (square_of(at + by), price, cause)
-                for by, price, cause in self.masks(mode).exits(here, game.cold_work)
-            ]
-        game.work(len(edges) // 3)
-        for edge in edges:
-            others = self._occupied.get(edge[0], ())
-            if isinstance(
-                found := step(game, mover, move, here, edge, others) if others or move.track else edge,
-                Refused,
-            ):
+    def steps_from(self, here: Square, mode: str, spent: int) -> Iterator[tuple[Square, int]]:
+        """Where each step out of a square ends, and its price."""
+        game, mover, move, at = self._game, self._mover, self._move, number(here)
+        foes, exits = self._foes_at(here), self.masks(mode).exits(here, game.cold_work)
+        game.work(len(exits) // 3)
+        for by, price, cause in exits:
+            edge: Edge | Refused = square_of(at + by), price, cause
+            if (others := self._occupied.get(square_of(at + by), ())) or move.track:
+                edge = step(game, mover, move, here, (square_of(at + by), price, cause), others)
+            if isinstance(edge, Refused) or self._provokes(foes, here, edge[0], spent + edge[1]):
                 continue
-            there, price, cause = found
-            exposed = foes and spent + price > move.safe_until and mode != "teleport"
-            if exposed and provoked(game, foes, mover.size, here, there):
-                continue
+            there, price, cause = edge
             if cause == SLIPPERY:
                 game.work(2)
                 there = slide_end(game, mover.id, game.steps(mover.id, mode).gait, here, there)
             yield there, price
 
+    def leaps_from(
+        self, here: Square, mode: str, spent: int, paces: int, ends: Iterable[Square]
+    ) -> Iterator[tuple[Square, int]]:
+        """Those of some squares that a leap gets to, and its price."""
+        foes = [] if mode == "teleport" else self._foes_at(here)
+        for there in ends:
+            found = on_course(self._move, here, there) and arc(
+                self._game, self._mover.id, mode, here, there, paces
+            )
+            if isinstance(found, Arc) and not self._provokes(foes, here, there, spent + found.ticks):
+                yield there, found.ticks
 
-def depends_on_path(game: Context, who: str, move: OpenMove) -> bool:
+    def _foes_at(self, here: Square) -> list[Sheet]:
+        return threatening(self._game, list(filter(None, self._zones_near(here))), self._mover.size, here)
+
+    def _provokes(self, foes: list[Sheet], here: Square, there: Square, spent: int) -> bool:
+        exposed = foes and spent > self._move.safe_until
+        return bool(exposed and provoked(self._game, foes, self._mover.size, here, there))
+
+
+def depends_on_path(game: Context, who: str, move: OpenMove, ways: Ways) -> bool:
     """Whether a move's steps are not plain ones anywhere, so that no flood can follow it."""
     state = game.state
     return bool(
         move.track
+        or ways.jumping
         or (state.board.slippery and game.book.rules.slides)
         or state.status[who].mode in LEAPING_MODES
     )

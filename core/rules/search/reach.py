@@ -16,15 +16,18 @@ from ..draft import Context
 from ..jumps import LEAPING_MODES
 from ..modes import after_switch
 from .dijkstra import Search
-from .overlay import Overlay, depends_on_path
+from .overlay import Overlay, Ways, depends_on_path
 
 
-def reach(game: Context, who: str, move: OpenMove, *, switching: bool, safe: bool) -> Mapping[Square, Number]:
-    flood = _flood_each_mode if switching else _flood
-    if not depends_on_path(game, who, move) and (found := flood(game, who, move, safe)) is not None:
+def reach(game: Context, who: str, move: OpenMove, ways: Ways) -> Mapping[Square, Number]:
+    flood = _flood_each_mode if ways.switching else _flood
+    if (
+        not depends_on_path(game, who, move, ways)
+        and (found := flood(game, who, move, ways.safe)) is not None
+    ):
         return found
     start, costs = game.state.at[who], dict[Square, Number]()
-    for square, spent in Search(game, who, move, start, switching=switching, safe=safe):
+    for square, spent in Search(game, who, move, start, ways):
         if square != start:
             costs.setdefault(square, game.book.metric.between(move.spent, spent))
     return costs

@@ -3,8 +3,9 @@
 from ....events import Travelled, limits
 from ...commands import BetweenMoves, Journey, Rest, Wait, named_in
 from ...errors import Refused
-from ...rulebooks.party import HOUR, Member
+from ...rulebooks.party import HOUR
 from ..draft import Draft, rule
+from ..occupancy import require_together
 from ..turns import not_your_turn, unfinished
 from .party import Travellers
 
@@ -21,10 +22,13 @@ def travel(draft: Draft, command: Journey) -> None:
     draft.work(2 * command.periods * len(party.members))
     for who in command.party:
         status = state.status[who]
-        if not state.creatures[who].can_move:
-            raise Refused("action_unavailable", f"{who} is unable to move.")
+        require_together(draft, command.party[0], who)
         if status.conditions:
-            raise Refused("action_unavailable", f"{who} is {status.conditions[0]}, and must rest first.")
+            raise Refused(
+                "action_unavailable",
+                f"{who} is {status.conditions[0]}, and must rest first.",
+                rule="A condition keeps a creature from travelling until it has rested.",
+            )
         if status.voyage:
             raise Refused("under_way", f"{who} is already on its way to {status.voyage.to}.")
     draft.book.travel(party, command)
@@ -57,17 +61,13 @@ def books_own(draft: Draft, command: BetweenMoves) -> None:
     """A command that has no rule here belongs to a book."""
     book = draft.book
     if type(command) not in book.commands:
-        raise Refused("action_unavailable", f"{book.title} has no '{command.__struct_config__.tag}'.")
+        raise book.has_no(f"'{command.__struct_config__.tag}'")
     book.commands[type(command)](book, _gathered(draft, named_in(command)), command)
 
 
 def _gathered(draft: Draft, ids: tuple[str, ...]) -> Travellers:
-    profiles = [draft.profile(who) for who in ids]
     if not ids or len(set(ids)) < len(ids):
         raise Refused("invalid", "A `party` names at least one creature, and each once.")
     if mover := next((who for who in ids if who in draft.state.moves), None):
         raise unfinished(draft, mover)
-    book = draft.book
-    return Travellers(
-        draft, [Member(p.sheet.id, p.stats, p.speeds, book.pools(p.sheet, p.stats)) for p in profiles]
-    )
+    return Travellers(draft, ids)

@@ -16,16 +16,28 @@ from ....events import (
 )
 from ...errors import Refused
 from ...rulebooks.party import Member
-from ...space.geometry import tidy
+from ...space.step import has_room
 from ...state.model import Status
+from ...sums import Sum, tidy
 from ..draft import Draft
+from ..falls import teleport_to
+from ..occupancy import nearest_free, occupants, reveal_on_contact
 
 
 class Travellers:
     """A party in a draft. It is the `Party` that a book's hooks are given."""
 
-    def __init__(self, draft: Draft, members: Sequence[Member]) -> None:
-        self.members, self._draft = members, draft
+    def __init__(self, draft: Draft, ids: Iterable[str]) -> None:
+        profiles, self._draft = map(draft.profile, ids), draft
+        self.members: Sequence[Member] = [Member(p.id, p.stats, p.speeds, p.full_pools) for p in profiles]
+
+    @property
+    def movers(self) -> Sequence[Member]:
+        """Those who can move, and carry the others. It refuses a party with none."""
+        if able := [member for member in self.members if self._draft.state.creatures[member.id].can_move]:
+            return able
+        rule = "Whoever cannot move must be carried on a journey."
+        raise Refused("action_unavailable", "Nobody in the party is able to move.", rule=rule)
 
     def emit(self, event: Event) -> None:
         self._draft.work(1)
@@ -40,9 +52,9 @@ class Travellers:
     def pool(self, member: Member, pool: str) -> int:
         return self.status(member).pools[pool]
 
-    def gain(self, member: Member, pool: str, amount: int, cause: str) -> None:
+    def gain(self, member: Member, pool: str, amount: int, cause: str, reason: str = "") -> None:
         if amount:
-            self.emit(PoolChanged(member.id, pool, amount, cause))
+            self.emit(PoolChanged(member.id, pool, int(amount), cause, reason))
 
     def restore(self, pools: Iterable[str]) -> None:
         for pool in pools:
@@ -54,8 +66,11 @@ class Travellers:
             self.emit(journeys.Rested(member.id))
         self.restore(restored)
 
-    def go(self, scale: str, distance: Number, unit: str, seconds: Number | None, **how: Any) -> None:
+    def go(self, scale: str, distance: Number | Sum, unit: str, seconds: Number | None, **how: Any) -> None:
         """Record one leg. It is told as someone's who is in sight, if anyone is."""
+        if isinstance(distance, Sum):
+            how["working"] = distance.working
+            distance = tidy(distance.value)
         ids = tuple(member.id for member in self.members)
         leader = min(ids, key=lambda who: self._draft.state.creatures[who].hidden)
         self.emit(
@@ -63,8 +78,21 @@ class Travellers:
         )
 
     def arrive(self, **whereabouts: Any) -> None:
-        for member in self.members:
-            self.emit(journeys.Arrived(member.id, **whereabouts))
+        """Each member comes out where it set out from, or in the nearest free square."""
+        draft, state = self._draft, self._draft.state
+        for who in (member.id for member in self.members):
+            status = state.status[who]
+            to = (status.voyage and status.voyage.through_time and status.embarked_at) or state.at[who]
+            self.emit(journeys.Arrived(who, **whereabouts))
+            if occupants(draft, who, to) or not has_room(
+                state.board, status.mode, to, state.creatures[who].size
+            ):
+                reveal_on_contact(draft, who, occupants(draft, who, to))
+                if (free := nearest_free(draft, who, to)) is None:
+                    raise Refused("occupied", f"There is no free square for {who} to arrive in.", to)
+                to = free
+            if to != state.at[who]:
+                teleport_to(draft, who, to)
 
     def embark(self, voyage: journeys.Voyage) -> None:
         for member in self.members:
@@ -74,14 +102,14 @@ class Travellers:
 
     def wait(self, seconds: int | None) -> None:
         """Those whose voyage is due arrive. Without `seconds`, all are."""
-        due: dict[journeys.Voyage, list[Member]] = {}
+        due: dict[journeys.Voyage, list[str]] = {}
         for member in self.members:
             self.emit(journeys.Waited(member.id, seconds))
             voyage = self.status(member).voyage
             if voyage and (
                 seconds is None or (voyage.seconds is not None and voyage.waited >= voyage.seconds)
             ):
-                due.setdefault(voyage, []).append(member)
+                due.setdefault(voyage, []).append(member.id)
         for voyage, members in due.items():
             Travellers(self._draft, members)._disembark(voyage)
 
