@@ -1,4 +1,4 @@
-"""Random games are few and the same on every run. `FOOTFALL_GAMES=2000` hunts through fresh ones.
+"""Random games are few and the same on every run. `--hypothesis-profile=long` hunts through fresh ones.
 
 With `CI=true` a skipped test fails the run, since CI installs everything that a test could need.
 """
@@ -10,18 +10,21 @@ from hypothesis import HealthCheck, Phase, settings
 
 pytest.register_assert_rewrite("games", "properties")
 
-HUNT = int(os.environ.get("FOOTFALL_GAMES", 0))
-
 settings.register_profile(
-    "footfall",
-    max_examples=HUNT or 3,
-    derandomize=not HUNT,
+    "quick",
+    max_examples=3,  # The first is always the simplest.
+    stateful_step_count=50,
+    derandomize=True,
     database=None,
     deadline=None,
-    phases=[Phase.explicit, Phase.generate],  # A game follows from a seed, and a smaller seed is no simpler.
-    suppress_health_check=[HealthCheck.too_slow],
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),  # A whole game is a large and slow example.
 )
-settings.load_profile("footfall")
+settings.register_profile(
+    "long", settings.get_profile("quick"), max_examples=100, derandomize=False, print_blob=True
+)
+settings.load_profile("quick")
 
 
 class SkipsFail:

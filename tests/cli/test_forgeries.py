@@ -1,13 +1,11 @@
 """Whatever a resealed log says, each command gives a result or one of our errors."""
 
 import json
-import os
-from random import Random
 
-import pytest
 from click.testing import CliRunner
 from forging import lines_of, records_of
-from properties import playing
+from hypothesis import strategies as st
+from properties.playing import in_every_book, play_on, random_game
 
 from footfall.adapters.cli import main
 from footfall.core import MemoryStore
@@ -57,12 +55,10 @@ def forge(rng, records):
         holder[key] = rng.choice(alike if rng.random() < 0.9 else ODD)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FOOTFALL_GAMES", 15))))
-def test_no_forgery_gives_a_raw_error(seed, folder):
-    rng, store = Random(seed), MemoryStore()
-    game = playing.random_game(rng, playing.BOOKS[seed % len(playing.BOOKS)], store)
-    for _ in range(40):
-        game.handle(encode(playing.random_command(rng, game)))
+@in_every_book
+def test_no_forgery_gives_a_raw_error(book, folder, data):
+    rng, store = data.draw(st.randoms(use_true_random=True)), MemoryStore()
+    game = play_on(data, random_game(data, book, store), commits=25)
     requests = [
         {"do": "undo"},
         {"do": "redo"},

@@ -138,10 +138,10 @@ def test_ids_that_differ_only_in_case_stay_apart():
 
 
 @in_every_book
-def test_a_commit_is_told_alike_from_its_events_and_from_its_view(book, rng):
-    game = random_game(rng, book)
+def test_a_commit_is_told_alike_from_its_events_and_from_its_view(book, data):
+    game = random_game(data, book)
     rules, before = game.rules, game.state
-    for commit in played(rng, game):
+    for commit in played(data, game):
         transitions = game.transitions()
         assert tell(commit.events, before, rules, game.spared()) == narrate(game, transitions, rules)
         assert not transitions or (transitions[0].before.creatures, transitions[-1].after.creatures) == (

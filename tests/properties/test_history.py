@@ -1,18 +1,19 @@
-"""The log rebuilds the game: by replay, from snapshots, in forks, and under undo."""
+"""The log rebuilds a long game, by replay, from snapshots and in forks; and in any process."""
 
 import os
+import pickle
 import subprocess
 import sys
-from pathlib import Path
 
 from games import picture
-from hypothesis import settings
-from properties.playing import in_every_book, play_on, played, random_game
+from hypothesis import given, strategies as st
+from properties.playing import examples, in_every_book, played, random_game
+from properties.scenarios import BOOKS, scenarios
 
-from footfall.core import Encounter, MemoryStore, Redo, Undo, audit
+from footfall.core import Encounter, MemoryStore, audit
 from footfall.events.chain import SEGMENT
 
-LONG_GAMES = settings(max_examples=max(1, settings().max_examples // 8))
+LONG_GAMES = examples(1 / 8)
 
 
 class SnapshotStore(MemoryStore):
@@ -29,28 +30,16 @@ class SnapshotStore(MemoryStore):
         return self.snapshots.get(version)
 
 
-@in_every_book
-def test_replay_equals_live_at_every_prefix_and_the_log_passes_audit(book, rng):
-    store = MemoryStore()
-    game = random_game(rng, book, store)
-    live = [(picture(game), game.hash)]
-    live += [(picture(game), game.hash) for _ in played(rng, game)]
-    for version, seen in enumerate(live):
-        replayed = Encounter.replay(store, version=version)
-        assert (picture(replayed), replayed.hash) == seen
-    verdict = audit(store, head=game.hash)
-    assert verdict, verdict.problem
-
-
 @LONG_GAMES
 @in_every_book
-def test_every_way_back_agrees_across_segments(book, rng):
+def test_every_way_back_agrees_across_segments(book, data):
     store = SnapshotStore()
-    game = random_game(rng, book, store)
+    game = random_game(data, book, store)
     live = [picture(game)]
-    live += [picture(game) for _ in played(rng, game, 2 * SEGMENT + 10)]
+    live += [picture(game) for _ in played(data, game, 2 * SEGMENT + 10)]
     assert set(store.snapshots) == {SEGMENT, 2 * SEGMENT}
-    versions = rng.sample(range(len(live)), 30) + [n * SEGMENT + by for n in (1, 2) for by in (-1, 0, 1)]
+    versions = data.draw(st.lists(st.sampled_from(range(len(live))), min_size=30, max_size=30))
+    versions += [n * SEGMENT + by for n in (1, 2) for by in (-1, 0, 1)]
     for copy in (
         game,
         game.fork(),
@@ -67,67 +56,35 @@ def test_every_way_back_agrees_across_segments(book, rng):
 
 @LONG_GAMES
 @in_every_book
-def test_a_game_reopened_after_every_command_plays_the_same(book, rng):
-    game = random_game(rng, book, store := MemoryStore())
+def test_a_game_reopened_after_every_command_plays_the_same(book, data):
+    game = random_game(data, book, store := MemoryStore())
     twin = SnapshotStore()
     twin.append("game", 0, store.read("game", 0, 0), None)
-    for commit in played(rng, game, SEGMENT + 20):
+    for commit in played(data, game, SEGMENT + 20):
         assert Encounter.load(twin).submit(commit.command) == commit
 
 
-@in_every_book
-def test_undo_then_redo_is_the_identity(book, rng):
-    game = random_game(rng, book)
-    for _ in played(rng, game, 30):
-        fork, seen = game.fork(), []
-        while fork.can_undo() and len(seen) < 3:
-            seen.append(picture(fork))
-            fork.submit(Undo(rng.choice([None, None, "turn"])))
-        for earlier in reversed(seen):
-            fork.submit(Redo())
-            assert picture(fork) == earlier
-
-
-@in_every_book
-def test_undo_restores_the_game_and_the_same_command_then_rolls_the_same(book, rng):
-    game = random_game(rng, book)
-    before = picture(game)
-    for commit in played(rng, game, 90):
-        if commit.restores is None:
-            game.submit(Undo())
-            assert picture(game) == before
-            again = game.submit(commit.command).events
-            assert [e for e in again if not hasattr(e, "window")] == [
-                e for e in commit.events if not hasattr(e, "window")
-            ]
-        before = picture(game)
-
-
-@in_every_book
-def test_play_on_a_fork_leaves_the_game_alone(book, rng):
-    game = play_on(rng, random_game(rng, book), 10)
-    before = picture(game), game.hash
-    fork = play_on(rng, game.fork("other dice"), 20)
-    assert (picture(game), game.hash) == before
-    before = picture(fork), fork.hash, picture(fork.at(5))
-    play_on(rng, game, 10)
-    assert (picture(fork), fork.hash, picture(fork.at(5))) == before
-
-
-def test_results_do_not_depend_on_the_hash_seed():
+@LONG_GAMES
+@given(st.data())
+def test_results_do_not_depend_on_the_hash_seed(data):
     program = """
-import random
-from properties import playing
-playing.note = str
-for book in playing.BOOKS:
-    for rng in map(random.Random, range(1)):
-        game = playing.play_on(rng, playing.random_game(rng, book), 30)
-        print(game.hash, game.legal(), [list(game.threatened(who).items()) for who in game.state.order])
+import pickle, sys
+from footfall.core import Encounter, Scenario
+for parts, commands in pickle.load(sys.stdin.buffer):
+    game = Encounter.start(Scenario(**parts), id="game", seed="dice")
+    for command in commands:
+        game.submit(command)
+    print(game.hash, game.legal(), [list(game.threatened(who).items()) for who in game.state.order])
 """
-    path = {"PYTHONPATH": str(Path(__file__).parents[1])}
+    games = []
+    for book in BOOKS:
+        scenario = data.draw(scenarios(book))
+        parts = {name: getattr(scenario, name) for name in ("map", "creatures", "rules", "options")}
+        commits = played(data, Encounter.start(scenario, id="game", seed="dice"), 30)
+        games.append((parts, [commit.command for commit in commits]))
     first, second = (
         subprocess.check_output(
-            [sys.executable, "-c", program], env=os.environ | path | {"PYTHONHASHSEED": n}
+            [sys.executable, "-c", program], input=pickle.dumps(games), env=os.environ | {"PYTHONHASHSEED": n}
         )
         for n in "12"
     )

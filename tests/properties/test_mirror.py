@@ -2,7 +2,10 @@
 
 from games import every, kinds
 from msgspec.structs import replace
-from properties.playing import attempt, chance, in_every_book, random_command, random_scenario
+from properties.choices import chance
+from properties.commands import commands
+from properties.playing import attempt, examples, in_every_book
+from properties.scenarios import scenarios
 
 from footfall import core
 from footfall.core import Encounter, Refused, Scenario
@@ -67,13 +70,14 @@ def may_hold_a_tie(events, before):
     return large or every("fell", events) or every("retreated", events)
 
 
+@examples(4 / 3)
 @in_every_book
-def test_a_mirrored_map_gives_a_mirrored_game(book, rng):
-    scenario = random_scenario(rng, book)
+def test_a_mirrored_map_gives_a_mirrored_game(book, data):
+    scenario = data.draw(scenarios(book))
     mirror, rules = Mirror(len(scenario.map.rows[0])), scenario.book.rules
     game, twin = (Encounter.start(s, seed="dice") for s in (scenario, mirror.scenario(scenario)))
     for _ in range(60):
-        command, before = random_command(rng, game), game.state.creatures
+        command, before = data.draw(commands(game)), game.state.creatures
         if not has_a_mirror_image(command):
             continue
         if isinstance(command, core.Act) and rules.actions[command.action].area and command.who in before:
@@ -101,6 +105,6 @@ def test_a_mirrored_map_gives_a_mirrored_game(book, rng):
             assert may_hold_a_tie(answer.events, before), (answer, image)
             return
         actor = before.get(game.state.actor)
-        if actor and chance(rng, 0.2):
+        if actor and chance(data.draw, 0.2):
             reach = game.reachable(actor.id)
             assert {mirror.place(s, actor.size): reach[s] for s in reach} == dict(twin.reachable(actor.id))

@@ -1,15 +1,18 @@
 """Two games that differ only in their secrets and dice look the same to a seat, byte for byte."""
 
+from contextlib import suppress
 from dataclasses import replace as rebuilt
-from random import Random
+from itertools import product
 from typing import get_args
 
 from games import every, kinds
-from hypothesis import note
+from hypothesis import assume, given, strategies as st
 from msgspec import json
 from msgspec.structs import replace
-from properties import playing
-from properties.playing import chance, in_every_book
+from properties.choices import chance, near, pick
+from properties.commands import EVERY_KIND, commands, made_by
+from properties.playing import attempt, examples, in_every_book, random_game
+from properties.scenarios import RULEBOOKS, creatures, place, scenarios, speeds, traps
 
 from footfall import core
 from footfall.adapters.viewer import frames
@@ -22,59 +25,52 @@ DISCLOSURES = {"revealed", "rolled", "trap_triggered"}
 LURKERS = "wraith", "ghoul"
 
 
-def secret_trap(rng, game):
+def secret_trap(draw, board):
     """One that does not take the place of a trap in sight."""
-    board = game.board
-    while True:
-        trap = replace(playing.random_trap(rng, board.width, board.height), hidden=True)
-        if all(other.hidden or other.at != trap.at for other in board.traps):
-            return trap
+    in_sight = {trap.at for trap in board.traps if not trap.hidden}
+    free = [at for at in product(range(board.width), range(board.height)) if at not in in_sight]
+    return replace(draw(traps(board.width, board.height)), at=pick(draw, free), hidden=True)
 
 
-def haunted(rng, scenario, lurker, slot):
+@st.composite
+def haunted(draw, scenario, lurker, slot):
     """The scenario with hidden traps, and a hidden creature at this place in the order if there is one."""
-    plain = Encounter.start(scenario)
-    board = plain.board
-    traps = (*scenario.map.traps, *(secret_trap(rng, plain) for _ in range(rng.choice([0, 0, 2]))))
-    for _ in range(50):
-        creatures = list(scenario.creatures)
+    board = Encounter.start(scenario).board
+    hidden = [secret_trap(draw, board) for _ in range(pick(draw, [0, 0, 2]))]
+    for _ in range(10):
+        crowd = list(scenario.creatures)
         if slot is not None:
-            new = playing.random_creature(rng, lurker, board.rulebook, board.width, board.height)
-            creatures.insert(
-                slot, replace(new, hidden=True, side="lurkers", controller=rng.choice([None, "eve"]))
-            )
-        try:
-            return rebuilt(scenario, map=replace(scenario.map, traps=traps), creatures=creatures)
-        except BadInput:
-            continue
+            new = replace(draw(creatures(board.rulebook, board.width, board.height)), id=lurker, hidden=True)
+            crowd.insert(slot, replace(new, side="lurkers", controller=pick(draw, [None, "eve"])))
+        with suppress(BadInput):
+            map = replace(scenario.map, traps=(*scenario.map.traps, *hidden))
+            return rebuilt(scenario, map=map, creatures=crowd)
     return None
 
 
-def secret_command(rng, game, lurker):
+@st.composite
+def secret_commands(draw, game, lurker):
     """Something accepted that only the host should learn of."""
     board = game.board
-    while True:
-        place = playing.random_place(rng, board.width, board.height)
-        own = [c for c in game.legal() if getattr(c, "who", None) == lurker and type(c) is not core.EndTurn]
-        command = rng.choice(
-            [
-                core.Note("a whisper", secret=True, binding=True),
-                core.SetTrap(secret_trap(rng, game)),
-                core.Put(lurker, place),
-                core.Teleport(lurker, place),
-                core.Damage(lurker, 3),
-                core.Change(lurker, speeds=playing.random_speeds(rng, board.square)),
-                *rng.sample(own, min(len(own), 8)),
-            ]
-        )
-        if accepts(game, command):
-            return command
+    own = [c for c in game.legal() if getattr(c, "who", None) == lurker and type(c) is not core.EndTurn]
+    to = place(draw, board.width, board.height)
+    hosts = [
+        core.Note("a whisper", secret=True, binding=True),
+        core.SetTrap(secret_trap(draw, board)),
+        core.Put(lurker, to),
+        core.Teleport(lurker, to),
+        core.Damage(lurker, 3),
+        core.Change(lurker, speeds=draw(speeds(board.square))),
+    ]
+    if own and chance(draw, 0.6):
+        return pick(draw, own)
+    return pick(draw, [command for command in hosts if accepts(game, command)])
 
 
-def aimed_at(rng, game, lurker, kind):
+def aimed_at(draw, game, lurker):
     """Commands by or about the creature that is acting, which name the hidden one."""
-    who, (x, y, _) = game.state.actor, game.state.creatures[game.state.actor].at
-    beside = core.Put(lurker, (x + rng.randint(-1, 1), y + rng.randint(-1, 1)))
+    who = game.state.actor
+    beside = core.Put(lurker, near(draw, game.state.creatures[who].at))
     action = list(game.rules.actions)[-1]
     return [
         core.Act(who, "charge", target=lurker, seconds=1),
@@ -87,7 +83,7 @@ def aimed_at(rng, game, lurker, kind):
         core.Push(who, lurker, game.board.square),
         core.Change(lurker, side="party", reach=2),
         core.Reorder(sorted(game.state.order, key=lambda id: "c2+" if id == lurker else id)),
-    ][kind]
+    ]
 
 
 def accepts(game, command):
@@ -97,33 +93,28 @@ def accepts(game, command):
         return None
 
 
-def questions(rng, seat):
+@st.composite
+def questions(draw, seat):
     state, board = seat.state, seat.board
     names = [*state.order, *LURKERS, "?"]
-    who, other = rng.choice([state.actor, rng.choice(names)]), rng.choice(names)
-    place = playing.random_place(rng, board.width, board.height)
-    how = {"safe": chance(rng, 0.3), "switching": chance(rng, 0.2)}
-    yield from ({"ask": ask} for ask in ("state", "board", "legal", "can_undo", "spared"))
-    yield {"ask": "state", "version": rng.randint(0, state.version)}
-    yield from ({"ask": ask, "who": who} for ask in ("rates", "threatened", "reachable"))
-    yield {"ask": "can_undo", "to": "turn"}
-    yield {"ask": "commits", "since": max(0, state.version - 3)}
-    yield {
-        "ask": "reachable",
-        "who": who,
-        "action": rng.choice(list(playing.rules_of(board.rulebook).actions)),
-        **how,
-    }
-    yield {"ask": "route", "who": who, "to": place, **how}
-    yield {"ask": "relation", "who": who, "target": other}
-    for command in (
-        core.Move(who, to=place),
-        core.Enter(who, other),
-        core.EndTurn(who),
-        core.Undo(),
-        core.Redo(),
-    ):
-        yield {"ask": "preview", "command": command}
+    who, other = pick(draw, [state.actor, pick(draw, names)]), pick(draw, names)
+    to, action = (
+        place(draw, board.width, board.height),
+        pick(draw, list(RULEBOOKS[board.rulebook].rules.actions)),
+    )
+    how = {"safe": chance(draw, 0.3), "switching": chance(draw, 0.2)}
+    previewed = core.Move(who, to=to), core.Enter(who, other), core.EndTurn(who), core.Undo(), core.Redo()
+    return [
+        *({"ask": ask} for ask in ("state", "board", "legal", "can_undo", "spared")),
+        {"ask": "state", "version": pick(draw, range(state.version + 1))},
+        *({"ask": ask, "who": who} for ask in ("rates", "threatened", "reachable")),
+        {"ask": "can_undo", "to": "turn"},
+        {"ask": "commits", "since": max(0, state.version - 3)},
+        {"ask": "reachable", "who": who, "action": action, **how},
+        {"ask": "route", "who": who, "to": to, **how},
+        {"ask": "relation", "who": who, "target": other},
+        *({"ask": "preview", "command": command} for command in previewed),
+    ]
 
 
 class AsSeen:
@@ -142,58 +133,76 @@ class AsSeen:
         return self.game.default_command()
 
 
-def take_a_step(rng, games):
-    """Give each game one command. Returns what the seat was answered, if the commands were its own."""
-    seat = games[0].seat("ann")
-    if seat.state.actor == "?" and not any(game.state.rulings for game in games) and chance(rng, 0.3):
-        commands = [game.default_command() for game in games]
-    elif chance(rng, 0.1):
-        commands = [playing.history_command(rng, seat)] * 2
-    elif seat.state.actor != "?" and chance(rng, 0.3):
-        for kind in rng.sample(range(12), 12):
-            commands = [
-                aimed_at(rng, game, lurker, kind) for game, lurker in zip(games, LURKERS, strict=True)
-            ]
-            tried = list(map(accepts, games, commands))
-            if all(tried) and not any(
-                event.who not in LURKERS for commit in tried for event in every("displaced", commit.events)
-            ):
-                break  # A hidden creature that is pushed into another moves it, for all to see.
-    elif seat.state.actor == "?" or chance(rng, 0.15):
-        commands = [secret_command(rng, game, lurker) for game, lurker in zip(games, LURKERS, strict=True)]
-    else:
-        command = playing.random_command(rng, AsSeen(games[0]), secrets=False)
-        if command.by == "ann" or chance(rng, 0.2):
-            note(f"ann: {command}")
-            return [game.seat("ann").handle(encode(replace(command, by=None))) for game in games]
-        commands = [command] * 2
-    if all(map(accepts, games, commands)):
-        for game, command in zip(games, commands, strict=True):
-            playing.attempt(game, command)
+@st.composite
+def pairs(draw, first, second):
+    """A command for each game, and whether the seat sends it. It shrinks to None, which is no step."""
+    if not chance(draw, 0.95):
+        return None
+    games, seat = (first, second), first.seat("ann")
+    twins, unseen = list(zip(games, LURKERS, strict=True)), seat.state.actor == "?"
+    if unseen and not any(game.state.rulings for game in games) and chance(draw, 0.3):
+        return [game.default_command() for game in games], False
+    if chance(draw, 0.1):
+        return [
+            pick(draw, [core.Undo(), core.Undo(), core.Undo("turn"), core.Redo(), core.Redo()])
+        ] * 2, False
+    if not unseen and chance(draw, 0.3):
+        aimed = list(zip(*(aimed_at(draw, *twin) for twin in twins), strict=True))
+        if fitting := [pair for pair in aimed if stays_secret(games, pair)]:
+            return pick(draw, fitting), False
+    if unseen or chance(draw, 0.15):
+        return [draw(secret_commands(*twin)) for twin in twins], False
+    command = draw(commands(AsSeen(first), secrets=False))
+    return [command] * 2, command.by == "ann" or chance(draw, 0.2)
+
+
+def stays_secret(games, pair):
+    """A hidden creature that is pushed into another moves it, for all to see."""
+    tried = list(map(accepts, games, pair))
+    return all(tried) and all(e.who in LURKERS for commit in tried for e in every("displaced", commit.events))
+
+
+def take_a_step(games, pair, from_the_seat):
+    """Give each game its command. Returns what the seat was answered, if they were its own."""
+    if from_the_seat:
+        return [game.seat("ann").handle(encode(replace(pair[0], by=None))) for game in games]
+    if all(map(accepts, games, pair)):
+        for game, command in zip(games, pair, strict=True):
+            attempt(game, command)
     return [b"{}"] * 2
 
 
+@st.composite
+def twin_scenarios(draw, book):
+    plain = draw(scenarios(book, secrets=False, traps=chance(draw, 0.3)))
+    slot = pick(draw, range(len(plain.creatures) + 1)) if chance(draw, 0.8) else None
+    twins = [draw(haunted(plain, lurker, slot)) for lurker in LURKERS]
+    if not all(twins):
+        twins = [draw(haunted(plain, lurker, None)) for lurker in LURKERS]
+    assume(all(twins))
+    return twins
+
+
+@examples(5 / 3)
 @in_every_book
-def test_twin_games_look_alike_until_a_reveal_or_a_roll(book, rng):
-    plain = playing.random_scenario(rng, book, secrets=False, traps=chance(rng, 0.3))
-    slot = rng.randint(0, len(plain.creatures)) if chance(rng, 0.8) else None
-    scenarios = [haunted(rng, plain, lurker, slot) for lurker in LURKERS]
-    if not all(scenarios):
-        scenarios = [haunted(rng, plain, lurker, None) for lurker in LURKERS]
-    games = [Encounter.start(s, id="game", seed=seed) for s, seed in zip(scenarios, LURKERS, strict=True)]
+def test_twin_games_look_alike_until_a_reveal_or_a_roll(book, data):
+    twins = zip(data.draw(twin_scenarios(book)), LURKERS, strict=True)
+    games = [Encounter.start(scenario, id="game", seed=seed) for scenario, seed in twins]
     heard = [], []
     for game, reports in zip(games, heard, strict=True):
         game.subscribe(reports.append, "ann")
         game.spectator().subscribe(reports.append)
 
-    for _ in range(24):
-        first, second = take_a_step(rng, games)
+    for _ in range(25):
+        if not (step := data.draw(pairs(*games))):
+            continue
+        first, second = take_a_step(games, *step)
         prevented = "unseen" in (json.decode(answer).get("code") for answer in (first, second))
         if prevented or any(DISCLOSURES & set(kinds(r.events)) for reports in heard for r in reports):
             return
         assert first == second
         assert encode(heard[0]) == encode(heard[1])
-        for question in map(encode, questions(rng, games[0].seat("ann"))):
+        for question in map(encode, data.draw(questions(games[0].seat("ann")))):
             first, second = (game.seat("ann").handle(question) for game in games)
             assert first == second, question
             assert games[0].hash.encode() not in first
@@ -201,11 +210,10 @@ def test_twin_games_look_alike_until_a_reveal_or_a_roll(book, rng):
         assert len({game.spectator().handle('{"ask": "state"}') for game in games}) == 1
 
 
-def test_the_twins_get_every_command_and_every_question_but_the_receipt():
-    rng = Random(1)
-    game = playing.random_game(rng, "unbound")
-    game.submit(core.Act(game.state.turn, "run"))
-    sent = {type(playing.random_command(rng, game)) for _ in range(1500)}
-    asked = {question["ask"] for question in questions(rng, game)}
+@given(st.data())
+def test_the_twins_get_every_command_and_every_question_but_the_receipt(data):
+    game = random_game(data, "unbound")
+    sent = {type(data.draw(made_by(make, game))) for weight, make in EVERY_KIND.values() if weight}
+    asked = {question["ask"] for question in data.draw(questions(game))}
     assert sent == set(get_args(AnyCommand))
     assert asked | {"receipt"} == {form.__struct_config__.tag for form in get_args(AnyQuestion)}

@@ -54,8 +54,8 @@ def test_changes_add_up_in_every_demo(book):
 
 
 @in_every_book
-def test_changes_add_up_in_random_games(book, rng):
-    game = play_on(rng, random_game(rng, book), commits=30)
+def test_changes_add_up_in_random_games(book, data):
+    game = play_on(data, random_game(data, book), commits=30)
     assert_changes_add_up(game)
     assert_changes_add_up(game.seat("ann"))
 
