@@ -17,9 +17,20 @@ JOURNEYS = {
         {"scale": "space", "to": "mars"},
         {"scale": "space", "to": "mars", "means": "jump_drive"},
         {"scale": "time", "to": "1850"},
+        {"scale": "dimension", "to": "mirror"},
     ],
 }
 PLAIN_JOURNEYS = [{"scale": "minute"}, {"scale": "hour", "periods": 2}]
+TERRAIN_KEYS = [
+    {"difficult": True},
+    {"wall": True},
+    {"wall": False},
+    {"floor": 1},
+    {"floor_to": 2, "stairs": True},
+    {"water": 3},
+    {"slippery": True},
+    {"trap": True},
+]
 
 
 class Parts:
@@ -85,11 +96,14 @@ class Parts:
 
     def ways(self):
         """What a search may be asked to allow, or to avoid."""
-        return {"switching": self.chance(0.3), "safe": self.chance(0.25)}
+        return {"switching": self.chance(0.3), "safe": self.chance(0.25), "jumping": self.chance(0.25)}
 
-    def tile(self):
+    def paint(self):
+        at = self.column() if self.chance(0.5) else self.state.creatures[self.target()].at[:2]
+        if self.chance(0.4):
+            return core.Paint(at, to=self.maybe(near(self.draw, at, 2)), **self.pick(*TERRAIN_KEYS))
         key = self.pick(*".#,~012sWi")
-        return LEGEND.get(key, key)
+        return core.Paint(at, LEGEND.get(key, key))
 
     def trap(self):
         trap = self.draw(scenarios.traps(*self.size, self.secrets))
@@ -109,6 +123,7 @@ class Parts:
             ),
             "stats": lambda: self.draw(scenarios.stats(self.book)),
             "side": lambda: self.pick("party", "foes"),
+            "posture": lambda: self.pick(*self.rules.postures),
             "can_move": lambda: not self.chance(0.4),
             "can_react": lambda: not self.chance(0.5),
         }
@@ -154,6 +169,7 @@ OFF_THE_GRID = {
     core.Check: (1, lambda a: core.Check(a.mover(), "athletics", 10)),
     core.Challenge: (1, lambda a: core.Challenge("chase", a.pick(1, 2), a.pick(1, 2), 10)),
     core.Paradox: (1, lambda a: core.Paradox(a.mover())),
+    core.Repair: (1, lambda a: core.Repair(a.mover())),
 }
 HOSTS = {
     core.Push: (2, lambda a: core.Push(a.source(), a.target(), a.distance())),
@@ -174,7 +190,7 @@ HOSTS = {
     core.Remove: (2, lambda a: core.Remove(a.target())),
     core.Change: (4, lambda a: core.Change(a.target(), **a.change())),
     core.Reorder: (3, lambda a: core.Reorder(a.draw(st.permutations(a.state.order)))),
-    core.Paint: (3, lambda a: core.Paint(a.pick(a.column(), a.state.creatures[a.target()].at[:2]), a.tile())),
+    core.Paint: (3, Parts.paint),
     core.SetDoor: (1, lambda a: core.SetDoor(a.pick("door0", "door1"), a.chance(0.5))),
     core.SetTrap: (2, lambda a: core.SetTrap(a.trap())),
     core.RemoveTrap: (1, lambda a: core.RemoveTrap(a.pick(*(trap.at for trap in a.board.traps), a.column()))),
@@ -230,8 +246,10 @@ def appetite(command, parts, taken):
             return "into a creature", 80
         case core.Move() | core.Enter():
             return type(command), 30
-        case core.Switch() | core.EndTurn() | core.React() | core.Resolve():
+        case core.Switch() | core.Jump() | core.Teleport() | core.EndTurn() | core.React() | core.Resolve():
             return type(command), 8
+        case core.Travel():
+            return type(command), 3
     return type(command), 1
 
 
@@ -249,9 +267,9 @@ def legal(parts):
 
 
 def whole_path(parts):
-    """To a square in reach: mostly, one with a trap, ice, deep water or rock. A switch may go further."""
+    """To a square in reach, mostly with a trap, ice, deep water or rock; or further, by a switch or jump."""
     who, ways, board = parts.actor.id, parts.ways(), parts.board
-    if ways["switching"] and parts.chance(0.5):
+    if (ways["switching"] or ways["jumping"]) and parts.chance(0.5):
         return core.Move(who, to=parts.nearby(3), **ways)
     if not (squares := sorted(parts.game.reachable(who, safe=ways["safe"]))):
         return legal(parts)
@@ -321,7 +339,7 @@ def commands(draw, game, secrets=True):
         own: 3,
         forced: 3,
         new_ground: 1 + moving * parts.rules.slides,
-        off_the_grid: 1 if moving else 6,
+        off_the_grid: 1 if moving else 4,
         history: 1,
         intervention: 14 if delicate else 7,
     }

@@ -75,8 +75,8 @@ STATS = {
         "speed_modifier": (-2, 1),
         "tunnels": (True,),
         "vehicle": (400,),
-        "time_charge": (12,),
-        "jump_drive": ({"charge": 6, "transit": 6},),
+        "time_charge": (12, 0),
+        "jump_drive": ({"charge": 6, "transit": 6}, {"jumps": 1}),
         "coordinates": (("mars",),),
     },
 }

@@ -31,9 +31,14 @@ def gap(a, b):
     return max(max(i - j - b.size, j - i - a.size) + 1 for i, j in zip(a.at, b.at, strict=True))
 
 
+def locale(creature):
+    return creature.place or "earth", creature.era or "present", creature.dimension or "home"
+
+
 def clash(board, a, b):
     """Whether two creatures are in one square, and may not stay so."""
-    return gap(a, b) < 1 and not (board.rulebook == Crowded.name and {a.id, b.id} <= FRIENDS)
+    friends = board.rulebook == Crowded.name and {a.id, b.id} <= FRIENDS
+    return gap(a, b) < 1 and locale(a) == locale(b) and not friends
 
 
 def is_free(game, who):

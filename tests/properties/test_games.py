@@ -46,6 +46,7 @@ class Game(RuleBasedStateMachine):
         self.game = Encounter.start(scenario, self.store, "game", seed="dice")
         self.rules = scenario.book.rules
         self.seen = [self.look()]  # By version.
+        self.done = [frozenset()]  # Those who have had their turn this round, by version.
         self.commit = self.before = None
 
     def look(self):
@@ -63,10 +64,31 @@ class Game(RuleBasedStateMachine):
             return None
         assert answer.version == game.version == version + 1
         self.seen.append(self.look())
+        self.done.append(self.follow_turns(answer) if answer.restores is None else self.done[answer.restores])
         self.commit = answer
         for name in (*kinds(answer.events), f"phase {game.state.phase}"):
             record(name)  # For `--hypothesis-show-statistics`.
         return answer
+
+    def follow_turns(self, commit):
+        """One turn each, each round, whatever the changes of roster and order. Returns who has had theirs."""
+        done, present, round = set(self.done[-1]), set(self.before.order), self.before.round
+        for kind, event in zip(kinds(commit.events), commit.events, strict=True):
+            if kind == "creature_added":
+                present.add(event.who)
+            elif kind == "creature_removed":
+                present.remove(event.who)
+                done.discard(event.who)
+            elif kind == "turn_ended":
+                done.add(event.who)
+            elif kind == "turn_deferred" and event.who == self.before.turn:
+                assert not self.before.creatures[event.who].taken, "it has acted, and would act again"
+            elif kind == "turn_started" and event.round == round:
+                assert event.who not in done, "a second turn"
+            elif kind == "turn_started":
+                assert (event.round, done) == (round + 1, present), "a lost turn"
+                done, round = set(), event.round
+        return frozenset(done)
 
     def open_move(self, search):
         """A fork in which to try every square, if a move is open and this search is still due."""
@@ -160,7 +182,9 @@ class Game(RuleBasedStateMachine):
                 assert creature.mode == "dig"
             elif z > max(tile.floor for tile in tiles) and not any(is_solid(tile, z - 1) for tile in tiles):
                 flies = creature.mode == "fly" and creature.speeds.get("fly")
-                assert flies or (creature.mode in ("climb", "dig") and might_have_a_hold(board, creature))
+                leaps = creature.mode in ("jump", "teleport") and creature.action
+                holds = creature.mode in ("climb", "dig") and might_have_a_hold(board, creature)
+                assert flies or leaps or holds
 
     @invariant()
     def no_budget_is_overspent(self):

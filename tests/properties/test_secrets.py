@@ -102,7 +102,7 @@ def questions(draw, seat):
         place(draw, board.width, board.height),
         pick(draw, list(RULEBOOKS[board.rulebook].rules.actions)),
     )
-    how = {"safe": chance(draw, 0.3), "switching": chance(draw, 0.2)}
+    how = {"safe": chance(draw, 0.3), "switching": chance(draw, 0.2), "jumping": chance(draw, 0.2)}
     previewed = core.Move(who, to=to), core.Enter(who, other), core.EndTurn(who), core.Undo(), core.Redo()
     return [
         *({"ask": ask} for ask in ("state", "board", "legal", "can_undo", "spared")),
