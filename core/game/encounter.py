@@ -13,7 +13,7 @@ from ...events.records import FORMAT, Commit, Header
 from ..commands import Command
 from ..errors import BadInput, StoreError, VersionTaken
 from ..log.reader import Log, find_encounter
-from ..log.store import ForkStore, MemoryStore, Store
+from ..log.store import ForkStore, PrivateStore, Store
 from ..questions.legal import default_command
 from ..rulebooks.catalogue import Rulebooks
 from ..state.visibility import SPECTATOR
@@ -45,7 +45,7 @@ class Encounter(Participant[Commit[Command]]):
     ) -> Self:
         """Begin a new game. An id that the store already holds is refused, never overwritten."""
         log = Log(
-            MemoryStore() if store is None else store, urandom(8).hex() if id is None else _name(id, "An id")
+            PrivateStore() if store is None else store, urandom(8).hex() if id is None else _name(id, "An id")
         )
         seed = str(next(given for given in (seed, scenario.seed, urandom(16).hex()) if given is not None))
         chain = Chain()

@@ -90,14 +90,14 @@ class MemoryStore(Store):
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         with self._lock:
-            log = self._logs.get(encounter) or []
-            if len(log) != version:
+            log = self._logs.get(encounter)
+            if log and len(log) == version:
+                log.append(record)
+            elif log or version:
                 raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
-            if not version:
+            else:
                 cut = record.rfind(b',"id":')
-                self._setups[encounter], record = _shared(record[:cut]), record[cut:]
-                self._logs[encounter] = log
-            log.append(record)
+                self._setups[encounter], self._logs[encounter] = _shared(record[:cut]), [record[cut:]]
             if key:
                 self._keys[encounter, key] = version
 
@@ -118,6 +118,16 @@ class MemoryStore(Store):
 
     def encounters(self) -> list[str]:
         return sorted(self._logs)
+
+
+class PrivateStore(MemoryStore):
+    """The store of a game that was given none. Only that game's referee writes to it, so it takes no lock."""
+
+    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
+        if key or not version:
+            super().append(encounter, version, record, key)
+        else:
+            self._logs[encounter].append(record)
 
 
 class ForkStore(Store):

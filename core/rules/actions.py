@@ -157,20 +157,13 @@ def _begin_shove(draft: Draft, command: Act, name: str) -> None:
 def _first_mode(game: Context, profile: Profile, command: Act, action: Action, hold: bool) -> Mode:
     """A move's first mode is free. It is the present one, unless that is of no use."""
     state, who = game.state, command.who
-    present, fixed = state.status[who].mode, "fly" if hold else action.mode or action.only_mode
-    if (
-        not (command.mode or action.mode or action.only_mode)
-        and present in profile.modes
-        and present not in LEAPING_MODES
-    ):
+    present, wanted = state.status[who].mode, command.mode or action.mode or action.only_mode
+    if not wanted and present in profile.modes and present not in LEAPING_MODES:
         return present
-    at = state.at[who]
-    if fixed and (command.mode or action.mode or action.only_mode or fixed) != fixed:
-        raise Refused(
-            "mode_unavailable",
-            f"This action opens in mode '{fixed}'.",
-            rule="Some actions move in one mode alone.",
-        )
+    at, fixed = state.at[who], "fly" if hold else action.mode or action.only_mode
+    if fixed and wanted not in (None, fixed):
+        rule = "Some actions move in one mode alone."
+        raise Refused("mode_unavailable", f"This action opens in mode '{fixed}'.", rule=rule)
     if only := action.only_mode:
         if not can_begin(state.board, only, at, profile.size):
             raise Refused(

@@ -24,7 +24,7 @@ def move(draft: Draft, command: Move) -> None:
     state, who, plan = draft.state, command.who, command.path
     if not plan or command.to or command.safe or command.switching or command.jumping:
         plan = _routed(draft, command)
-    if VAULT in plan:
+    elif len(plan) > 1 and VAULT in plan:
         raise Refused("invalid", f"In a path, a jump is the word '{JUMP}' before its square.")
     follow(draft, who, plan)
     while state.rulings and command.success is not None:

@@ -46,7 +46,8 @@ def _effect(function: E) -> E:
 
 
 def _set_status(state: State, who: str, **fields: Any) -> None:
-    state.status = {**state.status, who: replace(state.status[who], **fields)}
+    state.status = statuses = state.status.copy()
+    statuses[who] = replace(statuses[who], **fields)
 
 
 def _set_sheet(state: State, sheet: Sheet) -> None:
