@@ -35,11 +35,9 @@ class Chain:
 
     def add(self, version: int, unsealed: bytes) -> tuple[bytes, str]:
         """Seal a record that was encoded with an empty hash. Returns the line and its hash."""
-        body = unsealed[:-2]
-        running = self._running
+        body, running = unsealed[:-2], self._running
         running.update(self.seal + body)
-        digest = running.hexdigest()
-        self.seal = seal = digest.encode() + _CLOSE
+        self.seal = seal = (digest := running.hexdigest()).encode() + _CLOSE
         if not version % SEGMENT:
             self._running = sha256()
         return body + seal, digest

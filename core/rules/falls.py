@@ -50,14 +50,16 @@ def end_move(draft: Draft, who: str, cause: str) -> None:
 
 def close_if_spent(draft: Draft, who: str) -> None:
     """A move closes by itself once it cannot pay for a square and no switch would be accepted."""
-    state = draft.state
-    move = state.moves.get(who)
-    if move is None or move.spent + draft.book.metric.straight <= move.limit or state.waiting:
-        return
-    # Inside another creature it was let in for having a way out, if only a free descent.
-    if not (move.refuge and is_inside(draft, who)) and not switches(
-        draft, who, move, state.status[who].mode, state.at[who]
+    move = draft.state.moves.get(who)
+    if (
+        move is None
+        or move.spent + draft.book.metric.straight <= move.limit
+        or (state := draft.state).waiting
     ):
+        return
+    if move.refuge and is_inside(draft, who):
+        return  # Its way out may be a free descent.
+    if not switches(draft, who, move, state.status[who].mode, state.at[who]):
         close_move(draft, who, "spent")
 
 

@@ -65,6 +65,8 @@ class Profile:
         self.among_large = sheet.size > 1 or any(other.size > 1 for other in others)
         """Whether it could overlap a creature that is at another square."""
         self.unseen = frozenset(other.id for other in others if not knows(sheet, other))
+        self.unnoticed = self.unseen | self.elsewhere | {sheet.id}
+        """Those whom its searches leave out."""
         self.foes = tuple(other for other in others if rules.provoke != "never" and hostile(sheet, other))
         """Those whom its steps might provoke."""
         self.foe_reach = max((foe.size + foe.reach for foe in self.foes), default=0)

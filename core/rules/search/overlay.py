@@ -1,9 +1,9 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from ....events import OpenMove, Sheet, Square, limits
 from ...errors import Refused
@@ -19,7 +19,7 @@ from ..threats import able_to_react, provoked, threatening
 _BLOCK = 8
 
 
-class Ways(NamedTuple):
+class Ways(Struct, frozen=True, gc=False):
     """What a search may do, beyond steps in the present mode."""
 
     switching: bool = False
@@ -37,18 +37,13 @@ class Overlay:
         state, self._game, self._move = game.state, game, move
         self.confined = bool(move.track)
         self._mover = mover = game.profile(who)
-        (x, y, _), span = start, radius + limits.CREATURE_SIZE
+        (x, y, _), span = start, radius + (limits.CREATURE_SIZE if mover.among_large else 1)
         self._occupied: dict[Square, list[str]] = {}
         self._zones: list[tuple[Square, Square, Sheet | None]] = []
         """Boxes, by two corners, out of which a step may meet a creature's price or provoke that foe."""
+        left, right, top, bottom, unnoticed = x - span, x + span, y - span, y + span, mover.unnoticed
         for other, at in state.at.items():
-            if (
-                abs(at[0] - x) <= span
-                and abs(at[1] - y) <= span
-                and other != who
-                and other not in mover.unseen
-                and other not in mover.elsewhere
-            ):
+            if left <= at[0] <= right and top <= at[1] <= bottom and other not in unnoticed:
                 self._add(state.creatures[other], at)
         self.closed = {at for at, others in self._occupied.items() if blocker_among(game, mover, others)}
         """Where it may not pass."""
@@ -58,7 +53,7 @@ class Overlay:
             else {at for at, others in self._occupied.items() if not mover.may_share(others)}
         )
         """Where it may not stop."""
-        self._blocks = defaultdict[tuple[int, ...], list[Sheet | None]](list)
+        self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
         for foe in able_to_react(game, who, move, radius) if safe else ():
             self._add_zone(foe, foe.reach, foe)
 
@@ -86,7 +81,7 @@ class Overlay:
             for block in product(
                 *(range(a // _BLOCK, b // _BLOCK + 1) for a, b in zip(first, last, strict=True))
             ):
-                self._blocks[block].append(foe)
+                self._blocks.setdefault(block, []).append(foe)
         return self._blocks.get((at[0] // _BLOCK, at[1] // _BLOCK, at[2] // _BLOCK), [])
 
     def affects(self, here: Square) -> bool:
@@ -95,6 +90,8 @@ class Overlay:
 
     def asked(self, box: Box, mode: str) -> Asked | None:
         """The same squares, for a flood that begins at the move's present cost."""
+        if not self._zones:
+            return None
         squares, spent = 0, self._move.spent
         for first, last, _ in self._zones:
             squares |= box.cuboid(first, last)

@@ -37,7 +37,7 @@ def route(game: Context, who: str, to: Place, ways: Ways) -> tuple[Plan, Number,
         raise Refused("no_footing", f"Nothing would hold {who} at {goal}.", goal)
     move, here = state.moves.get(who), state.at[who]
     before = move.spent if move else 0
-    if mode in LEAPING_MODES and not (any(ways) or goal == here):
+    if mode in LEAPING_MODES and ways == Ways() and goal != here:
         if isinstance(leap := arc(game, who, mode, here, goal), Refused):
             raise leap
         return (
@@ -94,7 +94,7 @@ def cheapest_way(
         if ticks < budget:
             break
         budget *= 2
-    on_foot = ways.jumping and cheapest_way(game, who, move, goal, ways._replace(jumping=False))
+    on_foot = ways.jumping and cheapest_way(game, who, move, goal, replace(ways, jumping=False))
     search = Search(game, who, move, start, ways, goal)
     found = next(((search.way(), spent) for _, spent in search), None)
     return on_foot if on_foot and found and on_foot[1] <= found[1] else found
