@@ -105,3 +105,8 @@ def no_such(kind: str, word: object, valid: Iterable[str]) -> str:
     guess = f" Did you mean '{nearest[0]}'?" if nearest else ""
     listed = ", ".join(words[:30]) + (", …" if len(words) > 30 else "")
     return f"There is no {kind} '{shown}'.{guess} Valid: {listed or 'none'}."
+
+
+def unavailable(message: str, rule: str, **figures: Any) -> Refused:
+    """The refusal of an action or a journey, under a rule of its own."""
+    return Refused("action_unavailable", message, rule=rule, **figures)

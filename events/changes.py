@@ -81,7 +81,7 @@ class Upgraded(Event, tag="upgraded"):
 
 
 class Kept(Value):
-    """What an undo or a redo does not take back, where the restored state has it otherwise."""
+    """What stays as it is through an undo or a redo. A field is None if the restored state agrees."""
 
     edition: Edition | None = None
     take_backs: dict[str, int] | None = None

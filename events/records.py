@@ -48,7 +48,7 @@ class Commit(Struct, Generic[C], frozen=True, omit_defaults=True, gc=False):
     hash: str | None = None
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class CommitEvents(Struct, frozen=True, gc=False):
     """The part of a commit that replay needs."""
 
     version: int

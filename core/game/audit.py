@@ -131,14 +131,14 @@ class _Auditor:
 
     def judge_all(self, rulebooks: Rulebooks) -> None:
         self._basis, header = basis, _ = open_log(self._log, rulebooks)
-        self._seed, self._history = header.seed, basis.history(self._log, trusting=False)
-        if basis.playable:
+        self._seed, self._history = header.seed, basis.history(self._log, use_snapshots=False)
+        if basis.has_hooks:
             self._judge_setup()
         hash = header.hash
         for commit in self._log.checked_commits(0, self._last):
             self.version, hash = commit.version, commit.hash or ""
             self._judge(commit)
-        if not basis.playable:
+        if not basis.has_hooks:
             self.version = 0
             raise Unsupported(f"The rulebook '{basis.setup.rulebook}' is not installed.")
         self._hash = hash
@@ -159,7 +159,7 @@ class _Auditor:
                 raise _Unsound(f"The id '{command.id}' was already used.")
             self._ids.add((command.by, command.id))
         before = history.now[1]
-        decided = self._decided(commit) if self._basis.playable else ""
+        decided = self._decided(commit) if self._basis.has_hooks else ""
         if isinstance(decided, str):
             if decided:
                 self._differs(decided, self._basis.edition if type(command) is Upgrade else before.edition)
@@ -218,7 +218,7 @@ class _Auditor:
     def _judge_snapshot(self, version: int) -> None:
         if stored := self._history.stored_snapshot(version):
             replayed = self._history.at(version)
-            alike = replace(stored, board=replayed.board, jumps=replayed.jumps)
+            alike = replace(stored, board=replayed.board, far_undos=replayed.far_undos)
             if alike != replayed or stored.board.edits != replayed.board.edits:
                 self.version = version
                 raise _Unsound("The store's snapshot of this version is not the state that the log leads to.")

@@ -56,12 +56,12 @@ class Encounter(Participant[Commit[Command]]):
         except VersionTaken:
             raise VersionTaken(f"The store already holds '{log.id}'.") from None
         basis = basis_for(scenario.setup, FORMAT, [type(scenario.book)])
-        return cls(Referee(basis, seed, basis.history(log, trusting=True), chain))
+        return cls(Referee(basis, seed, basis.history(log, use_snapshots=True), chain))
 
     @classmethod
     def load(cls, store: Store, id: str | None = None, *, rulebooks: Rulebooks = ()) -> Self:
         """Carry on a stored game, from a snapshot where there is one."""
-        return cls._read(Log(store, find_encounter(store, id)), rulebooks, trusting=True)
+        return cls._read(Log(store, find_encounter(store, id)), rulebooks, use_snapshots=True)
 
     @classmethod
     def open(cls, store: Store, id: str, scenario: Scenario, *, timed: bool = False) -> Self:
@@ -86,15 +86,15 @@ class Encounter(Participant[Commit[Command]]):
         """Rebuild a game from its first event, with no snapshot. Stopped at a `version`, it is a fork."""
         log = Log(store, find_encounter(store, id))
         if version is None:
-            return cls._read(log, rulebooks, trusting=False)
+            return cls._read(log, rulebooks, use_snapshots=False)
         if not 0 <= version <= (head := store.head(log.id)):
             raise StoreError(f"There is no version {version}: the log ends at {head}.")
-        return cls._read(Log(ForkStore(store, version), log.id), rulebooks, trusting=False)
+        return cls._read(Log(ForkStore(store, version), log.id), rulebooks, use_snapshots=False)
 
     @classmethod
-    def _read(cls, log: Log, rulebooks: Rulebooks, *, trusting: bool) -> Self:
+    def _read(cls, log: Log, rulebooks: Rulebooks, *, use_snapshots: bool) -> Self:
         basis, header = open_log(log, rulebooks)
-        history = basis.history(log, trusting=trusting)
+        history = basis.history(log, use_snapshots=use_snapshots)
         chain = history.go_to(log.store.head(log.id))
         return cls(Referee(basis, header.seed, history, chain))
 

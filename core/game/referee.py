@@ -49,12 +49,12 @@ class Referee:
 
     def __init__(self, basis: Basis, seed: str, history: History, chain: Chain | None) -> None:
         self.basis, self.seed, self.history, self.lock = basis, seed, history, RLock()
-        self._book = basis.book if basis.playable else None
+        self._book = basis.book if basis.has_hooks else None
         self._store, self._id = history.log.store, history.log.id
         self.log, self.timed = Logger(encounter=self._id), False
         self._chain = chain
         """None when the store may know more than we do."""
-        self._ready: Edition | None = None
+        self._checked_edition: Edition | None = None
         """The state's edition, once it has been found to be ours."""
         self._subscribers = Subscribers(history, self.log)
 
@@ -73,10 +73,12 @@ class Referee:
                     draft, restores = draft_commit(
                         history, now, self._book or self._no_book(), self.seed, command
                     )
-                    if draft.state.edition is not self._ready and self._upgrade(draft.state.edition):
+                    if draft.state.edition is not self._checked_edition and self._upgrade(
+                        draft.state.edition
+                    ):
                         continue
                     version += 1
-                    timed = self.timed and restores != now[0]  # Talk is not play.
+                    timed = self.timed and restores != now[0]  # A note does not put a game on the clock.
                     commit = Commit(version, command, tuple(draft.events), restores, timed, "")
                     if len(unsealed := _encode(commit)) > _SMALL:
                         _check_size(command, len(unsealed) + SEAL)
@@ -101,7 +103,7 @@ class Referee:
     def _upgrade(self, edition: Edition) -> bool:
         """Log a change of edition, if a command would be decided under another than ours."""
         if edition == self.basis.edition:
-            self._ready = edition
+            self._checked_edition = edition
             return False
         self.submit(Upgrade(self.basis.edition))
         return True

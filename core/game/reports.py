@@ -37,9 +37,10 @@ def _saw_any_between(history: History, before: State, after: State, seat: str) -
     """Whoever saw any of the commands that an undo takes back, or a redo puts back, sees that too."""
     if view(before, seat).at != view(after, seat).at:  # The usual case, which needs no reading.
         return True
-    older, newer = sorted((before, after), key=lambda state: state.origin)
-    while newer.origin > older.origin:
-        commit, earlier = history.log.commit(newer.origin), history.at(newer.origin - 1, nearby=True)
+    older, newer = sorted((before, after), key=lambda state: state.last_command)
+    while newer.last_command > older.last_command:
+        commit = history.log.commit(newer.last_command)
+        earlier = history.at(newer.last_command - 1, nearby=True)
         if _shown_events(commit, earlier, history.after(commit, earlier), seat):
             return True
         newer = earlier

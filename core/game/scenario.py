@@ -106,7 +106,7 @@ class Basis(NamedTuple):
 
     setup: Setup
     book: Rulebook
-    playable: bool
+    has_hooks: bool
     """Whether the book's hooks are here. Without them a log can be replayed, but not added to."""
     bare: State
     start: State
@@ -116,13 +116,13 @@ class Basis(NamedTuple):
         """The one that this installation decides commands under."""
         return Edition(FORMAT, self.book.revision)
 
-    def history(self, log: Log, *, trusting: bool) -> History:
-        return History(log, self.start, self.is_possible, trusting=trusting)
+    def history(self, log: Log, *, use_snapshots: bool) -> History:
+        return History(log, self.start, self.is_possible, use_snapshots=use_snapshots)
 
     def is_possible(self, state: State, sound: State) -> bool:
         """Whether a replayed state names only what exists. What it shares with a `sound` one is not checked.
 
-        A forged one need not; audit says where.
+        A forged log can break this, and audit then says where.
         """
         rules, everyone, window = self.book.rules, state.creatures.keys(), state.window
         pools, actions = {*rules.turn, *self.book.lasting, "reactions"}, rules.actions.keys()

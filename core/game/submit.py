@@ -27,7 +27,10 @@ def draft_commit(
     """The draft of the next version, and the earlier version that it restores, if any."""
     version, state = now
     # Mere notes and upgrades since the expected version do not make a command stale.
-    if command.expect is not None and not max(state.origin, state.restored) <= command.expect <= version:
+    if (
+        command.expect is not None
+        and not max(state.last_command, state.restored) <= command.expect <= version
+    ):
         message = f"The command expected version {command.expect}, and the game is at {version}."
         raise Refused("conflict", message)
     draft = Draft(state.copy(), book, parent, routes is not None, 0, seed, command.rolls, [], routes)
@@ -47,7 +50,7 @@ def draft_commit(
                     )
                 draft.emit(Upgraded(edition))
                 return draft, version
-    draft.state.origin = version + 1
+    draft.state.last_command = version + 1
     if command.by is None:
         decide(draft, command)
     else:

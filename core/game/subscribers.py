@@ -45,8 +45,8 @@ class Subscribers:
         try:
             listeners = self.listeners
             while listeners and (heard := min(listeners.values())) < (version := self._history.now[0]):
-                in_hand = newest and newest[0].version == heard + 1
-                for step in [newest] if newest and in_hand else self._history.timeline(heard, version):
+                is_next = newest and newest[0].version == heard + 1
+                for step in [newest] if newest and is_next else self._history.timeline(heard, version):
                     for listener in list(listeners):
                         if listeners.get(listener) == step[0].version - 1:
                             listeners[listener] += 1

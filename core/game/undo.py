@@ -36,12 +36,12 @@ _MOVEMENT = Moved, Teleported, Fell, MovePaused, RulingRequested
 def undo(history: History, now: Moment, command: Undo, draft: Draft) -> int:
     """Turn a draft of the present state into the one that is restored. Returns that one's version."""
     version, state = now
-    if not state.origin:
+    if not state.last_command:
         raise Refused("nothing_to_undo", "No command stands to be undone.")
-    to = state.origin - 1
+    to = state.last_command - 1
     if command.to == "turn":
-        fresh = state.turn_origin == state.origin
-        to = history.at(to).turn_origin if fresh else state.turn_origin
+        fresh = state.turn_began == state.last_command
+        to = history.at(to).turn_began if fresh else state.turn_began
     take_backs = None if command.by is None else _take_backs(history, state, to, command.by, draft)
     draft.emit(Undone(to, version, _restore(history, now, to, take_backs, draft)))
     return to
@@ -50,12 +50,17 @@ def undo(history: History, now: Moment, command: Undo, draft: Draft) -> int:
 def _take_backs(history: History, state: State, to: int, seat: str, draft: Draft) -> dict[str, int]:
     """Check a seat's undo of everything after a version. Returns the take-backs that are used after it."""
     moved, standing = False, state
-    while standing.origin > to:
+    while standing.last_command > to:
         draft.work(100)
-        moved |= any(isinstance(event, _MOVEMENT) for event in _own_events(history, standing.origin, seat))
-        standing = history.at(standing.origin - 1, nearby=True)
+        moved |= any(
+            isinstance(event, _MOVEMENT) for event in _own_events(history, standing.last_command, seat)
+        )
+        standing = history.at(standing.last_command - 1, nearby=True)
     used, allowed = state.take_backs.get(seat, 0), draft.book.rules.take_backs
-    paid = state.redo_to > state.origin and used > history.at(state.origin).take_backs.get(seat, 0)
+    # An undo that continues a run uses no second take-back.
+    paid = state.redo_to > state.last_command and used > history.at(state.last_command).take_backs.get(
+        seat, 0
+    )
     if not moved or paid or state.edition.format == 1:  # Format 1 counted none.
         return state.take_backs
     if used >= allowed:
@@ -84,7 +89,7 @@ def redo(history: History, now: Moment, command: Redo, draft: Draft) -> int:
     """As `undo`. A seat's redo gives no take-back back."""
     _, state = now
     to = state.redo_to
-    if to <= state.origin:
+    if to <= state.last_command:
         raise Refused("nothing_to_redo", "No undo stands to be taken back.")
     if command.by is not None and command.by != history.log.commit(to + 1).command.by:
         raise Refused("forbidden", f"The last undo is not {command.by}'s.")

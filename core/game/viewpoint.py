@@ -94,7 +94,7 @@ class Viewpoint(Generic[C]):
     def forgery_as_damage(self) -> AbstractContextManager[None]:
         """Within it, whatever a forged log makes go wrong is raised as `DamagedLog`."""
         log, basis = self._referee.history.log, self._referee.basis
-        return forgery_as_damage(log.store, log.id, [type(basis.book)] if basis.playable else [])
+        return forgery_as_damage(log.store, log.id, [type(basis.book)] if basis.has_hooks else [])
 
     @property
     def id(self) -> str:

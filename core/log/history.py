@@ -10,7 +10,7 @@ it builds on back to a state in hand, and replay only the commits on the way.
 The state at 260 is checkpoint 256, then commits 257, 259 and 260. Commit 258 is never replayed.
 
 An undo can jump over a checkpoint, and the state that it lands on may have come from another such jump.
-After `JUMPS` of them in a row, the state landed on becomes a checkpoint too.
+After `FAR_UNDOS` of them in a row, the state landed on becomes a checkpoint too.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...events.chain import SEGMENT, Chain
-from ...events.records import Commit, Outcome
+from ...events.records import Commit, CommitEvents
 from ..commands import Command
 from ..errors import DamagedLog, StoreError
 from ..state.evolve import EFFECTS, OutOfPhase
@@ -27,7 +27,7 @@ from .reader import OUTCOMES, Log, require_readable, segment_of
 from .snapshots import decode_snapshot, encode_snapshot
 
 RING = 8
-JUMPS = 2
+FAR_UNDOS = 2
 NEARBY = 32
 """How many states before an undo's target are kept with it, since the next undo goes a little further."""
 IMPOSSIBLE = OutOfPhase, LookupError, StopIteration, AssertionError, ArithmeticError
@@ -40,21 +40,21 @@ class History:
     """A state handed to it, or returned by it, is never changed again."""
 
     def __init__(
-        self, log: Log, start: State, possible: Callable[[State, State], bool], *, trusting: bool
+        self, log: Log, start: State, possible: Callable[[State, State], bool], *, use_snapshots: bool
     ) -> None:
-        """`possible` checks a replayed state. Only a `trusting` history uses the store's snapshots."""
+        """`possible` checks a replayed state."""
         self.log, self._start, self._possible = log, start, possible
         self.now: Moment = 0, start
         self._recent = [self.now] * RING
         self._checkpoints = {0: start}
         self._nearby: dict[int, State] = {}
-        self._segments: dict[int, tuple[list[int], list[Outcome] | None]] = {}
-        self._trusting = trusting and log.store.keeps_snapshots
+        self._segments: dict[int, tuple[list[int], list[CommitEvents] | None]] = {}
+        self._use_snapshots = use_snapshots and log.store.keeps_snapshots
         self._parent: History | None = None
         self._forked_at = -1
 
     def fork(self, log: Log) -> "History":
-        twin = History(log, self._start, self._possible, trusting=False)
+        twin = History(log, self._start, self._possible, use_snapshots=False)
         twin.now, twin._parent, twin._forked_at = self.now, self, self.now[0]
         return twin
 
@@ -79,11 +79,11 @@ class History:
 
     def restore(self, target: int, source: State, version: int) -> State:
         """A copy of `source`, the state at `target`, for the commit at `version` to build on."""
-        jumps = target < segment_of(version)
-        if jumps and source.jumps >= JUMPS:
+        far_undos = target < segment_of(version)
+        if far_undos and source.far_undos >= FAR_UNDOS:
             self._keep_checkpoint(target, source)
         state = source.copy()
-        state.jumps += jumps
+        state.far_undos += far_undos
         if target < version - 1:
             state.restored = version
         return state
@@ -110,27 +110,27 @@ class History:
         return state
 
     def _find(self, version: int, nearby: bool) -> State:
-        """Follow a state's descent back to one in hand, and replay only the commits on the way."""
-        legs: list[tuple[int, list[int], list[Outcome] | None]] = []
-        while (state := self._in_hand(version)) is None:
-            base, descent = segment_of(version), [version]
+        """Follow a state's ancestry back to one in memory, and replay only the commits on the way."""
+        legs: list[tuple[int, list[int], list[CommitEvents] | None]] = []
+        while (state := self._in_memory(version)) is None:
+            base, ancestry = segment_of(version), [version]
             parents, page = self._segment(base, version, nearby)
             while (version := parents[version - base - 1]) > base and version not in self._nearby:
-                descent.append(version)
-            legs.append((version, descent, page))
-            if state := self._in_hand(version) or (version <= base and self._snapshot(version)) or None:
+                ancestry.append(version)
+            legs.append((version, ancestry, page))
+            if state := self._in_memory(version) or (version <= base and self._snapshot(version)) or None:
                 break
             if version == base:
                 state = self._checkpoint(base)
                 break
-        for version, descent, page in reversed(legs):
-            base, wanted = segment_of(descent[0]), set(descent)
-            pages = [page] if page else self.log.pages(OUTCOMES, base, descent[0])
+        for version, ancestry, page in reversed(legs):
+            base, wanted = segment_of(ancestry[0]), set(ancestry)
+            pages = [page] if page else self.log.pages(OUTCOMES, base, ancestry[0])
             on_the_way = ([outcome for outcome in page if outcome.version in wanted] for page in pages)
-            state = self._replay_pages(state, version, filter(None, on_the_way), descent[: NEARBY * nearby])
+            state = self._replay_pages(state, version, filter(None, on_the_way), ancestry[: NEARBY * nearby])
         return state
 
-    def _segment(self, base: int, last: int, nearby: bool) -> tuple[list[int], list[Outcome] | None]:
+    def _segment(self, base: int, last: int, nearby: bool) -> tuple[list[int], list[CommitEvents] | None]:
         """What each commit of a segment builds on, up to `last`; and the commits, if they fit a page."""
         if (known := self._segments.get(base)) and len(known[0]) >= last - base:
             return known
@@ -141,10 +141,10 @@ class History:
             parents += map(_builds_on, page)
         known = parents, page if len(page) == len(parents) else None
         if nearby:
-            self._segments = dict(list(self._segments.items())[-JUMPS:]) | {base: known}
+            self._segments = dict(list(self._segments.items())[-FAR_UNDOS:]) | {base: known}
         return known
 
-    def _in_hand(self, version: int) -> State | None:
+    def _in_memory(self, version: int) -> State | None:
         kept, state = self._recent[version % RING]
         if kept == version:
             return state
@@ -160,7 +160,7 @@ class History:
     def _checkpoint(self, target: int) -> State:
         """The state at the end of a segment, replayed from the nearest one that is known."""
         base = target
-        while (state := self._in_hand(base) or self._snapshot(base)) is None:
+        while (state := self._in_memory(base) or self._snapshot(base)) is None:
             base -= SEGMENT
         seal = b""
         for version in range(base, target, SEGMENT):
@@ -172,24 +172,24 @@ class History:
         return state
 
     def _keep_checkpoint(self, version: int, state: State, seal: bytes = b"") -> None:
-        state.jumps = 0
-        if self._trusting and version not in self._checkpoints:
+        state.far_undos = 0
+        if self._use_snapshots and version not in self._checkpoints:
             with suppress(StoreError):  # Only a cache: the commit itself is safe.
                 frozen = encode_snapshot(state, self._start, seal or self.log.seal(version))
                 self.log.store.save_snapshot(self.log.id, version, frozen)
         self._checkpoints[version] = state
 
     def _snapshot(self, version: int) -> State | None:
-        state = self.stored_snapshot(version) if self._trusting else None
+        state = self.stored_snapshot(version) if self._use_snapshots else None
         return state and self._checkpoints.setdefault(version, state)
 
     def stored_snapshot(self, version: int) -> State | None:
-        """What a trusting history would take for the state at a version."""
+        """What a history that uses snapshots would take for the state at a version."""
         stored = self.log.store.snapshot(self.log.id, version)
         return decode_snapshot(stored, self._start, self.log.seal(version)) if stored else None
 
     def _replay_pages(
-        self, state: State, version: int, pages: Iterable[list[Outcome]], keep: Collection[int] = ()
+        self, state: State, version: int, pages: Iterable[list[CommitEvents]], keep: Collection[int] = ()
     ) -> State:
         for page in pages:
             state, version = self._replay(state, version, page, keep), page[-1].version
@@ -199,7 +199,7 @@ class History:
         self,
         state: State,
         version: int,
-        outcomes: Sequence[Outcome | Commit[Any]],
+        outcomes: Sequence[CommitEvents | Commit[Any]],
         keep: Collection[int] = (),
     ) -> State:
         """Apply outcomes to a copy of the state at `version`, and remember the versions to `keep`."""
@@ -210,7 +210,7 @@ class History:
         try:
             for outcome in outcomes:
                 if outcome.restores is None:
-                    state.origin = outcome.version
+                    state.last_command = outcome.version
                 else:
                     target = _builds_on(outcome)
                     state = self.restore(
@@ -231,7 +231,7 @@ class History:
         return state
 
 
-def _builds_on(outcome: Outcome | Commit[Any]) -> int:
+def _builds_on(outcome: CommitEvents | Commit[Any]) -> int:
     """The version whose state a commit's events apply to."""
     if outcome.restores is None:
         return outcome.version - 1

@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import MsgspecError, Struct, json
 
 from ...events.chain import SEAL, SEGMENT, Chain
-from ...events.records import FORMAT, Commit, Header, Outcome
+from ...events.records import FORMAT, Commit, CommitEvents, Header
 from ..commands import Command, Upgrade
 from ..errors import DamagedLog, UnknownEncounter, Unsupported, no_such
 from ..rulebooks.catalogue import Recorded
@@ -24,9 +24,9 @@ class _Numbered(Struct, gc=False):
     version: int
 
 
-R = TypeVar("R", Outcome, Commit[Recorded], _Numbered)
+R = TypeVar("R", CommitEvents, Commit[Recorded], _Numbered)
 
-OUTCOMES = json.Decoder(Outcome)
+OUTCOMES = json.Decoder(CommitEvents)
 COMMITS = json.Decoder(Commit[Recorded])
 _NUMBERED = json.Decoder(_Numbered)
 _VERSION = attrgetter("version")

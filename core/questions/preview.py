@@ -98,7 +98,7 @@ def _decline_and_pass(before: State, draft: Draft) -> Iterator[Provocation]:
     """Decline each reaction, and pass each check on the way, that the command has led to."""
     state, earlier = draft.state, before.window and before.window.id
     while True:
-        state.origin += 1  # So that each window has an id of its own.
+        state.last_command += 1  # So that each window has an id of its own.
         if state.rulings:
             if state.rulings[0].path is None or state.rulings[0] in before.rulings:
                 return

@@ -9,7 +9,7 @@ from ...events import Event, Moved, MovePaused, Number, Slid, Square
 from ..rulebooks.base import hostile
 from ..rules.draft import Context
 from ..rules.profile import elsewhere
-from ..rules.threats import in_reach, provoked, threatening, why_no_reaction, zone
+from ..rules.threats import in_reach, provoked, threatened_by, threatening, why_no_reaction
 from ..space.geometry import corners, gap
 from .changes import states_around
 
@@ -51,7 +51,7 @@ def threatened(game: Context, who: str) -> dict[Square, tuple[str, ...]]:
     ]
     game.work(sum((foe.size + 2 * foe.reach) ** 3 * (2 + foe.reach) for foe in foes) // 4)
     for foe in foes:
-        for square in zone(game, foe):
+        for square in threatened_by(game, foe):
             squares[square] = (*squares.get(square, ()), foe.id)
     return squares
 
@@ -78,10 +78,8 @@ def spared(game: Context, events: Sequence[Event], seat: str | None) -> list[Spa
         elif isinstance(event, Moved) and not isinstance(event, Slid):
             move = state.moves[event.who]
             safe = (move.spent + ticks <= move.safe_until for ticks in accumulate(event.prices))
-            steps, paused = (
-                list(zip((state.at[event.who], *event.path), event.path, safe, strict=False))[paused:],
-                False,
-            )
+            steps = list(zip((state.at[event.who], *event.path), event.path, safe, strict=False))[paused:]
+            paused = False
         for step in steps:
             for one in _leaving(Context(state, game.book, game), event.who, *step, seat):  # type: ignore[attr-defined]
                 found.setdefault((one.who, one.mover), one)

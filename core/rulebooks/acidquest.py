@@ -7,12 +7,12 @@ from msgspec import Meta
 
 from ...events import Amount, Checked, Mode, Name, Number, Scalar, Sheet
 from ..commands import HOST_ONLY, Figure, Journey
-from ..errors import Refused
+from ..errors import Refused, unavailable
 from ..parsing import keyword
 from ..sums import Sum, tidy
 from .base import JumpRange, Rulebook, Stats
 from .options import Action, Data, Rules
-from .party import HOUR, Member, Party, takes_only, unavailable
+from .party import HOUR, Member, Party, takes_only
 
 Score = Annotated[int, Meta(ge=0, le=100)]
 
@@ -201,28 +201,28 @@ class AcidQuest(Rulebook):
             "standing_high_jump_reach": tidy(standing.high + standing.reach),
         }
 
-    def travel(self, party: Party, order: March) -> None:
-        if self.named("scale", order.scale or "hour", ("hour", "day")) == "hour":
-            self._march(party, order, order.periods)
-        elif order.by is not None:
+    def travel(self, party: Party, journey: March) -> None:
+        if self.named("scale", journey.scale or "hour", ("hour", "day")) == "hour":
+            self._march(party, journey, journey.periods)
+        elif journey.by is not None:
             raise Refused("forbidden", "A day of travel ends in a rest, which only the host declares.")
         else:
-            for _ in range(order.periods):
-                self._march(party, order, self.rules.day_hours)
+            for _ in range(journey.periods):
+                self._march(party, journey, self.rules.day_hours)
                 party.rest(self.restored_by_rest)
 
-    def _march(self, party: Party, order: March, hours: int) -> None:
+    def _march(self, party: Party, journey: March, hours: int) -> None:
         rules = self.rules
-        name = self.named("means of travel", order.means or order.mode or "walking", rules.means)
+        name = self.named("means of travel", journey.means or journey.mode or "walking", rules.means)
         means = rules.means[name]
-        pace = self.named(f"pace by {name} called", order.pace or "normal", means.kph)
+        pace = self.named(f"pace by {name} called", journey.pace or "normal", means.kph)
         aboard = ("passengers", "emergency", "factor") if means.berths else ()
-        takes_only(order, f"'{name}'", "periods", "means", "mode", "pace", "off_road", "load", *aboard)
+        takes_only(journey, f"'{name}'", "periods", "means", "mode", "pace", "off_road", "load", *aboard)
         fast_hours = hours if pace == "fast" else 0
-        effects = (rules.paces.get(pace, {}) if means.overland else {}) | _burden(party, order, means)
+        effects = (rules.paces.get(pace, {}) if means.overland else {}) | _burden(party, journey, means)
         _check_members(party, name, means, fast_hours)
 
-        going = rules.off_road if order.off_road and means.overland else order.factor or 1
+        going = rules.off_road if journey.off_road and means.overland else journey.factor or 1
         distance = Sum(means.kph[pace], "kph").times(
             going, "off the road" if means.overland else "for the water"
         )
@@ -273,14 +273,14 @@ def _marchers(party: Party, means: Means) -> Sequence[Member]:
     return party.movers if means.load == 1 else party.members
 
 
-def _burden(party: Party, order: March, means: Means) -> dict[str, Scalar]:
+def _burden(party: Party, journey: March, means: Means) -> dict[str, Scalar]:
     """What the party can carry this way. Refuses more."""
     capacity = tidy(means.load * sum(member.stats.carry_capacity for member in party.members))
-    if order.load and order.load > capacity:
-        message = f"The load is {tidy(order.load)}, and the party can carry {capacity}."
-        raise Refused("overloaded", message, needed=tidy(order.load), left=capacity)
+    if journey.load and journey.load > capacity:
+        message = f"The load is {tidy(journey.load)}, and the party can carry {capacity}."
+        raise Refused("overloaded", message, needed=tidy(journey.load), left=capacity)
     if means.berths:
-        aboard, berths = max(order.passengers or 0, len(party.members)), means.berths[order.emergency]
+        aboard, berths = max(journey.passengers or 0, len(party.members)), means.berths[journey.emergency]
         if aboard > berths:
             message = f"There are {aboard} aboard, and room for {berths} ({means.berths[1]} in an emergency)."
             raise Refused("overloaded", message, needed=aboard, left=berths)

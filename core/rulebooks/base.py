@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from ...events import NEUTRAL, Mode, Name, Number, Sheet, Voyage
 from ..commands import Command, Journey
-from ..errors import Refused, no_such
+from ..errors import Refused, no_such, unavailable
 from ..parsing import keyword, read_as
 from ..space.geometry import Metric
 from ..space.step import StepRules
 from ..state.model import Status
 from ..sums import Sum, tidy
 from .options import Action, Data, Rules, check, merged
-from .party import HOUR, Member, Party, takes_only, unavailable
+from .party import HOUR, Member, Party, takes_only
 
 
 class Stats(Data):
@@ -194,10 +194,10 @@ class Rulebook:
         scaled = {name: tidy(walk * scale.factor) for name, scale in self.rules.scales.items()}
         return {**{str(mode): speed for mode, speed in speeds.items()}, **scaled}
 
-    def travel(self, party: Party, order: Any) -> None:
-        if order.means and not order.mode:  # On these scales, the means is a mode of movement.
-            order = replace(order, mode=self.named("mode", order.means, get_args(Mode)), means=None)
-        self.plain_travel(party, order, self.named("scale", order.scale, self.rules.scales))
+    def travel(self, party: Party, journey: Any) -> None:
+        if journey.means and not journey.mode:  # On these scales, the means is a mode of movement.
+            journey = replace(journey, mode=self.named("mode", journey.means, get_args(Mode)), means=None)
+        self.plain_travel(party, journey, self.named("scale", journey.scale, self.rules.scales))
 
     def journeys(self, stats: Sequence[Any]) -> Iterable[dict[str, Any]]:
         """The fields of each kind of `travel` that `legal` should try for a party with these stats."""
@@ -207,20 +207,19 @@ class Rulebook:
         """Creatures meet only if this is equal for both."""
         return whereabouts
 
-    def period(self, order: Journey) -> int:
+    def period(self, journey: Journey) -> int:
         """The seconds in one period of a journey."""
         with suppress(Refused):
-            return self.rules.scales[self.named("scale", order.scale, self.rules.scales)].seconds
+            return self.rules.scales[self.named("scale", journey.scale, self.rules.scales)].seconds
         return HOUR
 
-    def plain_travel(self, party: Party, order: Journey, name: str, *also: str) -> None:
+    def plain_travel(self, party: Party, journey: Journey, name: str, *also: str) -> None:
         """Travel on one of the book's `scales`, at the slowest member's speed."""
-        takes_only(order, f"travel at {name} scale", "periods", "mode", *also)
-        scale, slowest = self.rules.scales[name], min(self.travel_speed(m, order.mode) for m in party.movers)
-        distance = (
-            Sum(slowest, "slowest speed").times(scale.factor, "for the scale").times(order.periods, "periods")
-        )
-        party.go(name, distance, scale.unit, scale.seconds * order.periods, means=order.mode)
+        takes_only(journey, f"travel at {name} scale", "periods", "mode", *also)
+        scale = self.rules.scales[name]
+        distance = Sum(min(self.travel_speed(m, journey.mode) for m in party.movers), "slowest speed")
+        distance.times(scale.factor, "for the scale").times(journey.periods, "periods")
+        party.go(name, distance, scale.unit, scale.seconds * journey.periods, means=journey.mode)
 
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode or "walk")

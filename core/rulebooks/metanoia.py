@@ -7,13 +7,13 @@ from msgspec import Meta
 
 from ...events import Amount, Damaged, Distance, Mode, Name, Number, ParadoxCaused, Sheet, Voyage, limits
 from ..commands import HOST_ONLY, BetweenMoves, Figure, Journey, Signed
-from ..errors import Refused
+from ..errors import Refused, unavailable
 from ..parsing import keyword
 from ..state.model import Status
 from ..sums import Sum, tidy, working_of
 from .base import Rulebook, Stats
 from .options import Action, Data, Factor, Rules, Scale
-from .party import Member, Party, takes_only, unavailable
+from .party import Member, Party, takes_only
 
 _HOME = {"place": "earth", "era": "present", "dimension": "home"}
 _JUMPS = "jumps_left"
@@ -236,53 +236,53 @@ class Metanoia(Rulebook):
     def travel_speed(self, member: Member, mode: Mode | None) -> int:
         return member.speed(mode) if mode else self._combat(member.stats, member.speeds)
 
-    def travel(self, party: Party, order: Trip) -> None:
-        scale = self.named("scale", order.scale, (*self.rules.scales, "space", "time", "dimension"))
+    def travel(self, party: Party, journey: Trip) -> None:
+        scale = self.named("scale", journey.scale, (*self.rules.scales, "space", "time", "dimension"))
         if scale in ("time", "dimension"):
-            self._by_time_machine(party, order, scale)
+            self._by_time_machine(party, journey, scale)
         elif scale == "space":
-            self._through_space(party, order)
+            self._through_space(party, journey)
         else:
-            self._overland(party, order, scale)
+            self._overland(party, journey, scale)
 
-    def _overland(self, party: Party, order: Trip, scale: str) -> None:
+    def _overland(self, party: Party, journey: Trip, scale: str) -> None:
         stats = [member.stats for member in party.members]
-        usual = "walking" if order.speed is None else _VEHICLE
-        means = self.named("means of travel", order.means or usual, ("walking", _VEHICLE, "warp"))
+        usual = "walking" if journey.speed is None else _VEHICLE
+        means = self.named("means of travel", journey.means or usual, ("walking", _VEHICLE, "warp"))
         unit, seconds = self.rules.scales[scale].unit, self.rules.scales[scale].seconds
         if means == "walking":
-            self.plain_travel(party, order, scale, "means")
+            self.plain_travel(party, journey, scale, "means")
         elif means == _VEHICLE:
-            takes_only(order, "a vehicle", "periods", "means", "speed")
-            if not (speed := order.speed or max(own.vehicle for own in stats)):
+            takes_only(journey, "a vehicle", "periods", "means", "speed")
+            if not (speed := journey.speed or max(own.vehicle for own in stats)):
                 raise unavailable(
                     "Nobody has a `vehicle`, and no `speed` is given.", "Driving needs a vehicle."
                 )
             distance = (
                 Sum(speed, "vehicle speed")
                 .over(self.rules.vehicle_divisors.get(scale, 1))
-                .times(order.periods, "periods")
+                .times(journey.periods, "periods")
             )
-            party.go(scale, distance, unit, seconds * order.periods, means=means)
+            party.go(scale, distance, unit, seconds * journey.periods, means=means)
         else:
-            takes_only(order, "a warp", "means", "to", "distance")
+            takes_only(journey, "a warp", "means", "to", "distance")
             if not any(own.ship_in_orbit for own in stats):
                 raise unavailable(
                     "Nobody has a `ship_in_orbit` to warp by.", "A warp goes by way of a ship in low orbit."
                 )
-            party.go(scale, order.distance or 0, unit, 0, means=means, to=_destination(order))
-            party.arrive(place=_destination(order))
+            party.go(scale, journey.distance or 0, unit, 0, means=means, to=_destination(journey))
+            party.arrive(place=_destination(journey))
 
-    def _through_space(self, party: Party, order: Trip) -> None:
-        takes_only(order, "space travel", "means", "to", "distance")
-        rules, to = self.rules, keyword(_destination(order))
-        means = self.named("means of travel", order.means or "engine", ("engine", "jump_drive"))
-        if means == "engine" and order.distance is None:
+    def _through_space(self, party: Party, journey: Trip) -> None:
+        takes_only(journey, "space travel", "means", "to", "distance")
+        rules, to = self.rules, keyword(_destination(journey))
+        means = self.named("means of travel", journey.means or "engine", ("engine", "jump_drive"))
+        if means == "engine" and journey.distance is None:
             to = self.named("place", to, (*rules.places, _HOME["place"]))
         to = rules.aliases.get(to, to)
         here = party.status(party.members[0]).whereabouts.get("place", _HOME["place"])
         listed = rules.places.get(here if to == _HOME["place"] else to)
-        distance = listed if order.distance is None else order.distance
+        distance = listed if journey.distance is None else journey.distance
         if means == "jump_drive":
             party.embark(self._jump(party, to, distance or 0))
             return
@@ -319,8 +319,8 @@ class Metanoia(Rulebook):
             )
         party.gain(owner, _JUMPS, owner.full[_JUMPS] - party.status(owner).pools.get(_JUMPS, 0), "repair")
 
-    def _by_time_machine(self, party: Party, order: Trip, scale: str) -> None:
-        takes_only(order, "travel by time machine", "to")
+    def _by_time_machine(self, party: Party, journey: Trip, scale: str) -> None:
+        takes_only(journey, "travel by time machine", "to")
         if not (charges := {member.stats.time_charge for member in party.members} - {None}):
             message = "Nobody in the party has a time machine, which is the stat `time_charge`."
             raise unavailable(message, "Travel in time, or between dimensions, needs a time machine.")
@@ -330,7 +330,7 @@ class Metanoia(Rulebook):
                     f"{member.id} lacks the training to use a time machine.",
                     "A time machine takes only the trained.",
                 )
-        to = _destination(order)
+        to = _destination(journey)
         party.embark(
             Voyage(scale, "time_machine", to, min(charges), conditions=("charging",), through_time=True)
         )
@@ -355,7 +355,7 @@ class Metanoia(Rulebook):
             party.arrive(era=_HOME["era"])
 
 
-def _destination(order: Trip) -> str:
-    if order.to is None:
+def _destination(journey: Trip) -> str:
+    if journey.to is None:
         raise Refused("invalid", "Say with `to` where the party goes.")
-    return str(order.to)
+    return str(journey.to)

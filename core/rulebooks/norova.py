@@ -9,12 +9,12 @@ from msgspec import Meta
 from ...events import Amount, JourneyCutShort, Mode, Name, Number, Sheet, limits
 from ..commands import HOST_ONLY, Figure, Journey, Success
 from ..dice import parse_dice
-from ..errors import BadInput, Refused, no_such
+from ..errors import BadInput, Refused, no_such, unavailable
 from ..parsing import keyword
 from ..sums import Sum
 from .base import JumpRange, Rulebook, Stats
 from .options import Action, Data, Factor, Rules
-from .party import HOUR, Member, Party, takes_only, unavailable
+from .party import HOUR, Member, Party, takes_only
 
 _ACTIONS = "adventure_actions"
 _SURFACES = "mountain", "cliff", "tall_tree", "flat_wall"
@@ -193,15 +193,15 @@ class NorOva(Rulebook):
             **({} if stats.world_dice is None else {"world": stats.world_dice}),
         }
 
-    def travel(self, party: Party, order: Trek) -> None:
-        if self.named("scale", order.scale or "world", ("world", "area")) == "area":
-            self._explore(party, order)
+    def travel(self, party: Party, journey: Trek) -> None:
+        if self.named("scale", journey.scale or "world", ("world", "area")) == "area":
+            self._explore(party, journey)
             return
-        hour = self._planned(party, order)
-        for passed in range(order.periods):
+        hour = self._planned(party, journey)
+        for passed in range(journey.periods):
             if spent := next((m for m in party.movers if self._range(party, m, hour) == 0), None):
                 if passed:
-                    party.emit(JourneyCutShort(spent.id, order.periods - passed, "endurance"))
+                    party.emit(JourneyCutShort(spent.id, journey.periods - passed, "endurance"))
                     break
                 left = party.pool(spent, "endurance")
                 message = (
@@ -212,38 +212,34 @@ class NorOva(Rulebook):
                 )
             self._spend(party, hour)
         party.restore(self.restored_hourly)
-        if hour.activity.risk and (order.check or order.success is not None):
-            party.attempt("agility", hour.activity.risk, order.success)
+        if hour.activity.risk and (journey.check or journey.success is not None):
+            party.attempt("agility", hour.activity.risk, journey.success)
 
-    def period(self, order: Journey) -> int:
+    def period(self, journey: Journey) -> int:
         """An area map counts in Adventure Actions, whose pool bounds them."""
-        return HOUR * (self.named("scale", order.scale or "world", ("world", "area")) == "world")
+        return HOUR * (self.named("scale", journey.scale or "world", ("world", "area")) == "world")
 
-    def _explore(self, party: Party, order: Trek) -> None:
+    def _explore(self, party: Party, journey: Trek) -> None:
         """On an area map, each thing done takes an Adventure Action from everyone."""
-        takes_only(order, "an area map", "periods", "activity", "distance")
+        takes_only(journey, "an area map", "periods", "activity", "distance")
         listed = [name for name, action in self.rules.actions.items() if action.kind == "area"]
-        activity = self.named("activity", order.activity or "move", ("move", "jump", *listed))
-        feet = order.distance or 0
+        activity = self.named("activity", journey.activity or "move", ("move", "jump", *listed))
+        feet = journey.distance or 0
         if activity == "jump":
-            most = order.periods * min(member.stats.digit + 2 for member in party.movers)
+            most = journey.periods * min(member.stats.digit + 2 for member in party.movers)
             if (feet := feet or most) > most:
                 raise Refused("too_far", f"The party can jump {most} ft, not {feet:g}.", None, feet, most)
         for member in party.movers:
-            if order.periods > (left := party.pool(member, _ACTIONS)):
-                message = f"{member.id} needs {order.periods} Adventure Actions, and has {left} this hour."
-                raise unavailable(
-                    message,
-                    "Each thing done on an area map takes an Adventure Action.",
-                    needed=order.periods,
-                    left=left,
-                )
-            party.gain(member, _ACTIONS, -order.periods, activity)
+            if journey.periods > (left := party.pool(member, _ACTIONS)):
+                message = f"{member.id} needs {journey.periods} Adventure Actions, and has {left} this hour."
+                rule = "Each thing done on an area map takes an Adventure Action."
+                raise unavailable(message, rule, needed=journey.periods, left=left)
+            party.gain(member, _ACTIONS, -journey.periods, activity)
         slowest = min(member.full[_ACTIONS] for member in party.movers)
-        party.go("area", feet, "ft", order.periods * HOUR / slowest, activity=activity)
+        party.go("area", feet, "ft", journey.periods * HOUR / slowest, activity=activity)
 
-    def _planned(self, party: Party, order: Trek) -> _Hour:
-        rules, word, ability = self.rules, order.activity or "walk", order.ability
+    def _planned(self, party: Party, journey: Trek) -> _Hour:
+        rules, word, ability = self.rules, journey.activity or "walk", journey.ability
         if keyword(word) == "sprint":
             message = f"Nobody can sprint on the world map. Valid: {', '.join(rules.activities)}."
             raise unavailable(
@@ -259,13 +255,13 @@ class NorOva(Rulebook):
             "downhill": activity.runs,
             **dict.fromkeys(("check", "success"), bool(activity.risk)),
         }
-        takes_only(order, f"'{name}'", "periods", "activity", "ability", *filter(applies.get, applies))
-        current = self.named("current", order.current or "across", ("with", "against", "across"))
+        takes_only(journey, f"'{name}'", "periods", "activity", "ability", *filter(applies.get, applies))
+        current = self.named("current", journey.current or "across", ("with", "against", "across"))
         factors = {
             f"for {name.replace('_', ' ')}": activity.factor,
             f"{current} the current": activity.currents.get(current, 1),
         }
-        surface = order.surface and self.named("surface", order.surface, _SURFACES)
+        surface = journey.surface and self.named("surface", journey.surface, _SURFACES)
         for member in party.movers:
             self._check(member, activity, surface)
         if ability:
@@ -275,7 +271,9 @@ class NorOva(Rulebook):
                     f"Nobody in the party has the ability '{ability}'.",
                     "A racial ability is for those who have it.",
                 )
-        return _Hour(name, activity, factors | {"downhill": rules.downhill if order.downhill else 1}, ability)
+        return _Hour(
+            name, activity, factors | {"downhill": rules.downhill if journey.downhill else 1}, ability
+        )
 
     def _check(self, member: Member, activity: Activity, surface: str | None) -> None:
         stats: NorOvaStats = member.stats

@@ -50,15 +50,11 @@ class Party(Protocol):
     def attempt(self, skill: str, risk: str, success: bool | None) -> None: ...
 
 
-def unavailable(message: str, rule: str, **figures: Any) -> Refused:
-    return Refused("action_unavailable", message, rule=rule, **figures)
-
-
-def takes_only(order: Journey, what: str, *allowed: str) -> None:
+def takes_only(journey: Journey, what: str, *allowed: str) -> None:
     """Refuse a field that this kind of travel would ignore."""
-    for field in fields(order):
+    for field in fields(journey):
         if (
             field.name not in (*allowed, "party", "scale", *Command.__struct_fields__)
-            and getattr(order, field.name) != field.default
+            and getattr(journey, field.name) != field.default
         ):
             raise Refused("invalid", f"`{field.name}` does not apply to {what}. Valid: {', '.join(allowed)}.")

@@ -19,7 +19,7 @@ from ...events import (
     Working,
 )
 from ..commands import Act, BetweenMoves
-from ..errors import Refused
+from ..errors import Refused, unavailable
 from ..rulebooks.base import hostile
 from ..rulebooks.options import Action
 from ..space.geometry import gap, ray, towards
@@ -97,23 +97,17 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
     for earlier in status.taken:
         if earlier in action.not_after:
             message = f"{who} cannot take '{name}' after '{earlier}' in one turn."
-            raise Refused(
-                "action_unavailable", message, rule="Some actions rule others out for the rest of the turn."
-            )
+            raise unavailable(message, "Some actions rule others out for the rest of the turn.")
     for pool, price in costs.items():
         if price > (left := status.pools[pool]):
             message = f"'{name}' takes {price} {pool.replace('_', ' ')}, and {who} has {left} left."
             raise Refused("action_unavailable", message, needed=price, left=left)
     if not profile.sheet.can_move and (action.speeds or action.distance):
-        raise Refused(
-            "action_unavailable",
-            f"{who} is unable to move.",
-            rule="Whoever cannot move takes no action that moves.",
-        )
+        raise unavailable(f"{who} is unable to move.", "Whoever cannot move takes no action that moves.")
     objection = (action.kind or action.follows or action.trained) and _objection(game, who, name, action)
     if objection := objection or game.book.objection(name, status, profile.stats, profile.speeds):
         rule = f"A creature cannot take '{name}' when {objection}."
-        raise Refused("action_unavailable", f"{who} cannot take '{name}': {objection}.", rule=rule)
+        raise unavailable(f"{who} cannot take '{name}': {objection}.", rule)
     return costs
 
 
@@ -142,12 +136,8 @@ def _begin_shove(draft: Draft, command: Act, name: str) -> None:
     if target is None or target == who or target in draft.profile(who).unseen:
         raise Refused("invalid", f"'{name}' needs a `target`.")
     if not in_reach(draft, who, target):
-        raise Refused(
-            "not_adjacent",
-            f"{target} is out of {who}'s reach.",
-            draft.state.at[target],
-            rule=f"The target of '{name}' must be in reach.",
-        )
+        message, rule = f"{target} is out of {who}'s reach.", f"The target of '{name}' must be in reach."
+        raise Refused("not_adjacent", message, draft.state.at[target], rule=rule)
     ask_for_ruling(draft, Ruling(who, name, target), command.success)
 
 
@@ -167,26 +157,20 @@ def _first_mode(game: Context, profile: Profile, command: Act, action: Action, h
     if only := action.only_mode:
         if not can_begin(state.board, only, at, profile.size):
             raise Refused(
-                "no_footing", f"This action opens in mode '{only}', which does not hold {who} at {at}.", at
+                "no_footing", f"This action is in mode '{only}', which {who} cannot be in here.", at
             )
         return only
     if action.mode:
         if action.mode in profile.speeds:
-            raise Refused(
-                "action_unavailable",
-                f"{who} has a speed to {action.mode}, and needs no such action.",
-                rule="An action lends a mode only to those without that speed.",
-            )
+            message = f"{who} has a speed to {action.mode}, and needs no such action."
+            raise unavailable(message, "An action lends a mode only to those without that speed.")
         if not has_room(state.board, action.mode, at, profile.size):
             raise Refused("blocked", f"{who} is in the ground at {at}, with no room to {action.mode}.", at)
         if action.mode == "climb" and not _can_climb(game, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)
         return action.mode
-    modes: list[Mode] = (
-        [command.mode]
-        if command.mode
-        else sorted([present, "walk", *profile.modes], key=LEAPING_MODES.__contains__)
-    )
+    usual: list[Mode] = sorted([present, "walk", *profile.modes], key=LEAPING_MODES.__contains__)
+    modes = [command.mode] if command.mode else usual
     for mode in modes:
         if not why_not_mode(game, who, mode, at):
             return mode

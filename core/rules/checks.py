@@ -88,7 +88,7 @@ def enter(draft: Draft, command: Enter) -> None:
     move = state.moves[who]
     if not draft.book.rules.enter:
         raise draft.book.has_no("way into an enemy's square")
-    if not hostile(state.creatures[who], foe) or target in state.status[who].passes:
+    if not hostile(state.creatures[who], foe) or target in state.status[who].passages:
         raise Refused("invalid", f"{target}'s square is not closed to {who}.")
     if (step := _step_into(draft, who, target)) is None:
         raise Refused("not_adjacent", f"{who} is not one step from {target}.", state.at[target])

@@ -29,7 +29,7 @@ _HANDLING = _Handling()
 def decide(draft: Draft, command: Command) -> None:
     """Emit a command's events on the draft, or raise `Refused`."""
     state, kind = draft.state, type(command)
-    rule, refused_in, is_choice = _HANDLING[kind]
+    its_rule, refused_in, is_choice = _HANDLING[kind]
     actor = state.actor
     if command.by is not None:
         _authorise(draft, command)
@@ -38,7 +38,7 @@ def decide(draft: Draft, command: Command) -> None:
     if state.phase in refused_in:
         _refuse(draft, command)
     try:
-        rule(draft, command)
+        its_rule(draft, command)
     except BadInput as mistake:
         raise Refused("invalid", str(mistake)) from None
     if not (is_choice or kind.open_to_seats):

@@ -34,7 +34,7 @@ class Context(Struct, gc=False):
         if profile is None:
             if who not in roster:
                 raise Refused("invalid", no_such("creature", who, roster))
-            self.cold_work(5 + len(roster) // 8)
+            self.cached_work(5 + len(roster) // 8)
             profile = roster.profiles[who] = Profile(self.book, self.state, roster[who])
         return profile
 
@@ -54,7 +54,7 @@ class Context(Struct, gc=False):
         if counter.work_done > limits.SEARCH_SQUARES:
             raise Refused("limit", f"This is more work than searching {limits.SEARCH_SQUARES:,} squares.")
 
-    def cold_work(self, squares: int) -> None:
+    def cached_work(self, squares: int) -> None:
         """Count work whose result is cached. Audit counts none, since play may have found it already done."""
         if not (self.parent or self).auditing:
             self.work(squares)

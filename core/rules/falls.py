@@ -35,12 +35,12 @@ def close_move(draft: Draft, who: str, cause: str, chain: TrapChain = ()) -> Non
     if move := draft.state.moves.get(who):
         if move.refuge:
             _retreat(draft, who, *move.refuge)
-        end_move(draft, who, cause)
+        close_in_place(draft, who, cause)
         if move.refuge or draft.state.status[who].mode in _UNSETTLED:  # Anyone else is already at rest.
             come_to_rest(draft, who, chain)
 
 
-def end_move(draft: Draft, who: str, cause: str) -> None:
+def close_in_place(draft: Draft, who: str, cause: str) -> None:
     """Close a move, and leave the creature exactly as it is."""
     book, move = draft.book, draft.state.moves[who]
     carry = book.metric.carry(move.spent) if book.rules.diagonal_count == "turn" else 0
@@ -50,12 +50,9 @@ def end_move(draft: Draft, who: str, cause: str) -> None:
 
 def close_if_spent(draft: Draft, who: str) -> None:
     """A move closes by itself once it cannot pay for a square and no switch would be accepted."""
-    move = draft.state.moves.get(who)
-    if (
-        move is None
-        or move.spent + draft.book.metric.straight <= move.limit
-        or (state := draft.state).waiting
-    ):
+    state = draft.state
+    move = state.moves.get(who)
+    if move is None or move.spent + draft.book.metric.straight <= move.limit or state.waiting:
         return
     if move.refuge and is_inside(draft, who):
         return  # Its way out may be a free descent.
@@ -82,7 +79,7 @@ def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool =
             _take_mode(draft, who, taken)
     elif mode == "fly" and board.supports(at, profile.size):
         if who in state.moves and board.tile(*at[:2]).water and at[2] < board.floor(*at[:2], profile.size):
-            end_move(draft, who, "submerged")
+            close_in_place(draft, who, "submerged")
         if who not in state.moves or "fly" not in profile.modes:
             draft.emit(Landed(who))
             if traps:
@@ -97,7 +94,7 @@ def _take_mode(draft: Draft, who: str, mode: Mode) -> None:
     if (move := draft.state.moves.get(who)) and draft.book.rules.switch != "keep":
         after = with_new_grant(draft, who, move, mode)
         if after.spent > after.limit:
-            end_move(draft, who, "spent")
+            close_in_place(draft, who, "spent")
         elif after != move:
             draft.emit(MoveAdjusted(who, after, tidy(draft.left(after) - draft.left(move)), mode))
 
@@ -112,7 +109,7 @@ def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
     if to is None:
         raise Refused("occupied", f"There is no free square for {who} to fall to.", at)
     if who in state.moves:
-        end_move(draft, who, "fell")
+        close_in_place(draft, who, "fell")
     height = max(0, at[2] - to[2]) * rules.square
     draft.emit(Fell(who, to, height))
     if rules.fall_damage:

@@ -34,7 +34,7 @@ from ..space.board import Board
 from ..space.geometry import ramp
 from ..space.step import can_stay, has_room
 from .draft import Context, Draft, rule
-from .falls import close_move, come_to_rest, end_move
+from .falls import close_in_place, close_move, come_to_rest
 from .modes import with_new_grant
 from .occupancy import free_square, occupants
 from .profile import Profile
@@ -88,7 +88,7 @@ def remove(draft: Draft, command: commands.Remove) -> None:
         raise Refused("invalid", f"{who} is the last creature, and a game needs one.")
     its_turn, acting = who == state.turn, who == state.actor
     if who in state.moves:
-        end_move(draft, who, "removed")
+        close_in_place(draft, who, "removed")
     if its_turn or acting:
         _interrupt_actor(draft)
     draft.emit(changes.CreatureRemoved(who))

@@ -18,8 +18,8 @@ from .steps import off_course, on_course
 LEAPING_MODES = frozenset({"jump", "teleport"})
 """The modes that skip what lies between."""
 JUMP: Final = "jump"
-VAULT = "vault"
-"""In a path, `JUMP` asks for a jump by muscle, and `VAULT` is one whose check, if any, has been passed."""
+CHECKED_JUMP = "vault"
+"""In a path, `JUMP` asks for a jump by muscle. A `CHECKED_JUMP` has passed any check that it needs."""
 
 
 class Arc(NamedTuple):
@@ -45,7 +45,7 @@ def arc(game: Context, who: str, mode: str, here: Square, there: Square, paces: 
     game.work(2 + ticks * size**2 // (2 * game.book.metric.straight))
     if mode == "teleport":
         return (game.book.rules.teleport_sight and out_of_sight(game, who, here, there)) or Arc(ticks)
-    found = _over(game, who, here, there, ticks)
+    found = _jump_arc(game, who, here, there, ticks)
     if mode in LEAPING_MODES or isinstance(found, Refused):
         return found
     factor = game.book.rules.postures[game.state.status[who].posture]
@@ -63,7 +63,7 @@ def out_of_sight(game: Context, who: str, here: Square, there: Square) -> Refuse
     return Refused("out_of_sight", f"{who} cannot see {there}.", there)
 
 
-def _over(game: Context, who: str, here: Square, there: Square, ticks: int) -> Arc | Refused:
+def _jump_arc(game: Context, who: str, here: Square, there: Square, ticks: int) -> Arc | Refused:
     board, size = game.state.board, game.profile(who).size
     columns = [
         (here[0] + dx, here[1] + dy) for dx, dy in columns_along(there[0] - here[0], there[1] - here[1])
@@ -101,10 +101,8 @@ def _beyond_strength(
         return Refused("no_footing", f"{who} has nothing to jump from at {here}.", here)
     (dx, dy, dz), unit = offset(here, there), book.rules.unit
     length, height = book.metric.distance(book.metric.span((dx, dy, 0))), found.clearance * book.rules.square
-    longest, highest = (
-        best.long,
-        best.high + best.reach * (dz == found.clearance and board.supports(there, size)),
-    )
+    grabs = dz == found.clearance and board.supports(there, size)
+    longest, highest = best.long, best.high + best.reach * grabs
     if best.slope is not None and max(abs(dx), abs(dy)) > 1:
         highest = min(best.high, length * best.slope)
     elif best.slope is not None and height:  # A high jump goes one square along, whatever the long jump.
@@ -112,14 +110,8 @@ def _beyond_strength(
     for way, needed, most in ("long", length, longest), ("high", height, tidy(highest)):
         if needed > most:
             message = f"That jump is {needed} {unit} {way}, and {who} can manage {most} {unit} this way."
-            return Refused(
-                "too_far",
-                message,
-                there,
-                needed,
-                most,
-                "A jump must clear all that it crosses, within the jumper's range.",
-            )
+            rule = "A jump must clear all that it crosses, within the jumper's range."
+            return Refused("too_far", message, there, needed, most, rule)
     return None
 
 

@@ -2,14 +2,14 @@
 
 from ...events import Place, Plan, PostureChanged, Routed, Ruling
 from ..commands import Drop, Jump, Move, Movement, Posture, Stop, Switch, Teleport
-from ..errors import Refused
+from ..errors import Refused, unavailable
 from ..space.step import DROP
 from .checks import apply_ruling, ask_for_ruling, roll_check
 from .draft import Context, Draft, rule
 from .falls import close_move, fall
 from .flight import waive_upkeep_if_grounded
 from .forced import forced_teleport
-from .jumps import JUMP, LEAPING_MODES, VAULT, price_leap
+from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, price_leap
 from .modes import too_far
 from .passing import require_outside, require_way_out
 from .paths import ACROBATICS, follow, total_price
@@ -24,7 +24,7 @@ def move(draft: Draft, command: Move) -> None:
     state, who, plan = draft.state, command.who, command.path
     if not plan or command.to or command.safe or command.switching or command.jumping:
         plan = _routed(draft, command)
-    elif len(plan) > 1 and VAULT in plan:
+    elif len(plan) > 1 and CHECKED_JUMP in plan:
         raise Refused("invalid", f"In a path, a jump is the word '{JUMP}' before its square.")
     follow(draft, who, plan)
     while state.rulings and command.success is not None:
@@ -60,7 +60,7 @@ def _as_good(game: Context, command: Move, recorded: Plan, chosen: Plan) -> bool
     """Whether a recorded route is one that the referee might have chosen."""
     if (
         DROP in recorded
-        or VAULT in recorded
+        or CHECKED_JUMP in recorded
         or (str in map(type, recorded) and not (command.switching or command.jumping))
     ):
         return False
@@ -84,9 +84,9 @@ def jump(draft: Draft, command: Jump) -> None:
         success = command.success
         if success is None and command.rolls:
             success = roll_check(draft, who, ACROBATICS, dc)
-        ask_for_ruling(draft, Ruling(who, ACROBATICS, path=(VAULT, to), dc=dc), success)
+        ask_for_ruling(draft, Ruling(who, ACROBATICS, path=(CHECKED_JUMP, to), dc=dc), success)
         return
-    follow(draft, who, (VAULT, to))
+    follow(draft, who, (CHECKED_JUMP, to))
 
 
 @rule
@@ -109,9 +109,7 @@ def posture(draft: Draft, command: Posture) -> None:
     name = book.named("posture", command.posture, book.rules.postures)
     postures, present = book.rules.postures, draft.state.status[who].posture
     if postures[name] < postures[present] and not draft.profile(who).sheet.can_move:
-        raise Refused(
-            "action_unavailable", f"{who} is unable to move.", rule="Whoever cannot move cannot get up."
-        )
+        raise unavailable(f"{who} is unable to move.", "Whoever cannot move cannot get up.")
     draft.emit(PostureChanged(who, name))
     require_way_out(draft, who)
 

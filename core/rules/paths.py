@@ -27,7 +27,7 @@ from ..space.geometry import offset
 from ..space.step import DROP, SLIPPERY, Steps
 from .draft import Context, Draft
 from .falls import close_if_spent, come_to_rest, fall, trigger_traps
-from .jumps import JUMP, LEAPING_MODES, VAULT, holding_mode, price_leap
+from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, holding_mode, price_leap
 from .modes import leave_tunnel, switch_working, switched, too_far
 from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
@@ -48,27 +48,22 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     mover = state.creatures.profiles.get(who) or draft.profile(who)
     if len(plan) > 1:
         draft.work(len(plan) * (1 + mover.size**2 // 2 + len(state.at) // (8 if mover.among_large else 100)))
-        if state.board.slippery or str in map(
-            type, plan
-        ):  # It has several legs, any of which may be refused.
-            total_price(draft, who, plan)
+        if state.board.slippery or str in map(type, plan):
+            total_price(draft, who, plan)  # It has several legs, any of which may be refused.
+    eventful = mover.may_be_interrupted or state.traps or state.board.slippery
     while plan:
         leg, rest, crowded = _price_leg(draft, mover, plan)
-        if type(leg) is Moved:
-            if (
-                crowded
-                or mover.may_be_interrupted
-                or state.traps
-                or state.board.slippery
-                or type(plan[0]) is str
-            ):
-                rest = _walk(draft, leg, plan, rest, crowded, answered)
-            else:
-                draft.emit(leg)
-        elif (
-            _switch(draft, leg) if isinstance(leg, ModeSwitched) else _leap(draft, leg, plan, rest, answered)
-        ):
-            rest = ()
+        if type(leg) is not Moved:
+            cut = (
+                _switch(draft, leg)
+                if isinstance(leg, ModeSwitched)
+                else _leap(draft, leg, plan, rest, answered)
+            )
+            rest = () if cut else rest
+        elif eventful or crowded or type(plan[0]) is str:
+            rest = _walk(draft, leg, plan, rest, crowded, answered)
+        else:
+            draft.emit(leg)
         plan, answered = rest, False
     close_if_spent(draft, who)
 
@@ -120,16 +115,13 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
             break
         there, ticks, cause = edge = steps[here, place]  # type: ignore[index]
         if move.track or mover.among_large or there in state.at.values():  # Or `step` would change nothing.
-            if isinstance(
-                found := step(game, mover, move, here, edge, others := overlapping(game, mover, there)),
-                Refused,
-            ):
+            others = overlapping(game, mover, there)
+            if isinstance(found := step(game, mover, move, here, edge, others), Refused):
                 raise found
             if others:
                 (_, ticks, cause), crowded, ends = found, True, len(path) == len(plan) - 1
-                check_passing(
-                    game, who, replace(move, spent=spent + ticks), there, drops=mode == DROP, ends=ends
-                )
+                after = replace(move, spent=spent + ticks)
+                check_passing(game, who, after, there, drops=mode == DROP, ends=ends)
         if (spent := spent + ticks) > move.limit:
             raise too_far(game, who, move, there, game.book.metric.between(move.spent, spent))
         here = there
@@ -139,11 +131,8 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
             causes = (*(causes or ("",) * (len(path) - 1)), cause)
             if cause == SLIPPERY:
                 break
-    return (
-        Moved(who, path, prices, game.book.metric.between(move.spent, spent), causes),
-        plan[len(path) :],
-        crowded,
-    )
+    cost = game.book.metric.between(move.spent, spent)
+    return Moved(who, path, prices, cost, causes), plan[len(path) :], crowded
 
 
 def _price_leap_or_switch(game: Context, who: str, plan: Plan) -> tuple[Leg, Plan]:
@@ -151,7 +140,7 @@ def _price_leap_or_switch(game: Context, who: str, plan: Plan) -> tuple[Leg, Pla
     if not isinstance(first, str):  # In a mode that leaps, the squares up to the next word are one leap.
         squares = len(list(takewhile(lambda place: not isinstance(place, str), plan)))
         return price_leap(game, who, cast(Place, plan[squares - 1]))[0], plan[squares:]
-    by_muscle = first == VAULT or (keyword(first) == JUMP and JUMP not in game.profile(who).modes)
+    by_muscle = first == CHECKED_JUMP or (keyword(first) == JUMP and JUMP not in game.profile(who).modes)
     if by_muscle and len(plan) > 1 and not isinstance(plan[1], str):
         return price_leap(game, who, plan[1])[0], plan[2:]
     return _price_switch(game, who, first), plan[1:]
@@ -194,8 +183,8 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
     """Returns whether a check, a hidden creature, a reaction or a trap has cut the path short."""
     state, who = draft.state, leg.who
     here, move, there = state.at[who], state.moves[who], leg.path[0] if isinstance(leg, Moved) else leg.to
-    if isinstance(plan[0], str) and plan[0] != VAULT:
-        plan, dc = (VAULT, *plan[1:]), draft.book.rules.obstacle_dc
+    if isinstance(plan[0], str) and plan[0] != CHECKED_JUMP:
+        plan, dc = (CHECKED_JUMP, *plan[1:]), draft.book.rules.obstacle_dc
         if dc is not None and price_leap(draft, who, there)[1].obstructed:
             draft.emit(RulingRequested(who, Ruling(who, ACROBATICS, path=plan, dc=dc)))
             return True

@@ -40,7 +40,7 @@ def blocker_among(game: Context, mover: Profile, others: Sequence[str]) -> str |
     """The first of the creatures in a square that bars the mover's way, if any does."""
     for other in others:
         if not (
-            mover.may_pass(other) or other in game.state.status[mover.id].passes or mover.may_share(others)
+            mover.may_pass(other) or other in game.state.status[mover.id].passages or mover.may_share(others)
         ):
             return other
     return None

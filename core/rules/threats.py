@@ -32,25 +32,25 @@ def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: in
     return False
 
 
-class _Zones(Cache[Square, list[Square]]):
+class _Threatened(Cache[Square, list[Square]]):
     """The squares threatened from each place, on one board, by creatures of one size and reach."""
 
     def __init__(self, *_: object) -> None:
         super().__init__()
 
 
-def zone(game: Context, foe: Sheet) -> list[Square]:
+def threatened_by(game: Context, foe: Sheet) -> list[Square]:
     """The open squares that a creature threatens."""
     board, at = game.state.board, game.state.at[foe.id]
-    zones = board.derived[_Zones, (foe.size, foe.reach)]
-    if (squares := zones.get(at)) is None:
+    known = board.derived[_Threatened, (foe.size, foe.reach)]
+    if (squares := known.get(at)) is None:
         near = (
             s
             for s in around(at, foe.size, margin=foe.reach)
             if board.fits(s) and any(gap(at, foe.size, s, 1))
         )
-        squares = [square for square in near if threatens(board, foe, at, square, 1, game.cold_work)]
-        zones.keep(at, squares, 100 + 70 * len(squares))
+        squares = [square for square in near if threatens(board, foe, at, square, 1, game.cached_work)]
+        known.keep(at, squares, 100 + 70 * len(squares))
     return squares
 
 
@@ -66,7 +66,7 @@ def why_no_reaction(game: Context, who: str, move: OpenMove | None, foe: Sheet) 
         return "shielded"
     if move and foe.id == move.target:
         return "charge_target"
-    if foe.id in status.passes:
+    if foe.id in status.passages:
         return "passage"
     return None if state.status[foe.id].pools["reactions"] > 0 else "no_reaction_left"
 
@@ -109,6 +109,6 @@ def provoked(game: Context, foes: list[Sheet], size: int, here: Square, there: S
 
 
 def pause(draft: Draft, who: str, plan: Plan, reactors: list[str]) -> None:
-    draft.emit(MovePaused(who, draft.state.origin, plan))
+    draft.emit(MovePaused(who, draft.state.last_command, plan))
     for reactor in sorted(reactors, key=draft.state.order.index):
         draft.emit(ReactionOffered(reactor, who))

@@ -52,7 +52,7 @@ def become_actor(draft: Draft, who: str) -> None:
 
 
 def end_cutting_in(draft: Draft, before: str) -> None:
-    """Whoever cuts in holds nobody up. After a hidden one, the actor is as `before`, or all would notice."""
+    """After a command out of turn, stop a mover left inside another. If it is hidden, restore the actor."""
     state, who = draft.state, draft.state.actor
     if who != state.turn:
         stop_if_stuck(draft, who)

@@ -123,12 +123,12 @@ def ray(start: Square, direction: Square) -> Iterator[Square]:
         yield start[0] + dx, start[1] + dy, start[2] + dz
 
 
-def number(square: Square) -> int:
+def packed(square: Square) -> int:
     """A square on the map, or a direction, as one integer. The numbers add up as the squares do."""
     return square[0] + (square[1] << 12) + (square[2] << 24)
 
 
-def square_of(number: int) -> Square:
+def unpacked(number: int) -> Square:
     return number & 4095, number >> 12 & 4095, number >> 24
 
 

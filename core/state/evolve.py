@@ -77,7 +77,7 @@ def _stop_awaiting(state: State, who: str) -> None:
 
 
 @_effect
-def _only_told(
+def _no_effect(
     state: State,
     event: moves.Routed
     | moves.Searched
@@ -102,7 +102,7 @@ def _turn_started(state: State, event: turns.TurnStarted) -> None:
     state.turn = state.actor = event.who
     if event.round != state.round:
         state.owed = state.order
-    state.round, state.turn_origin = event.round, state.origin
+    state.round, state.turn_began = event.round, state.last_command
     state.pools_before_turn = state.status[event.who].pools
     if state.take_backs:
         state.take_backs = {}
@@ -128,7 +128,14 @@ def _turn_deferred(state: State, event: turns.TurnDeferred) -> None:
 def _refreshed(state: State, event: turns.Refreshed) -> None:
     old = state.status[event.who]
     new = replace(
-        old, pools=old.pools | event.pools, taken=(), before=old.taken, passes=(), covered=0, carry=0, paces=0
+        old,
+        pools=old.pools | event.pools,
+        taken=(),
+        before=old.taken,
+        passages=(),
+        covered=0,
+        carry=0,
+        paces=0,
     )
     state.status = {**state.status, event.who: new}
 
@@ -321,7 +328,7 @@ def _ruled(state: State, event: reactions.Ruled) -> None:
 
 @_effect
 def _passage_opened(state: State, event: reactions.PassageOpened) -> None:
-    _set_status(state, event.who, passes=(*state.status[event.who].passes, event.target))
+    _set_status(state, event.who, passages=(*state.status[event.who].passages, event.target))
 
 
 # Off the grid

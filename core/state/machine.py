@@ -66,12 +66,12 @@ def _only_in(phases: str, refusal: str, while_waiting: str = "reaction_pending")
 COMMANDS: dict[type[Command], dict[str, str]] = {
     Choice: _only_in("upkeep ready moving", ""),
     Movement: _only_in("moving", "no_movement"),
-    BetweenMoves: _only_in("upkeep ready", "action_unfinished"),  # So is an action that does not interpose.
+    BetweenMoves: _only_in("upkeep ready", "action_unfinished"),  # `act` uses it too, unless it interposes.
     React: _only_in("reaction ruling", "not_awaited"),
     Resolve: _only_in("ruling", "not_awaited", "not_awaited"),
     Command: {},
 }
-"""A command goes by the row of its nearest base class."""
+"""A command goes by the row of its nearest base class. A `Choice` is refused only while the game waits."""
 
 
 class Refusal(NamedTuple):

@@ -38,11 +38,12 @@ class Status(Struct, frozen=True, gc=False):
     """This turn's actions."""
     before: tuple[str, ...] = ()
     """Last turn's actions."""
-    passes: tuple[str, ...] = ()
+    passages: tuple[str, ...] = ()
     """Enemies whose squares it may enter this turn."""
     covered: Number = 0
     """The distance of this turn's closed moves."""
     carry: int = 0
+    """The ticks that its next move starts with, where diagonals are counted through the turn."""
     paces: int = 0
     """The run-up that this turn's last move ended with."""
     conditions: tuple[str, ...] = ()
@@ -116,17 +117,18 @@ class State(Struct, gc=False):
     rulings: tuple[Ruling, ...] = ()
     challenge: Challenge | None = None
     rolled: int = 0
-    origin: int = 0
-    """The version of the newest command that stands."""
-    turn_origin: int = 0
+    last_command: int = 0
+    """The version of the newest command that has not been undone."""
+    turn_began: int = 0
+    """What `last_command` was as this turn began."""
     redo_to: int = 0
-    """Where a redo leads, while this is past `origin`."""
+    """Where a redo leads, while this is past `last_command`."""
     restored: int = 0
     """The version of the newest undo or redo."""
     take_backs: dict[str, int] = {}
     """How many each seat has used this turn."""
     edition: Edition = Edition(FORMAT, 0)
-    jumps: int = 0
+    far_undos: int = 0
     """A hint for `History`: the undos into earlier segments since the last checkpoint."""
 
     @property

@@ -11,7 +11,7 @@ from ....events import OpenMove, Plan, Square, limits
 from ...errors import Refused
 from ...rulebooks.base import JumpRange
 from ...space.bitboard.masks import Exit, Masks
-from ...space.geometry import number, offset, square_of
+from ...space.geometry import offset, packed, unpacked
 from ..draft import Context
 from ..jumps import JUMP, LEAPING_MODES, jump_range, landings
 from ..modes import after_switch, can_begin
@@ -31,7 +31,7 @@ _Link = tuple[_Key, int, tuple[str | Square, ...]]
 
 
 class _Layer(NamedTuple):
-    """The search under one key. Squares go by their `number`, which is quicker to add and to hash."""
+    """The search under one key. Squares go by their `packed`, which is quicker to add and to hash."""
 
     move: OpenMove
     masks: Masks
@@ -49,13 +49,8 @@ class Search:
     def __init__(
         self, game: Context, who: str, move: OpenMove, start: Square, ways: Ways, goal: Square | None = None
     ) -> None:
-        self._game, self._mover, self._start, self._ways, self._goal = (
-            game,
-            game.profile(who),
-            start,
-            ways,
-            goal,
-        )
+        self._game, self._mover = game, game.profile(who)
+        self._start, self._ways, self._goal = start, ways, goal
         mode, modes = game.state.status[who].mode, self._mover.modes
         self._modes = [*modes] if ways.switching else [JUMP, mode, "walk"] * (ways.jumping and JUMP in modes)
         """Those that it may switch to."""
@@ -75,32 +70,28 @@ class Search:
         self._queue: list[tuple[int, int, int, int, _Key]] = []
         self._order = count()
         run_up = min(move.paces * (mode == "walk"), max(0, len(self._ranges) - 1))
-        self._enter(self._key(mode, move, run_up), number(start), move.spent, None)
+        self._enter(self._key(mode, move, run_up), packed(start), move.spent, None)
 
     def __iter__(self) -> Iterator[tuple[Square, int]]:
         game, overlay, queue, estimate = self._game, self._overlay, self._queue, self._estimate
-        goal, order, low, high = (
-            self._goal,
-            self._order,
-            self._altitudes[0] << 24,
-            self._altitudes[1] + 1 << 24,
-        )
+        goal, order = self._goal, self._order
+        low, high = self._altitudes[0] << 24, self._altitudes[1] + 1 << 24
         everywhere = overlay.confined or (game.state.board.slippery and game.book.rules.slides)
         while queue:
             _, back, _, at, key = heappop(queue)
             (_, masks, best, came_from), (mode, _, limit, _), spent = self._layers[key], key, -back
             if spent > best[at]:
                 continue
-            here = square_of(at)
-            if (goal is None or goal == here) and here not in overlay.taken:
+            here = unpacked(at)
+            if (goal is None or goal == here) and here not in overlay.no_stopping:
                 self._last = at, key
                 yield here, spent
             edges: Sequence[Exit] = ()
             if mode not in LEAPING_MODES:
-                edges = masks.exits(here, game.cold_work)
+                edges = masks.exits(here, game.cached_work)
                 if everywhere or overlay.affects(here):
                     edges = [
-                        (number(to) - at, price, "") for to, price in overlay.steps_from(here, mode, spent)
+                        (packed(to) - at, price, "") for to, price in overlay.steps_from(here, mode, spent)
                     ]
             game.work(1 + len(edges) // 12)
             if self._ranges[1:] and mode == "walk":
@@ -119,7 +110,7 @@ class Search:
     def _key(self, mode: str, move: OpenMove, run_up: int) -> _Key:
         """The key of a layer, which is made if need be."""
         if (key := (mode, move.tolls * self._by_tolls, move.limit, run_up)) not in self._layers:
-            closed = dict.fromkeys(map(number, self._overlay.closed - {self._start}), -1)
+            closed = dict.fromkeys(map(packed, self._overlay.closed - {self._start}), -1)
             self._layers[key] = _Layer(move, self._overlay.masks(mode), closed, {})
         return key
 
@@ -135,12 +126,12 @@ class Search:
         dry, wet = (self._key("walk", move, paces) for paces in (min(key[3] + 1, len(self._ranges) - 1), 0))
         self._game.work(len(edges) // 4)
         for by, price, _ in edges:
-            there = square_of(at + by)
+            there = unpacked(at + by)
             swims = board.wet and board.tile(*there[:2]).water > self._mover.sheet.knees
             self._enter(wet if swims else dry, at + by, spent + price, (key, at, (there,)))
 
     def _leap(self, key: _Key, here: Square, spent: int) -> None:
-        game, (mode, _, limit, run_up), at = self._game, key, number(here)
+        game, (mode, _, limit, run_up), at = self._game, key, packed(here)
         metric, move, by_speed = game.book.metric, self._layers[key].move, mode in LEAPING_MODES
         ticks, anywhere = limit - spent, self._ways.jumping and mode == JUMP
         if not by_speed:
@@ -159,11 +150,11 @@ class Search:
             there
             for there in landings(game, self._mover.id, mode, here, ticks // metric.straight)
             if (least := spent + metric.span(offset(here, there))) <= limit
-            and least < best.get(number(there), UNBOUNDED)
+            and least < best.get(packed(there), UNBOUNDED)
         )
         for there, price in self._overlay.leaps_from(here, mode, spent, run_up, ends):
             self._enter(
-                landed, number(there), spent + price, (key, at, (there,) if by_speed else (JUMP, there))
+                landed, packed(there), spent + price, (key, at, (there,) if by_speed else (JUMP, there))
             )
 
     def _switch(self, key: _Key, here: Square, spent: int) -> None:
@@ -176,7 +167,7 @@ class Search:
                     after = self._switches[key, spent, mode] = after_switch(game, mover.id, move, mode)
                 if isinstance(after, OpenMove):
                     self._enter(
-                        self._key(mode, after, 0), number(here), after.spent, (key, number(here), (mode,))
+                        self._key(mode, after, 0), packed(here), after.spent, (key, packed(here), (mode,))
                     )
 
     def way(self) -> Plan:
@@ -187,9 +178,9 @@ class Search:
                 key, at, part = before
                 plan += reversed(part)
                 continue
-            plan.append(square_of(at))
-            if 2 in map(abs, offset(square_of(before), square_of(at))):
-                plan.append(square_of((before + at) // 2))  # The square that it slid from.
+            plan.append(unpacked(at))
+            if 2 in map(abs, offset(unpacked(before), unpacked(at))):
+                plan.append(unpacked((before + at) // 2))  # The square that it slid from.
             at = before
         return tuple(reversed(plan))
 
@@ -219,7 +210,7 @@ def _estimator(game: Context, goal: Square) -> Callable[[int], int]:
     stride = 2 if game.book.rules.slides and game.state.board.slippery else 1
 
     def estimate(at: int) -> int:
-        x, y, z = square_of(at)
+        x, y, z = unpacked(at)
         dx, dy, climb = abs(x - goal_x), abs(y - goal_y), (goal_z - z) * straight  # A descent may be free.
         level = dx * straight + dy * slant if dx > dy else dy * straight + dx * slant
         return (level if level > climb else climb) // stride

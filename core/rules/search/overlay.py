@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from ....events import OpenMove, Sheet, Square, limits
 from ...errors import Refused
-from ...space.bitboard.flood import Asked, Box
+from ...space.bitboard.flood import Box, Irregular
 from ...space.bitboard.masks import Masks
-from ...space.geometry import around, number, square_of
+from ...space.geometry import around, packed, unpacked
 from ...space.step import SLIPPERY, Edge
 from ..draft import Context
 from ..jumps import LEAPING_MODES, Arc, arc
@@ -47,12 +47,11 @@ class Overlay:
                 self._add(state.creatures[other], at)
         self.closed = {at for at, others in self._occupied.items() if blocker_among(game, mover, others)}
         """Where it may not pass."""
-        self.taken = (
+        self.no_stopping = (
             self._occupied.keys()
             if not game.book.shares_squares
             else {at for at, others in self._occupied.items() if not mover.may_share(others)}
         )
-        """Where it may not stop."""
         self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
         for foe in able_to_react(game, who, move, radius) if safe else ():
             self._add_zone(foe, foe.reach, foe)
@@ -68,11 +67,8 @@ class Overlay:
             self._add_zone(other, 1, None)
 
     def _add_zone(self, other: Sheet, margin: int, foe: Sheet | None) -> None:
-        (x, y, z), below, above = (
-            self._game.state.at[other.id],
-            self._mover.size - 1 + margin,
-            other.size - 1 + margin,
-        )
+        x, y, z = self._game.state.at[other.id]
+        below, above = self._mover.size - 1 + margin, other.size - 1 + margin
         self._zones.append(((x - below, y - below, z - below), (x + above, y + above, z + above), foe))
 
     def _zones_near(self, at: Square) -> list[Sheet | None]:
@@ -88,7 +84,7 @@ class Overlay:
         """Whether the steps out of a square may differ from the board's, other than by being `closed`."""
         return bool(self._zones and self._zones_near(here))
 
-    def asked(self, box: Box, mode: str) -> Asked | None:
+    def irregular(self, box: Box, mode: str) -> Irregular | None:
         """The same squares, for a flood that begins at the move's present cost."""
         if not self._zones:
             return None
@@ -100,7 +96,7 @@ class Overlay:
             self._game.work(box.bits // 5000)
             return self.steps_from(here, mode, spent + ticks)
 
-        return Asked(squares, steps) if squares else None
+        return Irregular(squares, steps) if squares else None
 
     def masks(self, mode: str) -> Masks:
         state, mover = self._game.state, self._mover
@@ -108,13 +104,13 @@ class Overlay:
 
     def steps_from(self, here: Square, mode: str, spent: int) -> Iterator[tuple[Square, int]]:
         """Where each step out of a square ends, and its price."""
-        game, mover, move, at = self._game, self._mover, self._move, number(here)
-        foes, exits = self._foes_at(here), self.masks(mode).exits(here, game.cold_work)
+        game, mover, move, at = self._game, self._mover, self._move, packed(here)
+        foes, exits = self._foes_at(here), self.masks(mode).exits(here, game.cached_work)
         game.work(len(exits) // 3)
         for by, price, cause in exits:
-            edge: Edge | Refused = square_of(at + by), price, cause
-            if (others := self._occupied.get(square_of(at + by), ())) or move.track:
-                edge = step(game, mover, move, here, (square_of(at + by), price, cause), others)
+            edge: Edge | Refused = unpacked(at + by), price, cause
+            if (others := self._occupied.get(unpacked(at + by), ())) or move.track:
+                edge = step(game, mover, move, here, (unpacked(at + by), price, cause), others)
             if isinstance(edge, Refused) or self._provokes(foes, here, edge[0], spent + edge[1]):
                 continue
             there, price, cause = edge
@@ -143,12 +139,7 @@ class Overlay:
         return bool(exposed and provoked(self._game, foes, self._mover.size, here, there))
 
 
-def depends_on_path(game: Context, who: str, move: OpenMove, ways: Ways) -> bool:
-    """Whether a move's steps are not plain ones anywhere, so that no flood can follow it."""
-    state = game.state
-    return bool(
-        move.track
-        or ways.jumping
-        or (state.board.slippery and game.book.rules.slides)
-        or state.status[who].mode in LEAPING_MODES
-    )
+def can_flood(game: Context, who: str, move: OpenMove, ways: Ways) -> bool:
+    """A flood takes plain steps: it cannot keep to a track, slide or leap."""
+    slides = game.state.board.slippery and game.book.rules.slides
+    return not (move.track or ways.jumping or slides or game.state.status[who].mode in LEAPING_MODES)

@@ -10,21 +10,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ....events import Mode, Number, OpenMove, Square
-from ...space.bitboard.flood import MAX_FRONTS, Box, Reach
+from ...space.bitboard.flood import MAX_FRONTS, Box, Reachable
 from ...space.bitboard.masks import Masks
 from ..draft import Context
 from ..jumps import LEAPING_MODES
 from ..modes import after_switch
 from .dijkstra import Search
-from .overlay import Overlay, Ways, depends_on_path
+from .overlay import Overlay, Ways, can_flood
 
 
 def reach(game: Context, who: str, move: OpenMove, ways: Ways) -> Mapping[Square, Number]:
     flood = _flood_each_mode if ways.switching else _flood
-    if (
-        not depends_on_path(game, who, move, ways)
-        and (found := flood(game, who, move, ways.safe)) is not None
-    ):
+    if can_flood(game, who, move, ways) and (found := flood(game, who, move, ways.safe)) is not None:
         return found
     start, costs = game.state.at[who], dict[Square, Number]()
     for square, spent in Search(game, who, move, start, ways):
@@ -33,20 +30,20 @@ def reach(game: Context, who: str, move: OpenMove, ways: Ways) -> Mapping[Square
     return costs
 
 
-def _flood(game: Context, who: str, move: OpenMove, safe: bool) -> Reach | None:
+def _flood(game: Context, who: str, move: OpenMove, safe: bool) -> Reachable | None:
     metric, start, mode = game.book.metric, game.state.at[who], game.state.status[who].mode
     if not 0 <= (budget := move.limit - move.spent) < MAX_FRONTS:
         return None
     overlay = Overlay(game, who, move, start, radius := budget // metric.straight, safe)
-    box = overlay.masks(mode).box(start, radius, budget, game.cold_work)
+    box = overlay.masks(mode).box(start, radius, budget, game.cached_work)
     if box is None or not (first := box.bit(start) & box.sources):
         return None
     closed = box.mask(overlay.closed - {start}) if overlay.closed else 0
-    fronts = box.flood([first], budget, closed, overlay.asked(box, mode))
-    return Reach(box, fronts, overlay.taken, metric, move.spent)
+    fronts = box.flood([first], budget, closed, overlay.irregular(box, mode))
+    return Reachable(box, fronts, overlay.no_stopping, metric, move.spent)
 
 
-class _Leg(NamedTuple):
+class _ModeFlood(NamedTuple):
     """The flood in one mode."""
 
     box: Box
@@ -55,38 +52,40 @@ class _Leg(NamedTuple):
     """A switch to this mode is accepted while fewer ticks than this have been spent."""
 
 
-def _flood_each_mode(game: Context, who: str, move: OpenMove, safe: bool) -> Reach | None:
+def _flood_each_mode(game: Context, who: str, move: OpenMove, safe: bool) -> Reachable | None:
     """Each mode is flooded, and seeds the others wherever a switch would be accepted, until none gains."""
     metric, start, present = game.book.metric, game.state.at[who], game.state.status[who].mode
-    if not (legs := _legs(game, who, move)):
+    if not (floods := _mode_floods(game, who, move)):
         return None
-    box = legs[present].box
-    overlay = Overlay(game, who, move, start, max(leg.budget for leg in legs.values()), safe)
+    box = floods[present].box
+    overlay = Overlay(game, who, move, start, max(flood.budget for flood in floods.values()), safe)
     first, toll = box.bit(start), metric.ticks(game.book.rules.switch_toll)
     if not first & box.sources:
         return None
     shut = box.mask(overlay.closed - {start})
-    seeds = {mode: [0] * (leg.budget + 1) for mode, leg in legs.items()}
+    seeds = {mode: [0] * (flood.budget + 1) for mode, flood in floods.items()}
     seeds[present][0] = first
-    fronts: dict[Mode, list[int]] = {mode: [] for mode in legs}
+    fronts: dict[Mode, list[int]] = {mode: [] for mode in floods}
     pending = {present: None}
     while pending:
         mode, _ = pending.popitem()
-        fronts[mode] = legs[mode].box.flood(seeds[mode], legs[mode].budget, shut, overlay.asked(box, mode))
-        for to, leg in legs.items():
+        fronts[mode] = floods[mode].box.flood(
+            seeds[mode], floods[mode].budget, shut, overlay.irregular(box, mode)
+        )
+        for to, flood in floods.items():
             known = [0, *accumulate(fronts[to], or_)]
-            for ticks, front in enumerate(fronts[mode][: leg.switch_before] if to != mode else (), toll):
-                if gained := front & leg.box.footholds & ~known[min(ticks + 1, len(known) - 1)]:
+            for ticks, front in enumerate(fronts[mode][: flood.switch_before] if to != mode else (), toll):
+                if gained := front & flood.box.footholds & ~known[min(ticks + 1, len(known) - 1)]:
                     seeds[to][ticks] |= gained
                     pending[to] = None
     merged = [reduce(or_, alike) for alike in zip_longest(*fronts.values(), fillvalue=0)]
     earlier = [0, *accumulate(merged, or_)]
-    return Reach(
-        box, [a & ~b for a, b in zip(merged, earlier, strict=False)], overlay.taken, metric, move.spent
+    return Reachable(
+        box, [a & ~b for a, b in zip(merged, earlier, strict=False)], overlay.no_stopping, metric, move.spent
     )
 
 
-def _legs(game: Context, who: str, move: OpenMove) -> dict[Mode, _Leg] | None:
+def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlood] | None:
     """A box for each mode, all laid out alike. A mode's budget must not depend on how it was reached."""
     state, book, modes = game.state, game.book, game.profile(who).modes
     present = state.status[who].mode
@@ -104,13 +103,13 @@ def _legs(game: Context, who: str, move: OpenMove) -> dict[Mode, _Leg] | None:
     radius, z = most // book.metric.straight, state.at[who][2]
     lowest = z - radius if "dig" in budgets else state.board.lowest
     altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
-    legs = {}
+    floods = {}
     for mode, budget in budgets.items():
         masks = state.board.derived[Masks, game.steps(who, mode).gait]
-        if (box := masks.box(state.at[who], radius, most, game.cold_work, altitudes)) is None:
+        if (box := masks.box(state.at[who], radius, most, game.cached_work, altitudes)) is None:
             return None
-        legs[mode] = _Leg(box, budget, _too_late(game, who, move, mode, budget))
-    return legs
+        floods[mode] = _ModeFlood(box, budget, _too_late(game, who, move, mode, budget))
+    return floods
 
 
 def _too_late(game: Context, who: str, move: OpenMove, mode: Mode, budget: int) -> int:

@@ -13,7 +13,7 @@ from ..draft import Context
 from ..jumps import JUMP, LEAPING_MODES, arc, holding_mode
 from ..occupancy import occupants
 from .dijkstra import ANY_BUDGET, UNBOUNDED, Search, altitudes
-from .overlay import Overlay, Ways, depends_on_path
+from .overlay import Overlay, Ways, can_flood
 
 _TICKS = 50_000
 _BITS = 1_000_000_000
@@ -40,11 +40,8 @@ def route(game: Context, who: str, to: Place, ways: Ways) -> tuple[Plan, Number,
     if mode in LEAPING_MODES and ways == Ways() and goal != here:
         if isinstance(leap := arc(game, who, mode, here, goal), Refused):
             raise leap
-        return (
-            (goal,),
-            metric.between(before, before + leap.ticks),
-            bool(move and before + leap.ticks <= move.limit),
-        )
+        spent = before + leap.ticks
+        return (goal,), metric.between(before, spent), bool(move and spent <= move.limit)
     # Switches change the budget, so the cheapest way of all may not be one that the move can pay for.
     switches = ways.switching or ways.jumping
     found = move and switches and cheapest_way(game, who, move, goal, ways)
@@ -72,23 +69,20 @@ def cheapest_way(
     levels = (game.state.board.lowest, altitudes(game, who, goal, ways.safe)[1]) if gait.mode == "fly" else ()
     most = move.limit - move.spent
     budget = metric.span(offset(start, goal)) * 5 // 4 * gait.factor + 4 * metric.straight
-    while budget < _TICKS and not (ways.switching or depends_on_path(game, who, move, ways)):
+    while budget < _TICKS and not ways.switching and can_flood(game, who, move, ways):
         # No way within the budget strays further from the middle than half of it.
         radius = budget // (2 * metric.straight) + 2
         overlay = Overlay(game, who, move, start, 2 * radius, ways.safe)
-        box = overlay.masks(gait.mode).box(middle, radius, budget, game.cold_work, levels)
+        box = overlay.masks(gait.mode).box(middle, radius, budget, game.cached_work, levels)
         if not box or not (first := box.bit(start) & box.sources):
             break
-        last, ticks, asked = (
-            box.bit(goal),
-            min(budget, most, _BITS // box.bits),
-            overlay.asked(box, gait.mode),
-        )
-        fronts = box.flood([first], ticks, box.mask(overlay.closed - {start}), asked, last)
+        last, ticks = box.bit(goal), min(budget, most, _BITS // box.bits)
+        irregular = overlay.irregular(box, gait.mode)
+        fronts = box.flood([first], ticks, box.mask(overlay.closed - {start}), irregular, last)
         game.work(len(fronts) * box.bits // 20_000)
         if fronts[-1] & last:
-            return box.way_back(fronts, last, asked), move.spent + len(fronts) - 1
-        dearest = max(box.dearest, asked.dearest if asked else 0)
+            return box.way_back(fronts, last, irregular), move.spent + len(fronts) - 1
+        dearest = max(box.dearest, irregular.dearest if irregular else 0)
         if ticks == most or (len(fronts) + dearest < ticks and not reduce(or_, fronts) & box.rim):
             return None  # It is too far, or the mover is shut in.
         if ticks < budget:

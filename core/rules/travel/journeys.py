@@ -2,7 +2,7 @@
 
 from ....events import Travelled, limits
 from ...commands import BetweenMoves, Journey, Rest, Wait, named_in
-from ...errors import Refused
+from ...errors import Refused, unavailable
 from ...rulebooks.party import HOUR
 from ..draft import Draft, rule
 from ..occupancy import require_together
@@ -24,11 +24,8 @@ def travel(draft: Draft, command: Journey) -> None:
         status = state.status[who]
         require_together(draft, command.party[0], who)
         if status.conditions:
-            raise Refused(
-                "action_unavailable",
-                f"{who} is {status.conditions[0]}, and must rest first.",
-                rule="A condition keeps a creature from travelling until it has rested.",
-            )
+            rule = "A condition keeps a creature from travelling until it has rested."
+            raise unavailable(f"{who} is {status.conditions[0]}, and must rest first.", rule)
         if status.voyage:
             raise Refused("under_way", f"{who} is already on its way to {status.voyage.to}.")
     draft.book.travel(party, command)
@@ -57,7 +54,7 @@ def wait(draft: Draft, command: Wait) -> None:
 
 
 @rule
-def books_own(draft: Draft, command: BetweenMoves) -> None:
+def book_command(draft: Draft, command: BetweenMoves) -> None:
     """A command that has no rule here belongs to a book."""
     book = draft.book
     if type(command) not in book.commands:

@@ -13,7 +13,7 @@ the mud. Bits are written here from left to right, so a step east is a shift to 
     fronts[4]        00010
 
 Rows and altitudes lie end to end in the same integer, so every direction is a shift. Where a creature may
-change a step, the square is `Asked` about instead, one at a time.
+change a step, the square is `Irregular`, and its steps are priced one at a time.
 """
 
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, Mapping, ValuesView
@@ -29,14 +29,14 @@ Edges = dict[Square, dict[int, int]]
 """For each direction and price, the squares that such a step leaves from."""
 
 _Fan = dict[int, tuple[int, int]]
-"""For some level shifts, the squares that must take each, and those that must not."""
+"""Like steps, such as the four straight ones: for each shift, the squares that take it, and those barred."""
 _Arrival = tuple[int, int, int]
 """A shift up or down, a price, and the squares entered at it."""
 _Move = tuple[int, int, tuple[int, ...] | None, list[_Arrival]]
 """A fan as two shifts and their opposites, the squares that take each of the four, and where it arrives."""
 
 
-class Asked:
+class Irregular:
     """Squares whose steps the masks do not decide. `steps` gives them for a square, and the ticks to it."""
 
     def __init__(self, squares: int, steps: Callable[[Square, int], Iterable[tuple[Square, int]]]) -> None:
@@ -60,7 +60,7 @@ class Box:
         self.sources = reduce(or_, (bits for _, _, bits in self._edges), 0)
         self.footholds = rests & self.sources
         """Where a mover could take up this gait, and go on."""
-        # A way through the rim is past any budget that the box is made for, so steps from it may be wrong.
+        # The rim is the margin. No budget that the box is made for pays for a step out of it.
         entered = reduce(or_, (shift(bits, by) for by, _, bits in self._edges), 0)
         self._exact = (self.sources | entered) & ~self.rim
         prices = [price for _, price, _ in self._edges] or [1]
@@ -82,7 +82,7 @@ class Box:
         return fans
 
     def _unrolled(self, fan: _Fan) -> tuple[int, int, tuple[int, ...] | None]:
-        """Any fan lies within two shifts and their opposites. Masks are left out where none is needed."""
+        """A fan as shifts ±a and ±b: ±1 and ±width, if straight. With no square barred, it needs no masks."""
         width = self.frame.width
         a, b = next(
             pair for pair in ((0, 0), (1, width), (width - 1, width + 1)) if abs(next(iter(fan))) in pair
@@ -158,7 +158,7 @@ class Box:
         return int.from_bytes(octets, "little")
 
     def flood(
-        self, seeds: list[int], budget: int, closed: int, asked: Asked | None, goal: int = 0
+        self, seeds: list[int], budget: int, closed: int, irregular: Irregular | None, goal: int = 0
     ) -> list[int]:
         """For each number of ticks, the squares whose cheapest way costs that.
 
@@ -175,36 +175,38 @@ class Box:
                 if goal and front & goal:
                     break
                 unseen ^= front
-                if asked and (these := front & asked.squares):
-                    self._ask(asked, these, fronts, ticks, budget)
-                    front, dearest = front ^ these, max(dearest, asked.dearest)
+                if irregular and (these := front & irregular.squares):
+                    self._step_singly(irregular, these, fronts, ticks, budget)
+                    front, dearest = front ^ these, max(dearest, irregular.dearest)
                 if ticks <= spreads_until:
                     spread(fronts, ticks, front)
             elif ticks - last > dearest and ticks >= len(seeds):
                 break
         return fronts[: last + 1]
 
-    def _ask(self, asked: Asked, squares: int, fronts: list[int], ticks: int, budget: int) -> None:
+    def _step_singly(
+        self, irregular: Irregular, squares: int, fronts: list[int], ticks: int, budget: int
+    ) -> None:
         while squares:
             squares ^= 1 << (index := squares.bit_length() - 1)
-            for there, price in asked.steps(self._square(index), ticks):
-                asked.dearest = max(asked.dearest, price)
+            for there, price in irregular.steps(self._square(index), ticks):
+                irregular.dearest = max(irregular.dearest, price)
                 if ticks + price <= budget and (to := self._index(there)) is not None:
                     fronts[ticks + price] |= 1 << to
-                    asked.came_from.setdefault((to, ticks + price), (index, ticks))
+                    irregular.came_from.setdefault((to, ticks + price), (index, ticks))
 
-    def way_back(self, fronts: list[int], goal: int, asked: Asked | None) -> tuple[Square, ...]:
+    def way_back(self, fronts: list[int], goal: int, irregular: Irregular | None) -> tuple[Square, ...]:
         """A cheapest way to a square of the last front."""
         ticks, at, path = len(fronts) - 1, goal.bit_length() - 1, []
         while ticks:
             path.append(self._square(at))
-            if asked and (at, ticks) in asked.came_from:
-                at, ticks = asked.came_from[at, ticks]
+            if irregular and (at, ticks) in irregular.came_from:
+                at, ticks = irregular.came_from[at, ticks]
                 continue
             for by, price, sources in self._edges:
                 source = at - by
                 found = price <= ticks and source >= 0 and fronts[ticks - price] >> source & 1
-                if found and sources >> source & 1 and not (asked and asked.squares >> source & 1):
+                if found and sources >> source & 1 and not (irregular and irregular.squares >> source & 1):
                     ticks, at = ticks - price, source
                     break
         return tuple(reversed(path))
@@ -252,7 +254,7 @@ def _agree(a: _Fan, b: _Fan) -> bool:
     return a.keys() == b.keys() and not any(a[by][0] & b[by][1] or a[by][1] & b[by][0] for by in a)
 
 
-class Reach(Mapping[Square, Number]):
+class Reachable(Mapping[Square, Number]):
     """Squares and their costs, read from the fronts only when asked for."""
 
     def __init__(

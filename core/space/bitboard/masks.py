@@ -7,7 +7,7 @@ from itertools import compress
 from ....events import Square, limits
 from ..board import Board, bed
 from ..cache import Cache
-from ..geometry import DIRECTIONS, number, offset, shifted
+from ..geometry import DIRECTIONS, offset, packed, shifted
 from ..step import Barred, Gait, Steps, board_step, can_stay, has_room
 from .flood import Box, Edges
 from .survey import Frame, Survey, SurveyCache, Work, shift
@@ -19,7 +19,7 @@ _COMPILE_AFTER = 8
 """So many squares of a patch are priced one by one. Past that, compiling all of it is cheaper."""
 
 Exit = tuple[int, int, str]
-"""The `number` of a step's direction, its price, and what makes it difficult."""
+"""The `packed` of a step's direction, its price, and what makes it difficult."""
 Layer = dict[Square, dict[tuple[int, str], int]]
 """For each direction, the columns that a step leaves from, by its price and what makes it difficult."""
 
@@ -139,7 +139,7 @@ class Masks:
         if here not in squares:
             work(20 + 10 * self._gait.size**2)
             edges = self._board.derived[Steps, self._gait].exits(here)
-            squares[here] = tuple((number(offset(here, to)), price, cause) for to, price, cause in edges)
+            squares[here] = tuple((packed(offset(here, to)), price, cause) for to, price, cause in edges)
             if len(squares) >= _COMPILE_AFTER:
                 self._patches.keep(patch, self._compile_patch(patch, work), 60_000)
         return squares[here]
@@ -150,7 +150,7 @@ class Masks:
         work(300)
         frame = Frame(x * _PATCH - margin, y * _PATCH - margin, side, side)
         layer = Compiler(self._board, self._gait, frame, work).at(z)
-        steps = [(number(way), *priced) for way, prices in layer.items() for priced in prices]
+        steps = [(packed(way), *priced) for way, prices in layer.items() for priced in prices]
         digits = [f"{bits:0{side**2}b}"[::-1] for prices in layer.values() for bits in prices.values()]
         patterns = list(map("".join, zip(*digits, strict=True))) or [""] * side**2
         shared = {pattern: tuple(compress(steps, map(int, pattern))) for pattern in set(patterns)}
