@@ -296,7 +296,8 @@ class Paint(Command, tag="paint"):
     stairs: bool | UnsetType = UNSET
     unstable: bool | UnsetType = UNSET
     slippery: bool | UnsetType = UNSET
-    trap: bool | UnsetType = UNSET
+    trap: bool | dict[Name, Scalar | Place | None] | UnsetType = UNSET
+    """A table has the keys of a `Trap`, but for `at`."""
     water: Depth | UnsetType = UNSET
     eddies: bool | UnsetType = UNSET
     current: Column | UnsetType | None = UNSET

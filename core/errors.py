@@ -29,7 +29,7 @@ RULES = {
     "nothing_to_undo": "Undo takes back a command that still stands.",
     "nothing_to_redo": "Redo takes back an undo, until a new command is given.",
     "no_route": "A route leads over squares that the creature can enter.",
-    "out_of_sight": "A teleport speed reaches only a square that the creature can see.",
+    "out_of_sight": "A teleport reaches only a square that the creature can see.",
     "overloaded": "A party carries no more load or passengers than its means of travel allow.",
     "unknown_coordinates": "A Jump Drive goes only where someone in the party knows the coordinates.",
     "under_way": "A party arrives from one voyage before it begins another.",

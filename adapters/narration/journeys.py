@@ -61,10 +61,12 @@ def _waited(event: journeys.Waited, scene: Scene) -> Line:
 
 
 @describe.register
-def _arrived(event: journeys.Arrived, scene: Scene) -> Line:
+def _arrived(event: journeys.Arrived, scene: Scene) -> Line | None:
+    if event.era == "present" and (was := scene.was(event.who)) and was.era in (None, event.era):
+        return None
     place = f" at {_place(event.place)}" if event.place else ""
-    era = f", in another time: {event.era}" if event.era else ""
-    dimension = f", in another dimension: {event.dimension}" if event.dimension else ""
+    era = f", in the era {event.era}" if event.era else ""
+    dimension = f", in the dimension {event.dimension}" if event.dimension else ""
     return Line(f"{scene.name(event.who)} arrives{place}{era}{dimension}.")
 
 

@@ -65,7 +65,7 @@ def _upkeep_paid(event: moves.UpkeepPaid, scene: Scene) -> Line:
 @describe.register
 def _upkeep_waived(event: moves.UpkeepWaived, scene: Scene) -> Line:
     return Line(
-        f"{scene.name(event.who)} pays no upkeep, and does not sink.",
+        f"{scene.name(event.who)} owes no upkeep this turn.",
         "A flier does not sink onto a creature, and owes nothing once it is on the floor.",
     )
 
@@ -130,8 +130,11 @@ def _trap_triggered(event: moves.TrapTriggered, scene: Scene) -> Line:
 
 @describe.register
 def _jumped(event: moves.Jumped, scene: Scene) -> Line:
+    mover = scene.was(event.who)
+    factor = scene.rules.postures.get(mover.posture, 1) if mover and mover.mode != "jump" else 1
+    slowed = f" (× {factor} while {spaced(mover.posture)})" if mover and factor > 1 else ""
     return Line(
-        f"{scene.name(event.who)} jumps to {square(event.path[-1])}: {scene.length(event.cost)}, "
+        f"{scene.name(event.who)} jumps to {square(event.path[-1])}: {scene.length(event.cost)}{slowed}, "
         f"with {scene.length(scene.left(event.who))} left.",
         "A jump enters no square on the way.",
     )

@@ -58,12 +58,13 @@ def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scen
 @describe.register
 def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
     move, left = event.move, scene.left(event.who)
-    text = f"{scene.name(event.who)} has {scene.length(left)} to {event.mode}"
+    action = scene.rules.actions.get(move.action)
+    how = "cover" if action and action.verb and event.mode == "walk" else event.mode
+    text = f"{scene.name(event.who)} has {scene.length(left)} to {how}"
     if left != move.grant:
         text += f": {move.grant} granted − {figure(move.grant - left)} spent"
     if event.working[1:]:
         text += f" ({worked(event.working, move.grant)})"
-    action = scene.rules.actions.get(move.action)
     divisor = f" ÷ {action.divisor}" if action and action.divisor > 1 else ""
     grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
     grants += [scene.length(move.flat)] if move.flat else []

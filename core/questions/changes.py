@@ -31,6 +31,7 @@ def differences(old: State, new: State) -> Differences:
         or new.status[who] is not old.status[who]
         or new.moves.get(who) is not old.moves.get(who)
         or new.creatures[who] is not old.creatures[who]
+        or (new.board is not old.board and new.status[who].mode == "dig")  # It may have room to breathe.
     ]
     return Differences(creatures, new.board is not old.board or new.traps is not old.traps)
 

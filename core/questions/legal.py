@@ -27,6 +27,7 @@ from ..rulebooks.catalogue import Batch, Travel
 from ..rules.draft import Context
 from ..rules.jumps import JUMP, LEAPING_MODES, jump_range
 from ..rules.reactions import ATTACK
+from ..rules.threats import in_reach
 from ..space.geometry import DIRECTIONS, gap
 from ..space.step import DROP
 from ..state.machine import refusals
@@ -106,6 +107,9 @@ def _actions(game: Context, who: str) -> Iterator[Act]:
     state, profile = game.state, game.profile(who)
     foes = [other.id for other in state.creatures.values() if hostile(profile.sheet, other)]
     for name, action in game.book.rules.actions.items():
+        near = [
+            other for other in state.order if action.pushes and other != who and in_reach(game, who, other)
+        ]
         moves = bool(action.speeds or action.distance)
         openings = [(None, False), *([(None, True)] if moves and state.phase == "upkeep" else ())]
         if moves and not action.mode and who not in state.moves:
@@ -113,7 +117,7 @@ def _actions(game: Context, who: str) -> Iterator[Act]:
         for seconds in (
             range(max(1, action.timed[0]), min(action.timed[1], 60) + 1) if action.timed else [None]
         ):
-            for target in foes if action.charges else [None]:
+            for target in foes if action.charges else near if action.pushes else [None]:
                 yield from (Act(who, name, mode, hold, target, seconds) for mode, hold in openings)
 
 

@@ -102,7 +102,14 @@ def _token(creature: CreatureState, colour: str, board: BoardState, *, active: b
     yield f'<circle r="{half - 4}" fill="{colour}" stroke="{rim}" stroke-width="3"/>'
     yield f'<text y="5" font-size="14" font-weight="700" fill="#fff">{_text(creature.id[:2].upper())}</text>'
     altitude = f"{z * board.square} {board.unit}" if z else ""
-    if badge := f"{'' if creature.mode == 'walk' else creature.mode} {altitude}".strip():
+    notes = (
+        creature.mode * (creature.mode != "walk"),
+        altitude,
+        creature.place,
+        creature.era,
+        creature.dimension,
+    )
+    if badge := " ".join(filter(None, notes)):
         yield (
             f'<text y="{half - 1}" font-size="10" font-weight="700" fill="{INK}" stroke="#fff" '
             f'stroke-width="3" paint-order="stroke">{_text(badge)}</text>'

@@ -168,6 +168,7 @@ class AcidQuest(Rulebook):
         return JumpRange(1 + force, max(_SHORTEST_JUMP, tidy(force / 2)), reach, _SLOPE)
 
     def modifier(self, stats: AcidQuestStats, skill: str) -> int:
+        skill = skill.removeprefix("passive_")
         return next((bonus for name, bonus in stats.skills.items() if keyword(name) == skill), 0)
 
     def check_total(self, party: Party, member: Member, skill: str, die: str, modifier: int) -> int:
@@ -177,8 +178,9 @@ class AcidQuest(Rulebook):
             raise unavailable(
                 message, "A pace binds a party's checks until it rests, changes pace or fights."
             )
-        if effect == "passive_only":
-            total = Sum(_PASSIVE, "passive").plus(int(effects.get(f"passive_{skill}", 0)), "for the pace")
+        passive = f"passive_{skill.removeprefix('passive_')}"
+        if effect == "passive_only" or skill == passive:
+            total = Sum(_PASSIVE, "passive").plus(int(effects.get(passive, 0)), "for the pace")
         else:
             total = _rolled(party, member, die, skill, effect)
         return total.plus(modifier, "modifier").whole()

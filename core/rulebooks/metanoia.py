@@ -94,6 +94,7 @@ class Metanoia(Rulebook):
                 switches=False,
                 kind=_VEHICLE,
                 only_mode="walk",
+                fords=0.5,
                 verb="drives",
             ),
             "other": Action(costs={"time_points": 1}, interposes=True),
@@ -352,7 +353,10 @@ class Metanoia(Rulebook):
             hit_points = member.stats.hit_points
             survives = hit_points is None or party.status(member).damage < hit_points
         if survives:
+            voyage = party.status(member).voyage
             party.arrive(era=_HOME["era"])
+            if voyage and not voyage.through_time:  # An arrival ends any voyage.
+                party.embark(voyage)
 
 
 def _destination(journey: Trip) -> str:

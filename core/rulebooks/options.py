@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
-from ...events import Amount, Distance, Mode, Name, limits
+from ...events import Amount, Depth, Distance, Mode, Name, limits
 from ..dice import parse_dice
 from ..errors import BadInput, no_such
 from ..parsing import keyword
@@ -42,6 +42,8 @@ class Action(Data):
     """The mode that it lends to a creature without that speed."""
     only_mode: Mode | None = None
     """The one mode that it moves in, whether or not the creature has that speed."""
+    fords: Depth | None = None
+    """If given, its move enters no deeper water."""
     verb: Name | None = None
     """How its steps on the ground are told, if not as "walks"."""
     pushes: Distance = 0

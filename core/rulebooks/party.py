@@ -24,7 +24,7 @@ class Member(NamedTuple):
     def speed(self, mode: Mode) -> int:
         if mode not in self.speeds:
             modes = ", ".join(self.speeds) or "none"
-            raise Refused("mode_unavailable", f"{self.id} has no speed to {mode}. Its modes: {modes}.")
+            raise Refused("mode_unavailable", f"{self.id} cannot {mode}. Its modes: {modes}.")
         return self.speeds[mode]
 
 

@@ -21,9 +21,9 @@ from ...events import (
 from ..commands import Act, BetweenMoves
 from ..errors import Refused, unavailable
 from ..rulebooks.base import hostile
-from ..rulebooks.options import Action
+from ..rulebooks.options import Action, Rules
 from ..space.geometry import gap, ray, towards
-from ..space.step import has_room
+from ..space.step import has_room, is_too_deep
 from ..sums import working_of
 from .checks import ask_for_ruling
 from .draft import Context, Draft, rule
@@ -68,7 +68,7 @@ def act(draft: Draft, command: Act) -> None:
         if moves:
             _extend(draft, command, name, action)
     elif moves or hold:
-        mode = _first_mode(draft, profile, command, action, hold)
+        mode = _first_mode(draft, profile, command, name, hold)
         move, working = _new_move(draft, profile, command, name, action, mode, hold)
         if action.checked:
             ask_for_ruling(draft, Ruling(who, name, opens=(mode, move)), command.success)
@@ -101,7 +101,7 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
     for pool, price in costs.items():
         if price > (left := status.pools[pool]):
             message = f"'{name}' takes {price} {pool.replace('_', ' ')}, and {who} has {left} left."
-            raise Refused("action_unavailable", message, needed=price, left=left)
+            raise unavailable(message, _pool_rule(game.book.rules, pool), needed=price, left=left)
     if not profile.sheet.can_move and (action.speeds or action.distance):
         raise unavailable(f"{who} is unable to move.", "Whoever cannot move takes no action that moves.")
     objection = (action.kind or action.follows or action.trained) and _objection(game, who, name, action)
@@ -109,6 +109,13 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
         rule = f"A creature cannot take '{name}' when {objection}."
         raise unavailable(f"{who} cannot take '{name}': {objection}.", rule)
     return costs
+
+
+def _pool_rule(rules: Rules, pool: str) -> str:
+    span, name = "round" if rules.any_time else "turn", pool.replace("_", " ")
+    if pool not in rules.turn:
+        return f"Some actions are paid for in {name}."
+    return f"A creature has {rules.turn[pool]} {name} to spend in each {span}."
 
 
 def _objection(game: Context, who: str, name: str, action: Action) -> str | None:
@@ -144,9 +151,9 @@ def _begin_shove(draft: Draft, command: Act, name: str) -> None:
 # The move that an action opens
 
 
-def _first_mode(game: Context, profile: Profile, command: Act, action: Action, hold: bool) -> Mode:
+def _first_mode(game: Context, profile: Profile, command: Act, name: str, hold: bool) -> Mode:
     """A move's first mode is free. It is the present one, unless that is of no use."""
-    state, who = game.state, command.who
+    state, who, action = game.state, command.who, game.book.rules.actions[name]
     present, wanted = state.status[who].mode, command.mode or action.mode or action.only_mode
     if not wanted and present in profile.modes and present not in LEAPING_MODES:
         return present
@@ -155,10 +162,12 @@ def _first_mode(game: Context, profile: Profile, command: Act, action: Action, h
         rule = "Some actions move in one mode alone."
         raise Refused("mode_unavailable", f"This action opens in mode '{fixed}'.", rule=rule)
     if only := action.only_mode:
-        if not can_begin(state.board, only, at, profile.size):
-            raise Refused(
-                "no_footing", f"This action is in mode '{only}', which {who} cannot be in here.", at
-            )
+        gait, tiles = (
+            profile.gaits[only, state.status[who].posture, name],
+            state.board.under(*at[:2], profile.size),
+        )
+        if not can_begin(state.board, only, at, profile.size) or is_too_deep(gait, tiles, at[2]):
+            raise Refused("no_footing", f"{who} has no ground at {at} on which to take this action.", at)
         return only
     if action.mode:
         if action.mode in profile.speeds:

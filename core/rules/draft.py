@@ -40,8 +40,9 @@ class Context(Struct, gc=False):
 
     def steps(self, who: str, mode: str | None = None) -> Steps:
         """A creature's steps on the bare board, in its present mode unless another is given."""
-        status = self.state.status[who]
-        return self.state.board.derived[Steps, self.profile(who).gaits[mode or status.mode, status.posture]]
+        status, move = self.state.status[who], self.state.moves.get(who)
+        gait = self.profile(who).gaits[mode or status.mode, status.posture, move.action if move else ""]
+        return self.state.board.derived[Steps, gait]
 
     def left(self, move: OpenMove | None) -> Number:
         left = move.grant - self.book.metric.distance(move.spent) if move else 0

@@ -30,13 +30,14 @@ from .. import commands
 from ..commands import given_in
 from ..dice import parse_dice
 from ..errors import Refused, no_such
+from ..parsing import read_as
 from ..space.board import Board
 from ..space.geometry import ramp
 from ..space.step import can_stay, has_room
 from .draft import Context, Draft, rule
 from .falls import close_in_place, close_move, come_to_rest
 from .modes import with_new_grant
-from .occupancy import free_square, occupants
+from .occupancy import free_square, is_inside, occupants
 from .profile import Profile
 from .turns import follow_new_order, pass_turn, resume
 
@@ -89,7 +90,7 @@ def remove(draft: Draft, command: commands.Remove) -> None:
     its_turn, acting = who == state.turn, who == state.actor
     if who in state.moves:
         close_in_place(draft, who, "removed")
-    if its_turn or acting:
+    if acting or (its_turn and (state.waiting or is_inside(draft, state.actor))):
         _interrupt_actor(draft)
     draft.emit(changes.CreatureRemoved(who))
     if its_turn:
@@ -259,9 +260,12 @@ def paint(draft: Draft, command: commands.Paint) -> None:
         draft.work((len(columns) + len(draft.state.board.painted)) // 2)
         draft.emit(changes.Painted(tuple(columns), new))
     draft.work(0 if trap is None else area * len(draft.state.traps) // 400)
-    for column in product(xs, ys):
-        if trap or (trap is False and column in draft.state.traps):
-            draft.emit(changes.TrapSet(Trap(column)) if trap else changes.TrapRemoved(column))
+    model = read_as(trap | {"at": at}, Trap, "trap") if isinstance(trap, dict) else Trap(at)
+    for column in product(xs, ys) if trap is not None else ():
+        if trap is False and column in draft.state.traps:
+            draft.emit(changes.TrapRemoved(column))
+        elif isinstance(trap, dict) or (trap and column not in draft.state.traps):
+            draft.emit(changes.TrapSet(check_trap(board, replace(model, at=column))))
     _after_board_change(draft)
 
 
@@ -279,7 +283,11 @@ def _after_board_change(draft: Draft) -> None:
     draft.work(sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values()))
     for who in state.order:
         if not has_room(state.board, state.status[who].mode, state.at[who], state.creatures[who].size):
-            raise Refused("occupied", f"{who} is in the way at {state.at[who]}.", state.at[who])
+            message, rule = (
+                f"{who} is in the way at {state.at[who]}.",
+                "Nothing solid is put where a creature is.",
+            )
+            raise Refused("occupied", message, state.at[who], rule=rule)
     for who in state.order:
         come_to_rest(draft, who)
 

@@ -8,7 +8,7 @@ from ...events import Jumped, Mode, Place, Square, Teleported
 from ..errors import Refused
 from ..rulebooks.base import JumpRange
 from ..space.geometry import columns_along, corners, offset
-from ..space.step import can_stay
+from ..space.step import TOO_DEEP, can_stay, is_too_deep
 from ..sums import tidy
 from .draft import Context
 from .modes import too_far
@@ -41,6 +41,11 @@ def arc(game: Context, who: str, mode: str, here: Square, there: Square, paces: 
         return Refused("blocked", f"{there} is solid, or too tight for {who}.", there)
     if others := occupants(game, who, there, known=True):
         return Refused("occupied", f"{others[0]} is at {there}.", there)
+    if board.wet:
+        held = mode in LEAPING_MODES and holding_mode(game, who, there)
+        end = there if held else board.square(there[:2], size)
+        if is_too_deep(game.steps(who).gait, board.under(*end[:2], size), end[2]):
+            return Refused(TOO_DEEP.code, f"The water at {end} is too deep.", end, rule=TOO_DEEP.rule)
     ticks = game.book.metric.span(offset(here, there))
     game.work(2 + ticks * size**2 // (2 * game.book.metric.straight))
     if mode == "teleport":
@@ -97,7 +102,8 @@ def _beyond_strength(
     if (best := jump_range(game, who, paces)) is None:
         message = f"{who} has no speed to jump, and {book.title} gives it no other way."
         return Refused("mode_unavailable", message)
-    if not (board.supports(here, size) and board.fits(here, size)):
+    afloat = is_too_deep(game.steps(who).gait, board.under(*here[:2], size), here[2])
+    if afloat or not (board.supports(here, size) and board.fits(here, size)):
         return Refused("no_footing", f"{who} has nothing to jump from at {here}.", here)
     (dx, dy, dz), unit = offset(here, there), book.rules.unit
     length, height = book.metric.distance(book.metric.span((dx, dy, 0))), found.clearance * book.rules.square
@@ -146,7 +152,7 @@ def holding_mode(game: Context, who: str, at: Square) -> Mode | None:
 
 
 def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> Iterator[Square]:
-    """The squares within a radius where a leap would end with no fall. `arc` says which it can get to."""
+    """The squares within a radius where a leap could leave a creature. `arc` says which it can get to."""
     board, mover, (x, y, z) = game.state.board, game.profile(who), here
     xs, ys = (
         range(max(0, n - radius), min(side, n + radius + 1))
@@ -163,5 +169,4 @@ def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> I
             if board.fits((i, j, k), mover.size) and holding_mode(game, who, (i, j, k))
         )
     game.work(len(xs) * len(ys) * mover.size**2 // 6)
-    floors = ((i, j, board.floor(i, j, mover.size)) for j, i in product(ys, xs))
-    return (at for at in floors if mode in LEAPING_MODES or at[2] >= z)
+    return ((i, j, board.floor(i, j, mover.size)) for j, i in product(ys, xs))

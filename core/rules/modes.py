@@ -43,10 +43,11 @@ def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | N
     """Why a creature cannot take up a mode in a square, if it cannot."""
     profile = game.profile(who)
     if mode not in profile.modes:
-        cause = "is unable to" if profile.sheet.speeds.get(mode) else "has no speed to"
-        return Refused(
-            "mode_unavailable", f"{who} {cause} {mode}. Its modes: {', '.join(profile.modes) or 'none'}."
-        )
+        modes = ", ".join(profile.modes) or "none"
+        if profile.sheet.speeds.get(mode):
+            rule = "A rulebook may deny a creature a speed on its sheet, as when its armour is too heavy."
+            return Refused("mode_unavailable", f"{who} is unable to {mode}. Its modes: {modes}.", rule=rule)
+        return Refused("mode_unavailable", f"{who} has no speed to {mode}. Its modes: {modes}.")
     if not has_room(game.state.board, mode, at, profile.size):
         return Refused("blocked", f"{who} is in the ground at {at}, with no room to {mode}.", at)
     if not can_begin(game.state.board, mode, at, profile.size):
@@ -65,7 +66,8 @@ def after_switch(
     """What a switch does to the budget, wherever it is made."""
     rules, metric = game.book.rules, game.book.metric
     if not rules.actions[move.action].switches:
-        return Refused("mode_unavailable", f"{who} cannot switch modes during '{move.action}'.")
+        message = f"{who} cannot switch modes during '{move.action}'."
+        return Refused("mode_unavailable", message, rule="Some actions allow no switch of mode.")
     toll = rules.switch_toll
     after = replace(move, spent=move.spent + metric.ticks(toll), tolls=move.tolls + toll, paces=0)
     if rules.switch != "keep":

@@ -8,10 +8,12 @@ from .occupancy import is_inside, occupants
 from .search.dijkstra import Search
 from .search.overlay import Ways
 
+_WAYS_OUT = Ways(), Ways(switching=True), Ways(switching=True, jumping=True)
+
 
 def has_way_out(game: Context, who: str, move: OpenMove, start: Square) -> bool:
-    """Without a switch is tried first, since one into a mode that leaps has very many ways on."""
-    return any(any(Search(game, who, move, start, Ways(switching))) for switching in (False, True))
+    """Plain steps are tried first, since leaps have very many ways on."""
+    return any(any(Search(game, who, move, start, ways)) for ways in _WAYS_OUT)
 
 
 def check_passing(

@@ -24,10 +24,10 @@ from ...events import (
 from ..errors import Refused, no_such
 from ..parsing import keyword
 from ..space.geometry import offset
-from ..space.step import DROP, SLIPPERY, Steps
+from ..space.step import DROP, SLIPPERY, Steps, can_stay
 from .draft import Context, Draft
 from .falls import close_if_spent, come_to_rest, fall, trigger_traps
-from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, holding_mode, price_leap
+from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, price_leap
 from .modes import leave_tunnel, switch_working, switched, too_far
 from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
@@ -106,7 +106,8 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
         if len(plan) != 2 or isinstance(plan[1], str):
             raise Refused("invalid", "A drop is followed by one square, which ends the path.")
         mode, plan = DROP, plan[1:]
-    steps, spent, crowded = state.board.derived[Steps, mover.gaits[mode, status.posture]], move.spent, False
+    steps = state.board.derived[Steps, mover.gaits[mode, status.posture, move.action]]
+    spent, crowded = move.spent, False
     path: tuple[Square, ...] = ()
     prices: tuple[int, ...] = ()
     causes: tuple[str, ...] = ()
@@ -142,8 +143,16 @@ def _price_leap_or_switch(game: Context, who: str, plan: Plan) -> tuple[Leg, Pla
         return price_leap(game, who, cast(Place, plan[squares - 1]))[0], plan[squares:]
     by_muscle = first == CHECKED_JUMP or (keyword(first) == JUMP and JUMP not in game.profile(who).modes)
     if by_muscle and len(plan) > 1 and not isinstance(plan[1], str):
-        return price_leap(game, who, plan[1])[0], plan[2:]
+        leg, state = price_leap(game, who, plan[1])[0], game.state
+        held = can_stay(state.board, state.status[who].mode, end := _end(leg), state.creatures[who].size)
+        if plan[2:] and not (held or isinstance(plan[2], str)):
+            raise Refused("no_footing", f"{who} would fall from {end}, so its path cannot go on.", end)
+        return leg, plan[2:]
     return _price_switch(game, who, first), plan[1:]
+
+
+def _end(leg: Moved | Teleported) -> Square:
+    return leg.path[-1] if isinstance(leg, Moved) else leg.to
 
 
 def _price_switch(game: Context, who: str, word: str) -> ModeSwitched:
@@ -182,7 +191,7 @@ def _switch(draft: Draft, leg: ModeSwitched) -> bool:
 def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answered: bool) -> bool:
     """Returns whether a check, a hidden creature, a reaction or a trap has cut the path short."""
     state, who = draft.state, leg.who
-    here, move, there = state.at[who], state.moves[who], leg.path[0] if isinstance(leg, Moved) else leg.to
+    here, move, there = state.at[who], state.moves[who], _end(leg)
     if isinstance(plan[0], str) and plan[0] != CHECKED_JUMP:
         plan, dc = (CHECKED_JUMP, *plan[1:]), draft.book.rules.obstacle_dc
         if dc is not None and price_leap(draft, who, there)[1].obstructed:
@@ -200,8 +209,8 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
     draft.emit(leg)
     if (isinstance(leg, Moved) or draft.book.rules.teleport_traps) and trigger_traps(draft, who, here):
         return True
-    if not (rest and state.status[who].mode in LEAPING_MODES and rest[0] == holding_mode(draft, who, there)):
-        come_to_rest(draft, who)  # Unless the path itself switches to the mode that holds it.
+    if not (rest and isinstance(rest[0], str)):  # Or the path itself takes a mode that holds it.
+        come_to_rest(draft, who)
     return who not in state.moves
 
 

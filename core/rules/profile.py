@@ -18,19 +18,21 @@ def knows(sheet: Sheet, other: Sheet) -> bool:
     return sheet.controller == other.controller and (sheet.controller is not None or sheet.side == other.side)
 
 
-class _Gaits(dict[tuple[str, str], Gait]):
-    """By mode and posture."""
+class _Gaits(dict[tuple[str, str, str], Gait]):
+    """By mode, posture, and the action whose move is open, if any."""
 
     def __init__(self, book: Rulebook, sheet: Sheet, speeds: dict[Mode, int], deepest: float) -> None:
         self._book, self._sheet, self._speeds, self._deepest = book, sheet, speeds, deepest
 
-    def __missing__(self, key: tuple[str, str]) -> Gait:
-        mode, posture = key
+    def __missing__(self, key: tuple[str, str, str]) -> Gait:
+        mode, posture, name = key
+        fords = self._book.rules.actions[name].fords if name else None
+        deepest = self._deepest if fords is None else min(fords, self._deepest)
         rules, sheet = self._book.rules, self._sheet
         unskilled = mode in rules.innate_modes and mode not in self._speeds
         swimmer, factor = "swim" in self._speeds, rules.postures[posture]
         gait = self[key] = Gait(
-            self._book.step_rules, mode, sheet.size, unskilled, swimmer, sheet.knees, self._deepest, factor
+            self._book.step_rules, mode, sheet.size, unskilled, swimmer, sheet.knees, deepest, factor
         )
         return gait
 

@@ -47,11 +47,11 @@ def blocker_among(game: Context, mover: Profile, others: Sequence[str]) -> str |
 
 
 def on_course(move: OpenMove, here: Square, there: Square) -> bool:
-    """Whether a step keeps to the line or area that the move is confined to."""
+    """Whether a step or a leap keeps to the line or area that the move is confined to."""
     track = move.track
     if move.area:
         return 0 <= there[0] - track[0][0] < move.area and 0 <= there[1] - track[0][1] < move.area
-    return not track or (here in track[:-1] and track[track.index(here) + 1] == there)
+    return not track or (here in track and there in track[track.index(here) + 1 :])
 
 
 def off_course(who: str, move: OpenMove, here: Square, there: Square) -> Refused:

@@ -53,13 +53,20 @@ Edge = tuple[Square, int, str]
 class Barred(NamedTuple):
     code: str
     why: str
+    rule: str = ""
+    """Its own, where that of the code would not say why."""
 
 
 _NOT_BESIDE = Barred("not_adjacent", "it is not a neighbouring square")
 _NO_DIAGONALS = Barred("not_adjacent", "this game has no diagonal steps")
 _SOLID = Barred("blocked", "it is solid, or too tight")
 _CORNER = Barred("blocked", "a wall, a closed door or a corner is in the way")
-_TOO_DEEP = Barred("no_footing", "the water is too deep for a creature that cannot swim as it is")
+TOO_DEEP = Barred(
+    "no_footing",
+    "the water is too deep",
+    "Whoever cannot swim, as in armour or a vehicle, keeps out of deep water.",
+)
+_UNDER_WATER = Barred("no_footing", "it is under water", "Nobody flies under water.")
 _OTHER_HEIGHT = Barred(
     "not_adjacent", "it is more than a square up or down, and a square with no altitude is on the floor"
 )
@@ -87,7 +94,7 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
     if not board.passable(*ends, size, rules.corners):
         return _CORNER
     if not (stairs or _has_footing(board, gait, here, there)):
-        return _NO_FOOTING
+        return _UNDER_WATER if gait.mode == "fly" else _NO_FOOTING
     price = rules.metric.step(here, there)
     if gait.mode == "fly" and dz < 0 and rules.descent != "full":
         level = dx or dy or rules.descent == "level"
@@ -97,12 +104,16 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
 
 def _priced(board: Board, gait: Gait, here: Square, there: Square, price: int) -> Edge | Barred:
     rules, tiles, way = gait.step_rules, _entered(board, gait.size, here, there), offset(here, there)
-    if gait.mode != "fly" and any(tile.water > gait.deepest and there[2] <= tile.floor for tile in tiles):
-        return _TOO_DEEP
+    if gait.mode != "fly" and is_too_deep(gait, tiles, there[2]):
+        return TOO_DEEP
     if cause := _hindrance(board, gait, tiles, there, way):
         return there, price * gait.factor * rules.difficulty, cause
     slips = rules.slides and any(_slippery(tile, gait.mode, there, way) for tile in tiles)
     return there, price * gait.factor, SLIPPERY if slips else ""
+
+
+def is_too_deep(gait: Gait, tiles: list[Tile], z: int) -> bool:
+    return any(tile.water > gait.deepest and z <= tile.floor for tile in tiles)
 
 
 def _dig(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred:
@@ -222,7 +233,8 @@ class Steps(Cache[tuple[Square, Place], Edge]):
         there = self.board.square(place, self.gait.size)
         edge = board_step(self.board, self.gait, here, there)
         if isinstance(edge, Barred):
-            raise Refused(edge.code, f"There is no step from {here} to {there}: {edge.why}.", there)
+            message = f"There is no step from {here} to {there}: {edge.why}."
+            raise Refused(edge.code, message, there, rule=edge.rule)
         return self.keep(key, edge, 300)
 
     def exits(self, here: Square) -> tuple[Edge, ...]:

@@ -6,7 +6,7 @@ and a doorway that ends on a centre line stays usable.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise, product
 
 from ...events import Column, Line, Map
@@ -86,12 +86,16 @@ class Walls:
             self._columns[patch] = columns
         return columns
 
+    def beside(self, column: Column) -> Sequence[_Segment]:
+        """What a step from a column could cross."""
+        return self.near((column[0] // PATCH, column[1] // PATCH)).get(column, ())
+
     def between(self, here: Column, there: Column, open_doors: Container[str], graze: bool) -> bool:
         """Whether the line between two centres is cut. With `graze` it may brush past a wall's end."""
         dx, dy = there[0] - here[0], there[1] - here[1]
         a, b = _centre(here), _centre(there)
         if -1 <= dx <= 1 and -1 <= dy <= 1:
-            near: Iterable[_Segment] = self.near((here[0] // PATCH, here[1] // PATCH)).get(here, ())
+            near: Iterable[_Segment] = self.beside(here)
         else:
             patches = _columns_near(*((x // PATCH, y // PATCH) for x, y in (a, b)))
             near = {segment for patch in patches for segment in self._patches.get(patch, ())}

@@ -269,7 +269,7 @@ def _displaced(state: State, event: moves.Displaced) -> None:
 
 @_effect
 def _landed(state: State, event: moves.Landed) -> None:
-    _set_status(state, event.who, mode="walk")
+    _set_status(state, event.who, mode="walk", paces=0)
 
 
 @_effect

@@ -197,7 +197,8 @@ VISIBLE: dict[type[Struct], Row] = {
     journeys.Voyage: Row("scale means to seconds waited distance unit conditions through_time", _always),
     reactions.Ruling: Row("who about target opens path risk dc", _unnamed_target),
     OpenMove: Row(
-        "action grant limit spent multiple flat tolls safe_until target track area paces heading", _open_move
+        "action grant limit spent multiple flat tolls safe_until target track area paces heading",
+        _open_move,
     ),
     Term: Row("value label op", _always),
     Sheet: Row("id side speeds stats size reach knees controller hidden can_move can_react", _always),

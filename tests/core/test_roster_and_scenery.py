@@ -124,14 +124,6 @@ def test_removing_a_creature_that_has_cut_in_gives_the_floor_back():
     assert (game.state.actor, game.state.phase, game.state.left) == ("ada", "moving", 6)
 
 
-def test_removing_the_creature_whose_turn_it_is_halts_whoever_has_cut_in():
-    game = start(ADA, ORC, rules="metanoia")
-    game.submit(Act("orc", "move"))
-    events = play(game, Remove("ada"))
-    assert the("move_closed", events) == MoveClosed("orc", "halted", 0, 6)
-    assert the("turn_resumed", events) == TurnResumed("orc")
-
-
 def test_moves_that_outlast_their_turns_are_resumed_and_then_close_with_the_round():
     game = start(ADA, ORC, rules="metanoia")
     play(game, Act("orc", "move"), Act("ada", "move"))

@@ -12,9 +12,12 @@ from footfall.core import (
     Jump,
     Move,
     Paint,
+    Paradox,
     Posture,
     Pull,
     Push,
+    Put,
+    Remove,
     Repair,
     Resolve,
     Rest,
@@ -64,6 +67,16 @@ def test_a_teleport_speed_follows_its_own_books_rule():
     refused(game, blink[1], "out_of_sight")
 
 
+@pytest.mark.parametrize("leap", [Jump, Teleport])
+def test_a_charge_leaps_along_its_line(leap):
+    mode = leap.__struct_config__.tag
+    game = start(creature("a", 0, 0, speeds={"walk": 3, mode: 8}), foe("orc", 5, 0))
+    game.submit(Act("a", "charge", mode, target="orc", seconds=1))
+    refused(game, leap("a", (4, 1)), "off_line")
+    game.submit(leap("a", (4, 0)))
+    assert where(game, "a") == (4, 0, 0)
+
+
 # AcidQuest
 
 
@@ -92,6 +105,24 @@ def test_a_jump_is_long_or_high(row, to, lands):
     assert (Jump("a", (to, 0, int(row[-1]))) in game.legal()) is lands
 
 
+def test_flying_is_no_run_up():
+    game = start(person("a", 0, 0, strength=18, fly_spell=True), rules="acidquest")
+    play(game, Act("a", "move", "fly"), Move("a", east(1, 3)), Stop("a"), Act("a", "dash"))
+    assert refused(game, Jump("a", (11, 0)), "too_far").left == 5
+
+
+def test_a_path_goes_on_from_a_jump_into_the_air_only_by_a_mode_that_holds():
+    game = acidquest(row=".2", strength=18)
+    refused(game, Move("a", ["jump", (0, 0, 2), (1, 0, 2)]), "no_footing")
+    game.submit(Move("a", ["jump", (0, 0, 2), "climb", (1, 0, 2)]))
+    assert where(game, "a") == (1, 0, 2)
+
+
+def test_a_shove_is_offered_against_those_in_reach():
+    offered = acidquest(foe("orc", 1, 0), foe("far", 8, 0)).legal()
+    assert [act.target for act in offered if isinstance(act, Act) and act.action == "shove"] == ["orc"]
+
+
 def test_swimming_is_no_run_up():
     game = acidquest(row="ddd...........", strength=18)
     game.submit(Move("a", east(1, 3)))
@@ -114,6 +145,7 @@ def test_a_shove_waits_for_a_ruling_and_then_pushes(success, x):
         ("slow", "stealth", 17),
         ("slow", "perception", 17),
         ("fast", "perception", 5),
+        ("fast", "passive_perception", 5),
     ],
 )
 def test_a_pace_binds_checks(pace, skill, total):
@@ -153,6 +185,16 @@ def test_armour_keeps_an_untrained_swimmer_out_of_deep_water(stats, furthest):
     assert max(x for x, _, _ in game.reachable("a")) == furthest
 
 
+def test_armour_keeps_it_from_jumping_in_or_out_too():
+    game = moving(
+        person("a", 1, 0, speed=50, armored=True), map=grid("..ddd.", **LAKE), rules="norova", action="move"
+    )
+    refused(game, Jump("a", (3, 0)), "no_footing")
+    assert set(game.reachable("a", jumping=True)) == {(0, 0, 0)}
+    game.submit(Push((0, 0), "a", 2))
+    refused(game, Jump("a", (5, 0)), "no_footing")
+
+
 # Eternus
 
 
@@ -178,6 +220,35 @@ def test_a_vehicle_lends_its_speed_to_no_other_type(mode):
     refused(game, Act("a", "drive", mode), "mode_unavailable")
     game.submit(Act("a", "drive"))
     refused(game, Move("a", [mode, (1, 0)]), "mode_unavailable")
+
+
+def test_a_vehicle_keeps_out_of_deep_water():
+    game = metanoia(vehicle=900, map=grid("..d..", **LAKE))
+    assert set(game.reachable("a", "drive")) == {(1, 0, 0)}
+    play(game, Act("a", "move"), Move("a", east(1, 2)), Stop("a"))
+    refused(game, Act("a", "drive"), "no_footing")
+
+
+def test_a_bystanders_move_outlasts_the_removal_of_the_turns_owner():
+    game = metanoia(creature("b", 3, 3), creature("c", 5, 5))
+    play(game, Act("c", "move"), Move("c", [(6, 5)]), Remove("a"))
+    assert (game.state.turn, game.state.creatures["c"].left) == ("b", 5)
+
+
+@pytest.mark.parametrize("first", [[], [Travel(("a",), "time", to=1999)]])
+def test_a_paradox_ends_no_voyage_through_space(first):
+    game = metanoia(jump_drive={"charge": 50}, coordinates=["mars"], time_charge=0)
+    play(game, *first, Travel(("a",), "space", means="jump_drive", to="mars"), Paradox("a", True), Wait())
+    assert game.state.creatures["a"].place == "mars"
+
+
+def test_a_flier_that_comes_back_to_a_taken_square_stays_in_the_air():
+    fliers = (
+        creature(who, x, 0, 5, fly=6, mode="fly", stats={"time_charge": 0}) for who, x in (("a", 0), ("b", 3))
+    )
+    game = start(*fliers, rules="metanoia")
+    play(game, Travel(("a",), "time", to=1999), Put("b", (0, 0, 5)), Travel(("a",), "time", to="present"))
+    assert where(game, "a")[2] >= 4 and where(game, "a") != (0, 0, 5)
 
 
 def test_a_slow_vehicle_goes_a_metre():
@@ -248,3 +319,13 @@ def test_paint_makes_a_slope():
     game = start(creature("a", 0, 1), map=grid(".....", "....."))
     game.submit(Paint((0, 0), to=(4, 0), floor_to=2, stairs=True))
     assert [tile.floor for _, tile in sorted(game.board.painted)] == [0, 1, 1, 2, 2]
+
+
+def test_paint_keeps_a_trap_that_is_there_and_takes_a_traps_table():
+    game = start(creature("a", 0, 0), map=grid("...."))
+    play(game, Paint((1, 0), trap={"damage": "1d6", "hidden": True}), Paint((1, 0), to=(2, 0), trap=True))
+    assert [(trap.at, trap.damage, trap.hidden) for trap in game.board.traps] == [
+        ((1, 0), "1d6", True),
+        ((2, 0), None, False),
+    ]
+    refused(game, Paint((3, 0), trap={"damage": "many"}), "invalid")

@@ -12,6 +12,7 @@ from footfall.core import (
     Act,
     Action,
     BadInput,
+    Check,
     Drop,
     Encounter,
     EndTurn,
@@ -129,3 +130,12 @@ def test_an_action_cannot_lend_its_mode_to_a_buried_digger():
     game = start(creature("a", 0, 0, speeds={"walk": 6, "dig": 6}))
     play(game, Act("a", "walk", "dig"), Move("a", [(0, 0, -1)]), Stop("a"))
     refused(game, Act("a", "climb", success=True), "blocked")
+
+
+@pytest.mark.parametrize(("line", "title"), [("", "gritty"), ('title = "Our Game"', "Our Game")])
+def test_house_rules_speak_as_themselves(tmp_path, line, title):
+    (path := tmp_path / "gritty.toml").write_text(f'extends = "unbound"\n{line}', encoding="utf-8")
+    game = start(creature("ada", 0, 0), rules=read_rules(path))
+    assert refused(game, Check("ada", "stealth", 10), "action_unavailable").message.startswith(
+        f"{title} has no"
+    )

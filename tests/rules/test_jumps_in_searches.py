@@ -3,7 +3,7 @@
 import pytest
 from games import creature, foe, grid, kinds, moving, play, refusal, where
 
-from footfall.core import Jump, Move, Teleport, Travel
+from footfall.core import Jump, Move, Switch, Teleport, Tile, Travel
 
 STRONG = {"strength": 18}
 
@@ -40,6 +40,25 @@ def test_a_route_takes_the_run_up_that_a_long_jump_needs():
     assert (9, 0, 9) not in athlete("9000000009").reachable("a", jumping=True)
 
 
+def test_a_jump_down_is_in_reach_and_ends_the_way():
+    game = athlete("1......")
+    assert dict(game.reachable("a", jumping=True)) == {(x, 0, 0): x for x in range(1, 6)}
+    assert "fell" in kinds(play(game, Move("a", to=(3, 0), jumping=True)))
+
+
+def test_a_climber_that_jumps_onto_a_hold_stays_there():
+    game = athlete("2.")
+    game.submit(Switch("a", "climb"))
+    assert game.route("a", (1, 0, 2), jumping=True).cost == game.reachable("a", jumping=True)[1, 0, 2] == 1
+
+
+def test_a_route_may_leap_further_than_its_goal():
+    hero = creature("a", 0, 1, speeds={"walk": 4, "jump": 2})
+    map = grid("S.", "p#", legend={"S": Tile(stairs=True, floor=1), "p": Tile(floor=-2)})
+    game = moving(hero, map=map, rules="metanoia", action="move")
+    assert game.route("a", (1, 0), jumping=True).cost == game.reachable("a", jumping=True)[1, 0, 0] == 4
+
+
 def test_a_route_on_foot_is_kept_where_a_jump_is_no_cheaper():
     assert "jump" not in athlete("......").route("a", (5, 0), jumping=True).path
 
@@ -68,3 +87,14 @@ def test_legal_offers_jumps_and_teleports_that_are_accepted():
 
 def test_legal_offers_no_journey_in_the_middle_of_a_move():
     assert not any(isinstance(command, Travel) for command in athlete("..").legal())
+
+
+def test_a_jump_is_a_way_out_of_an_allys_square():
+    game = athlete(
+        "9909",
+        others=[
+            creature("pal", 1, 0),
+        ],
+    )
+    game.submit(Move("a", [(1, 0), "jump", (3, 0)]))
+    assert where(game, "a") == (3, 0, 9)

@@ -153,11 +153,8 @@ def _preview(game: Viewpoint[Any], preview: Preview, who: str | None = None) -> 
 
 
 def _journey(game: Viewpoint[Any], preview: Preview) -> None:
-    distance, time = (
-        amount(preview.distance or 0, preview.unit or "").rstrip(),
-        duration(preview.seconds or 0),
-    )
-    say(f"It covers {distance} in {time}{', if the dice are average' if preview.estimated else ''}.")
+    covers = f"covers {amount(preview.distance, preview.unit or '')} in" if preview.distance else "takes"
+    say(f"It {covers} {duration(preview.seconds or 0)}{', if the dice are average' * preview.estimated}.")
     for who, pools in preview.costs.items():
         say(f"{_name(game, who)}: {_figures(pools, '+') or 'no cost'}.")
 
@@ -166,6 +163,8 @@ def _relation(game: Viewpoint[Any], question: requests.AskRelation) -> None:
     relation, creatures = game.relation(question.who, question.target), game.state.creatures
     one, other = creatures[question.who], creatures[question.target]
     name, its = _name(game, one.id), _name(game, other.id)
+    if (one.place, one.era, one.dimension) != (other.place, other.era, other.dimension):
+        say(f"{name} and {its} have travelled apart, and meet only if that ends in one place and time.")
     hostility, line = (
         "hostile" if relation.hostile else "not hostile",
         "clear" if relation.clear else "blocked",

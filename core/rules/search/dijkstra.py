@@ -12,6 +12,7 @@ from ...errors import Refused
 from ...rulebooks.base import JumpRange
 from ...space.bitboard.masks import Exit, Masks
 from ...space.geometry import offset, packed, unpacked
+from ...space.step import can_stay
 from ..draft import Context
 from ..jumps import JUMP, LEAPING_MODES, jump_range, landings
 from ..modes import after_switch, can_begin
@@ -20,18 +21,22 @@ from .overlay import Overlay, Ways
 UNBOUNDED = 1 << 60
 ANY_BUDGET = 10**9
 _LONGEST_RUN_UP = 12
+_OVERSHOOT = 12
+"""The most squares by which a route's leap is longer than the way to its goal."""
+_FALLEN = -1
 
 _Key = tuple[str, int, int, int]
 """What the next steps depend on, besides the square: the mode, the tolls paid, the limit, and the run-up.
 
-In a mode that leaps, the last is 1 after a leap, since no second one follows without a switch.
+In a mode that leaps, the last is 1 after a leap, since no second one follows without a switch. After a
+fall, which closes the move, it is `_FALLEN`.
 """
 _Link = tuple[_Key, int, tuple[str | Square, ...]]
 """A square in another layer, and the part of a path that leads on from it."""
 
 
 class _Layer(NamedTuple):
-    """The search under one key. Squares go by their `packed`, which is quicker to add and to hash."""
+    """The search under one key. Squares are `packed`, which is quicker to add and to hash."""
 
     move: OpenMove
     masks: Masks
@@ -79,13 +84,15 @@ class Search:
         everywhere = overlay.confined or (game.state.board.slippery and game.book.rules.slides)
         while queue:
             _, back, _, at, key = heappop(queue)
-            (_, masks, best, came_from), (mode, _, limit, _), spent = self._layers[key], key, -back
+            (_, masks, best, came_from), (mode, _, limit, run_up), spent = self._layers[key], key, -back
             if spent > best[at]:
                 continue
             here = unpacked(at)
             if (goal is None or goal == here) and here not in overlay.no_stopping:
                 self._last = at, key
                 yield here, spent
+            if run_up == _FALLEN:
+                continue
             edges: Sequence[Exit] = ()
             if mode not in LEAPING_MODES:
                 edges = masks.exits(here, game.cached_work)
@@ -141,21 +148,30 @@ class Search:
             ticks = min(ticks, metric.limit(max(int(self._ranges[run_up].long), metric.square)))
         elif run_up or not (anywhere or here == self._start):
             return
-        elif move.flat >= ANY_BUDGET and anywhere:
-            ticks = metric.limit(self._mover.modes[JUMP])
-        elif self._goal:
-            ticks = min(ticks, metric.span(offset(here, self._goal)))
-        best = self._layers[landed := self._key(mode, move, int(by_speed))].best
-        ends = (
-            there
-            for there in landings(game, self._mover.id, mode, here, ticks // metric.straight)
-            if (least := spent + metric.span(offset(here, there))) <= limit
-            and least < best.get(packed(there), UNBOUNDED)
-        )
-        for there, price in self._overlay.leaps_from(here, mode, spent, run_up, ends):
-            self._enter(
-                landed, packed(there), spent + price, (key, at, (there,) if by_speed else (JUMP, there))
+        elif (
+            move.flat >= ANY_BUDGET
+        ):  # With no budget, a leap is as long as the best speed, or the whole way.
+            whole_way = metric.span(offset(here, self._goal)) if self._goal and not anywhere else 0
+            ticks = max(whole_way, metric.limit(max(self._mover.modes.values(), default=0)))
+        if by_speed and self._goal:
+            ticks = min(ticks, metric.span(offset(here, self._goal)) + _OVERSHOOT * metric.straight)
+        landed, fallen = self._key(mode, move, int(by_speed)), self._key(mode, move, _FALLEN)
+        best, dropped, floors = self._layers[landed].best, self._layers[fallen].best, {}
+        for floor in landings(game, self._mover.id, mode, here, ticks // metric.straight):
+            # A jump by muscle goes level, and falls the rest of the way unless the mode holds it.
+            there = floor if by_speed or floor[2] >= here[2] else (floor[0], floor[1], here[2])
+            if there is not floor and can_stay(game.state.board, mode, there, self._mover.size):
+                floor = there
+            least, end = spent + metric.span(offset(here, there)), packed(floor)
+            known = min(
+                best.get(end, UNBOUNDED), UNBOUNDED if there is floor else dropped.get(end, UNBOUNDED)
             )
+            if least <= limit and least < known:
+                floors[there] = floor
+        for there, price in self._overlay.leaps_from(here, mode, spent, run_up, floors):
+            floor = floors[there]
+            link = key, at, (floor,) if by_speed else (JUMP, floor)
+            self._enter(landed if there is floor else fallen, packed(floor), spent + price, link)
 
     def _switch(self, key: _Key, here: Square, spent: int) -> None:
         game, mover = self._game, self._mover

@@ -100,7 +100,9 @@ class Overlay:
 
     def masks(self, mode: str) -> Masks:
         state, mover = self._game.state, self._mover
-        return state.board.derived[Masks, mover.gaits[mode, state.status[mover.id].posture]]
+        return state.board.derived[
+            Masks, mover.gaits[mode, state.status[mover.id].posture, self._move.action]
+        ]
 
     def steps_from(self, here: Square, mode: str, spent: int) -> Iterator[tuple[Square, int]]:
         """Where each step out of a square ends, and its price."""

@@ -19,7 +19,7 @@ _COMPILE_AFTER = 8
 """So many squares of a patch are priced one by one. Past that, compiling all of it is cheaper."""
 
 Exit = tuple[int, int, str]
-"""The `packed` of a step's direction, its price, and what makes it difficult."""
+"""A step's `packed` direction, its price, and what makes it difficult."""
 Layer = dict[Square, dict[tuple[int, str], int]]
 """For each direction, the columns that a step leaves from, by its price and what makes it difficult."""
 

@@ -1,6 +1,6 @@
 """Answers one question about the board for every column of a rectangle at once, as bitboards.
 
-The question is irregular at one column, on a board that records what it looks at. Every column with
+The question is asked at one column, on a board that records what it looks at. Every column with
 the same surroundings must get the same answer, and they are all found by a few `&`s. What is
 learnt is kept as a decision tree, so the rules stay in the question and none is restated here.
 """
@@ -69,18 +69,22 @@ class SurveyCache:
 class _Recorder(Board):
     def __init__(self, board: Board) -> None:
         vars(self).update(vars(board))
-        self.last_command = 0, 0
+        self.origin = 0, 0
         self.findings: dict[_Probe, Hashable] = {}
+        self.looks = 0
+        """At tiles and at wall lines, of which six are about one unit of work."""
 
     def tile(self, x: int, y: int) -> Tile:
         tile = Board.tile(self, x, y)
+        self.looks += 1
         kind = _OFF_MAP if tile is OUTSIDE else self.painted.get((x, y)) or self.rows[y][x]
-        self.findings[x - self.last_command[0], y - self.last_command[1]] = kind
+        self.findings[x - self.origin[0], y - self.origin[1]] = kind
         return tile
 
     def walled(self, here: Column, there: Column, graze: bool = False) -> bool:
-        cut, (x, y) = Board.walled(self, here, there, graze), self.last_command
+        cut, (x, y) = Board.walled(self, here, there, graze), self.origin
         if self.walls:
+            self.looks += 2 + 3 * len(self.walls.beside(here))
             self.findings[here[0] - x, here[1] - y, there[0] - here[0], there[1] - here[1], graze] = cut
         return cut
 
@@ -121,12 +125,12 @@ class Survey:
     def _learn(self, question: Callable[[Board, int, int], T], columns: int, depth: int) -> _Node:
         y, x = divmod(columns.bit_length() - 1, self.frame.width)
         recorder = self._recorder
-        recorder.last_command, recorder.findings = (x + self.frame.x, y + self.frame.y), {}
-        node: _Node = None, question(recorder, *recorder.last_command)
+        recorder.origin, recorder.findings, recorder.looks = (x + self.frame.x, y + self.frame.y), {}, 0
+        node: _Node = None, question(recorder, *recorder.origin)
         for probe, finding in reversed(list(recorder.findings.items())[depth:]):
             node = probe, {finding: node}
         self._cache.trees.grow(30 * len(recorder.findings))
-        self._work(4 + len(recorder.findings) * (3 if self.board.walls else 1))
+        self._work(4 + len(recorder.findings) // 4 + recorder.looks // 6)
         return node
 
     def _partition(self, probe: _Probe) -> list[tuple[Hashable, int]]:
