@@ -71,7 +71,7 @@ class Search:
         self._by_tolls = game.book.rules.switch == "example" and move.flat < ANY_BUDGET
         self._layers: dict[_Key, _Layer] = {}
         self._switches: dict[tuple[_Key, int, str], OpenMove | Refused] = {}
-        self._jumped: set[tuple[int, object]] = set()
+        self._jumped: set[tuple[object, ...]] = set()
         self._queue: list[tuple[int, int, int, int, _Key]] = []
         self._order = count()
         run_up = min(move.paces * (mode == "walk"), max(0, len(self._ranges) - 1))
@@ -138,40 +138,48 @@ class Search:
             self._enter(wet if swims else dry, at + by, spent + price, (key, at, (there,)))
 
     def _leap(self, key: _Key, here: Square, spent: int) -> None:
-        game, (mode, _, limit, run_up), at = self._game, key, packed(here)
-        metric, move, by_speed = game.book.metric, self._layers[key].move, mode in LEAPING_MODES
-        ticks, anywhere = limit - spent, self._ways.jumping and mode == JUMP
-        if not by_speed:
-            if (at, tried := (key[:3], self._ranges[run_up])) in self._jumped:
-                return
-            self._jumped.add((at, tried))
-            ticks = min(ticks, metric.limit(max(int(self._ranges[run_up].long), metric.square)))
-        elif run_up or not (anywhere or here == self._start):
+        game, (mode, _, limit, run_up), move = self._game, key, self._layers[key].move
+        metric, by_speed = game.book.metric, mode in LEAPING_MODES
+        longest = self._longest_by_speed(key, here) if by_speed else self._longest_by_muscle(key, here)
+        if (radius := min(longest, limit - spent) // metric.straight) < 1:
             return
-        elif (
-            move.flat >= ANY_BUDGET
-        ):  # With no budget, a leap is as long as the best speed, or the whole way.
-            whole_way = metric.span(offset(here, self._goal)) if self._goal and not anywhere else 0
-            ticks = max(whole_way, metric.limit(max(self._mover.modes.values(), default=0)))
-        if by_speed and self._goal:
-            ticks = min(ticks, metric.span(offset(here, self._goal)) + _OVERSHOOT * metric.straight)
         landed, fallen = self._key(mode, move, int(by_speed)), self._key(mode, move, _FALLEN)
-        best, dropped, floors = self._layers[landed].best, self._layers[fallen].best, {}
-        for floor in landings(game, self._mover.id, mode, here, ticks // metric.straight):
-            # A jump by muscle goes level, and falls the rest of the way unless the mode holds it.
-            there = floor if by_speed or floor[2] >= here[2] else (floor[0], floor[1], here[2])
-            if there is not floor and can_stay(game.state.board, mode, there, self._mover.size):
-                floor = there
-            least, end = spent + metric.span(offset(here, there)), packed(floor)
-            known = min(
-                best.get(end, UNBOUNDED), UNBOUNDED if there is floor else dropped.get(end, UNBOUNDED)
+        ends: dict[Square, tuple[Square, _Key]] = {}
+        for end in landings(game, self._mover.id, mode, here, radius):
+            there, layer = end, landed
+            if not by_speed and end[2] < here[2]:  # A jump by muscle goes level, and then holds on or falls.
+                there = end[0], end[1], here[2]
+                holds = can_stay(game.state.board, mode, there, self._mover.size)
+                end, layer = (there, landed) if holds else (end, fallen)
+            least = spent + metric.span(offset(here, there))
+            if least <= limit and least < self._layers[layer].best.get(packed(end), UNBOUNDED):
+                ends[there] = end, layer
+        for there, price in self._overlay.leaps_from(here, mode, spent, run_up, ends):
+            end, layer = ends[there]
+            self._enter(
+                layer, packed(end), spent + price, (key, packed(here), (end,) if by_speed else (JUMP, end))
             )
-            if least <= limit and least < known:
-                floors[there] = floor
-        for there, price in self._overlay.leaps_from(here, mode, spent, run_up, floors):
-            floor = floors[there]
-            link = key, at, (floor,) if by_speed else (JUMP, floor)
-            self._enter(landed if there is floor else fallen, packed(floor), spent + price, link)
+
+    def _longest_by_muscle(self, key: _Key, here: Square) -> int:
+        """In ticks; 0 if the same jumps have already been tried from there, for less."""
+        best, metric = self._ranges[key[3]], self._game.book.metric
+        if (tried := (here, key[:3], best)) in self._jumped:
+            return 0
+        self._jumped.add(tried)
+        return metric.limit(max(int(best.long), metric.square))
+
+    def _longest_by_speed(self, key: _Key, here: Square) -> int:
+        """In ticks; 0 unless the search may leap from there."""
+        (mode, _, limit, has_leapt), metric = key, self._game.book.metric
+        anywhere = self._ways.jumping and mode == JUMP
+        if has_leapt or not (anywhere or here == self._start):
+            return 0
+        if self._goal is None:
+            return limit
+        whole_way = metric.span(offset(here, self._goal))
+        if self._layers[key].move.flat >= ANY_BUDGET:  # The best speed stands in for a budget.
+            limit = max(whole_way * (not anywhere), metric.limit(max(self._mover.modes.values(), default=0)))
+        return min(limit, whole_way + _OVERSHOOT * metric.straight)
 
     def _switch(self, key: _Key, here: Square, spent: int) -> None:
         game, mover = self._game, self._mover
