@@ -69,15 +69,13 @@ class Referee:
                         key = command_key(command.by, command.id)
                         if (first := self._store.find(self._id, key)) is not None:
                             return self._first_answer(command, first)
-                    version, before = now = history.now
+                    now = history.now
                     draft, restores = draft_commit(
                         history, now, self._book or self._no_book(), self.seed, command
                     )
-                    if draft.state.edition is not self._checked_edition and self._upgrade(
-                        draft.state.edition
-                    ):
+                    state, version = draft.state, now[0] + 1
+                    if state.edition is not self._checked_edition and self._upgrade(state.edition):
                         continue
-                    version += 1
                     timed = self.timed and restores != now[0]  # A note does not put a game on the clock.
                     commit = Commit(version, command, tuple(draft.events), restores, timed, "")
                     if len(unsealed := _encode(commit)) > _SMALL:
@@ -85,13 +83,13 @@ class Referee:
                     self._chain = None
                     record, digest = chain.add(version, unsealed)
                     self._store.append(self._id, version, record, key)
-                    history.keep(version, draft.state, chain.seal)
+                    history.keep(version, state, chain.seal)
                     self._chain = chain
                     force_setattr(commit, "hash", digest)
                     if _is_logged(DEBUG):
                         self._debug("committed", command, events=len(commit.events))
                     if self._subscribers.listeners:
-                        self._subscribers.tell((commit, before, draft.state))
+                        self._subscribers.tell((commit, now[1], state))
                     return commit
                 except (Refused, VersionTaken) as failure:
                     if self.refresh():

@@ -68,7 +68,7 @@ def act(draft: Draft, command: Act) -> None:
         if moves:
             _extend(draft, command, name, action)
     elif moves or hold:
-        mode = _first_mode(draft, profile, command, name, hold)
+        mode = _first_mode(draft, profile, command, name, action, hold)
         move, working = _new_move(draft, profile, command, name, action, mode, hold)
         if action.checked:
             ask_for_ruling(draft, Ruling(who, name, opens=(mode, move)), command.success)
@@ -86,7 +86,9 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
         if command.seconds is None or command.seconds < least or (action.speeds and command.seconds > most):
             raise Refused("invalid", f"'{name}' needs `seconds`, from {least} to {most}.")
         costs = costs | {"seconds": command.seconds}
-    elif command.seconds not in (None, costs.get("seconds")) and "seconds" in status.pools:
+    elif (
+        command.seconds is not None and command.seconds != costs.get("seconds") and "seconds" in status.pools
+    ):
         raise Refused("invalid", f"'{name}' does not take {command.seconds} seconds.")
     if command.success is not None and not (action.checked or action.pushes):
         raise Refused("invalid", f"'{name}' has no check to succeed at.")
@@ -151,9 +153,9 @@ def _begin_shove(draft: Draft, command: Act, name: str) -> None:
 # The move that an action opens
 
 
-def _first_mode(game: Context, profile: Profile, command: Act, name: str, hold: bool) -> Mode:
+def _first_mode(game: Context, profile: Profile, command: Act, name: str, action: Action, hold: bool) -> Mode:
     """A move's first mode is free. It is the present one, unless that is of no use."""
-    state, who, action = game.state, command.who, game.book.rules.actions[name]
+    state, who = game.state, command.who
     present, wanted = state.status[who].mode, command.mode or action.mode or action.only_mode
     if not wanted and present in profile.modes and present not in LEAPING_MODES:
         return present

@@ -28,22 +28,22 @@ _HANDLING = _Handling()
 
 def decide(draft: Draft, command: Command) -> None:
     """Emit a command's events on the draft, or raise `Refused`."""
-    state, kind = draft.state, type(command)
-    its_rule, refused_in, is_choice = _HANDLING[kind]
+    its_rule, refused_in, is_choice = _HANDLING[type(command)]
+    state = draft.state
     actor = state.actor
     if command.by is not None:
         _authorise(draft, command)
-    if is_choice and ((who := command.who) != actor or who not in state.at):  # type: ignore[attr-defined]
-        become_actor(draft, who)
+    if is_choice and command.who != actor:  # type: ignore[attr-defined]
+        become_actor(draft, command.who)  # type: ignore[attr-defined]
     if state.phase in refused_in:
         _refuse(draft, command)
     try:
         its_rule(draft, command)
     except BadInput as mistake:
         raise Refused("invalid", str(mistake)) from None
-    if not (is_choice or kind.open_to_seats):
+    if not (is_choice or command.open_to_seats):
         continue_play(draft)
-    elif draft.book.rules.any_time and kind not in (EndTurn, Batch):
+    elif draft.book.rules.any_time and type(command) not in (EndTurn, Batch):
         end_cutting_in(draft, actor)
 
 

@@ -21,14 +21,14 @@ from .turns import become_actor, require_phase
 
 @rule
 def move(draft: Draft, command: Move) -> None:
-    state, who, plan = draft.state, command.who, command.path
+    plan = command.path
     if not plan or command.to or command.safe or command.switching or command.jumping:
         plan = _routed(draft, command)
-    elif len(plan) > 1 and CHECKED_JUMP in plan:
+    elif CHECKED_JUMP in plan:
         raise Refused("invalid", f"In a path, a jump is the word '{JUMP}' before its square.")
-    follow(draft, who, plan)
-    while state.rulings and command.success is not None:
-        apply_ruling(draft, state.rulings[0], command.success)
+    follow(draft, command.who, plan)
+    while command.success is not None and draft.state.rulings:
+        apply_ruling(draft, draft.state.rulings[0], command.success)
 
 
 def _routed(draft: Draft, command: Move) -> Plan:

@@ -53,17 +53,13 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     eventful = mover.may_be_interrupted or state.traps or state.board.slippery
     while plan:
         leg, rest, crowded = _price_leg(draft, mover, plan)
-        if type(leg) is not Moved:
-            cut = (
-                _switch(draft, leg)
-                if isinstance(leg, ModeSwitched)
-                else _leap(draft, leg, plan, rest, answered)
-            )
-            rest = () if cut else rest
-        elif eventful or crowded or type(plan[0]) is str:
-            rest = _walk(draft, leg, plan, rest, crowded, answered)
-        else:
-            draft.emit(leg)
+        if type(leg) is Moved:
+            if eventful or crowded:
+                rest = _walk(draft, leg, plan, rest, crowded, answered)
+            else:
+                draft.emit(leg)
+        elif _switch(draft, leg) if type(leg) is ModeSwitched else _leap(draft, leg, plan, rest, answered):  # type: ignore[arg-type]
+            break
         plan, answered = rest, False
     close_if_spent(draft, who)
 
@@ -96,18 +92,19 @@ def total_price(game: Context, who: str, plan: Plan) -> int:
 
 
 def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bool]:
-    """The first leg of a path, the rest of the path, and whether the leg passes through any creature."""
+    """The first leg of a path, the rest of the path, and whether it may meet a creature."""
     state, who = game.state, mover.id
     move, status, here = state.moves[who], state.status[who], state.at[who]
     mode: str = status.mode
+    crowded = False
     if type(plan[0]) is str or mode in LEAPING_MODES:
         if plan[0] != DROP:
             return *_price_leap_or_switch(game, who, plan), False
         if len(plan) != 2 or isinstance(plan[1], str):
             raise Refused("invalid", "A drop is followed by one square, which ends the path.")
-        mode, plan = DROP, plan[1:]
+        mode, plan, crowded = DROP, plan[1:], True
     steps = state.board.derived[Steps, mover.gaits[mode, status.posture, move.action]]
-    spent, crowded = move.spent, False
+    spent = before = move.spent
     path: tuple[Square, ...] = ()
     prices: tuple[int, ...] = ()
     causes: tuple[str, ...] = ()
@@ -124,7 +121,7 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
                 after = replace(move, spent=spent + ticks)
                 check_passing(game, who, after, there, drops=mode == DROP, ends=ends)
         if (spent := spent + ticks) > move.limit:
-            raise too_far(game, who, move, there, game.book.metric.between(move.spent, spent))
+            raise too_far(game, who, move, there, game.book.metric.between(before, spent))
         here = there
         path += (there,)
         prices += (ticks,)
@@ -132,8 +129,11 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
             causes = (*(causes or ("",) * (len(path) - 1)), cause)
             if cause == SLIPPERY:
                 break
-    cost = game.book.metric.between(move.spent, spent)
-    return Moved(who, path, prices, cost, causes), plan[len(path) :], crowded
+    return (
+        Moved(who, path, prices, game.book.metric.between(before, spent), causes),
+        plan[len(path) :],
+        crowded,
+    )
 
 
 def _price_leap_or_switch(game: Context, who: str, plan: Plan) -> tuple[Leg, Plan]:

@@ -90,8 +90,9 @@ def pass_turn(draft: Draft) -> None:
     """Start the turn of the first creature that is still owed one; if none is, a new round."""
     state = draft.state
     who, round = (state.owed[0], None) if state.owed else (state.order[0], state.round + 1)
-    for pool, price in draft.book.rules.round_costs.items() if round else ():
-        _charge_round(draft, pool, price)
+    if round:
+        for pool, price in draft.book.rules.round_costs.items():
+            _charge_round(draft, pool, price)
     if not draft.book.rules.any_time:
         draft.emit(TurnStarted(who, round or state.round, draft.profile(who).turn_pools.copy()))
     else:

@@ -206,13 +206,16 @@ def _moved(state: State, event: moves.Moved) -> None:
     for price in event.prices:
         spent += price
         paces += 1
-    if state.board.wet:  # Swimming is no run-up.
-        knees = state.creatures[who].knees
-        paces = next(
-            (n for n, at in enumerate(reversed(event.path)) if state.board.tile(*at[:2]).water > knees), paces
-        )
+    if state.board.wet:
+        paces = _since_swimming(state, event, paces)
     state.at[who] = event.path[-1]
     state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
+
+
+def _since_swimming(state: State, event: moves.Moved, paces: int) -> int:
+    """The squares of a run-up, which water above the knees starts afresh."""
+    depths = (state.board.tile(x, y).water for x, y, _ in reversed(event.path))
+    return next((n for n, depth in enumerate(depths) if depth > state.creatures[event.who].knees), paces)
 
 
 @_effect
