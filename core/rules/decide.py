@@ -15,20 +15,16 @@ from .travel import journeys  # noqa: F401
 from .turns import become_actor, end_cutting_in, require_phase
 
 
-class _Handling(dict[type[Command], tuple[Rule, dict[str, str], bool]]):
-    """For each kind of command: its rule, the phases that refuse it, and whether it is a `Choice`."""
-
-    def __missing__(self, kind: type[Command]) -> tuple[Rule, dict[str, str], bool]:
-        nearest = next(base for base in kind.__mro__ if base in RULE_FOR)
-        return self.setdefault(kind, (RULE_FOR[nearest], refusals(kind), issubclass(kind, Choice)))
-
-
-_HANDLING = _Handling()
+@cache
+def _handling(kind: type[Command]) -> tuple[Rule, dict[str, str], bool]:
+    """A kind of command's rule, the phases that refuse it, and whether it is a `Choice`."""
+    nearest = next(base for base in kind.__mro__ if base in RULE_FOR)
+    return RULE_FOR[nearest], refusals(kind), issubclass(kind, Choice)
 
 
 def decide(draft: Draft, command: Command) -> None:
     """Emit a command's events on the draft, or raise `Refused`."""
-    its_rule, refused_in, is_choice = _HANDLING[type(command)]
+    its_rule, refused_in, is_choice = _handling(type(command))
     state = draft.state
     actor = state.actor
     if command.by is not None:
