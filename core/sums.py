@@ -1,19 +1,26 @@
 """Arithmetic that remembers its steps, so that the words for a figure cannot disagree with it."""
 
 from fractions import Fraction
-from operator import add, mul, sub, truediv
+from operator import add, mul, sub
 from typing import Any, Self
 
 from ..events import Number, Term, Working
 
-_OPERATIONS: dict[str, Any] = {"+": add, "-": sub, "*": mul, "/": truediv, "at_most": min, "at_least": max}
+_OPERATIONS: dict[str, Any] = {"+": add, "-": sub, "*": mul, "/": Fraction, "at_most": min, "at_least": max}
 _SIGNS = {"+": " + ", "-": " − ", "*": " × ", "/": " ÷ ", "at_most": ", at most ", "at_least": ", at least "}
 
 
 def tidy(number: Number | Fraction) -> Number:
     """For showing: without float noise, and without a needless `.0`."""
+    if isinstance(number, int):
+        return int(number)
     rounded = round(float(number) if isinstance(number, Fraction) else number, 6)
     return int(rounded) if rounded == int(rounded) else rounded
+
+
+def _exact(number: Number) -> int | Fraction:
+    """A float is taken as it is written, so that 0.1 is a tenth."""
+    return int(number) if isinstance(number, int) else Fraction(str(number))
 
 
 class Worked(int):
@@ -30,11 +37,11 @@ class Sum:
     """`Sum(6, "speed").times(2).at_most(9, "left this round")`. A step that changes nothing is left out."""
 
     def __init__(self, value: Number, label: str = "") -> None:
-        self.value = Fraction(str(value))
+        self.value = _exact(value)
         self.working = working_of(value) if isinstance(value, Worked) else (Term(tidy(value), label),)
 
     def _then(self, op: Any, value: Number, label: str) -> Self:
-        before, self.value = self.value, _OPERATIONS[op](self.value, Fraction(str(value)))
+        before, self.value = self.value, _OPERATIONS[op](self.value, _exact(value))
         if self.value != before:
             self.working += (Term(tidy(value), label, op),)
         return self
@@ -65,9 +72,9 @@ class Sum:
 
 
 def total(working: Working) -> Number:
-    value = Fraction()
+    value = 0
     for term in working:
-        value = _OPERATIONS[term.op](value, Fraction(str(term.value)))
+        value = _OPERATIONS[term.op](value, _exact(term.value))
     return tidy(value)
 
 

@@ -22,7 +22,7 @@ from ..space.step import can_stay, has_room
 from ..sums import tidy
 from .draft import Draft
 from .jumps import LEAPING_MODES, holding_mode
-from .modes import switches, with_new_grant
+from .modes import can_switch, with_new_grant
 from .occupancy import is_inside, nearest_free, occupants, reveal_on_contact
 from .traps import set_off, traps_touched
 
@@ -56,7 +56,7 @@ def close_if_spent(draft: Draft, who: str) -> None:
         return
     if move.refuge and is_inside(draft, who):
         return  # Its way out may be a free descent.
-    if not switches(draft, who, move, state.status[who].mode, state.at[who]):
+    if not can_switch(draft, who):
         close_move(draft, who, "spent")
 
 

@@ -55,30 +55,34 @@ def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | N
     return None
 
 
-def switched(game: Context, who: str, move: OpenMove, mode: Mode, at: Square) -> OpenMove | Refused:
-    """The move after a switch, or why there can be none."""
-    return why_not_mode(game, who, mode, at) or after_switch(game, who, move, mode, at)
-
-
-def after_switch(
-    game: Context, who: str, move: OpenMove, mode: Mode, at: Square | None = None
-) -> OpenMove | Refused:
-    """What a switch does to the budget, wherever it is made."""
-    rules, metric = game.book.rules, game.book.metric
-    if not rules.actions[move.action].switches:
+def switched(game: Context, who: str, move: OpenMove, mode: Mode, at: Square) -> OpenMove:
+    """The move after a switch, or its refusal."""
+    if refusal := why_not_mode(game, who, mode, at):
+        raise refusal
+    if not game.book.rules.actions[move.action].switches:
         message = f"{who} cannot switch modes during '{move.action}'."
-        return Refused("mode_unavailable", message, rule="Some actions allow no switch of mode.")
-    toll = rules.switch_toll
-    after = replace(move, spent=move.spent + metric.ticks(toll), tolls=move.tolls + toll, paces=0)
-    if rules.switch != "keep":
-        after = with_new_grant(game, who, after, mode)
-    if not game.left(after):
-        spent = metric.distance(move.spent)
-        message = (
-            f"{who} would have nothing left to {mode}: {spelt(switch_working(game, who, move, after, mode))}."
+        raise Refused("mode_unavailable", message, rule="Some actions allow no switch of mode.")
+    if not game.left(after := _with_toll(game, who, move, mode)):
+        sums, needed = (
+            spelt(switch_working(game, who, move, after, mode)),
+            game.book.metric.distance(after.spent),
         )
-        return Refused("speed_spent", message, at, spent + toll, after.grant)
+        raise Refused(
+            "speed_spent", f"{who} would have nothing left to {mode}: {sums}.", at, needed, after.grant
+        )
     return after
+
+
+def after_switch(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove | None:
+    """The move after a switch, wherever it is made, if its action and its budget allow one."""
+    allowed = game.book.rules.actions[move.action].switches
+    return after if allowed and game.left(after := _with_toll(game, who, move, mode)) else None
+
+
+def _with_toll(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove:
+    toll = game.book.rules.switch_toll
+    after = replace(move, spent=move.spent + game.book.metric.ticks(toll), tolls=move.tolls + toll, paces=0)
+    return after if game.book.rules.switch == "keep" else with_new_grant(game, who, after, mode)
 
 
 def switch_working(game: Context, who: str, move: OpenMove, after: OpenMove, mode: Mode) -> Working:
@@ -93,10 +97,14 @@ def switch_working(game: Context, who: str, move: OpenMove, after: OpenMove, mod
     return Sum(after.grant, label).minus(spent, "spent").minus(tidy(total - spent), "to switch").working
 
 
-def switches(game: Context, who: str, move: OpenMove, mode: str, at: Square) -> list[tuple[Mode, OpenMove]]:
-    """Every switch that would be accepted."""
-    tried = [(to, switched(game, who, move, to, at)) for to in game.profile(who).modes if to != mode]
-    return [(to, after) for to, after in tried if isinstance(after, OpenMove)]
+def can_switch(game: Context, who: str) -> bool:
+    """Whether any switch would be accepted now."""
+    state = game.state
+    return any(
+        after_switch(game, who, state.moves[who], mode) and not why_not_mode(game, who, mode, state.at[who])
+        for mode in game.profile(who).modes
+        if mode != state.status[who].mode
+    )
 
 
 def too_far(game: Context, who: str, move: OpenMove, square: Square, needed: Number) -> Refused:

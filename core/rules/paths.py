@@ -161,8 +161,7 @@ def _price_switch(game: Context, who: str, word: str) -> ModeSwitched:
         raise Refused("invalid", no_such("mode", word, get_args(Mode)))
     if mode == state.status[who].mode:
         raise Refused("invalid", f"{who}'s mode is already '{mode}'.")
-    if isinstance(after := switched(game, who, state.moves[who], mode, state.at[who]), Refused):
-        raise after
+    after = switched(game, who, state.moves[who], mode, state.at[who])
     return ModeSwitched(
         who, mode, game.left(after), after, switch_working(game, who, state.moves[who], after, mode)
     )

@@ -10,12 +10,18 @@ from ..space.geometry import around, gap
 from .draft import Context, Draft
 
 
+def _is_near(foe: Sheet, at: Square, square: Square, size: int) -> bool:
+    """Whether a body is within the foe's reach, walls aside."""
+    low, high = -size - foe.reach, foe.size + foe.reach
+    return (
+        low < square[0] - at[0] < high and low < square[1] - at[1] < high and low < square[2] - at[2] < high
+    )
+
+
 def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
     """Whether any square of a body is within the foe's reach, along a clear line."""
     reach = foe.reach
-    if not -size - reach < square[0] - foe_at[0] < foe.size + reach:
-        return False
-    if max(gap(foe_at, foe.size, square, size)) > reach:
+    if not _is_near(foe, foe_at, square, size):
         return False
     if size == foe.size == 1:
         return board.clear_line(foe_at, square)
@@ -94,7 +100,7 @@ def in_reach(game: Context, who: str, target: str) -> bool:
 def threatening(game: Context, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
     """Those of the foes that threaten a body."""
     board, at = game.state.board, game.state.at
-    near = [foe for foe in foes if max(gap(at[foe.id], foe.size, square, size)) <= foe.reach]
+    near = [foe for foe in foes if _is_near(foe, at[foe.id], square, size)]
     game.work(len(foes) // 2 + sum(2 + foe.reach // 4 for foe in near))
     return [foe for foe in near if threatens(board, foe, at[foe.id], square, size, game.work)]
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ....events import OpenMove, Plan, Square, limits
-from ...errors import Refused
 from ...rulebooks.base import JumpRange
 from ...space.bitboard.masks import Exit, Masks
 from ...space.geometry import offset, packed, unpacked
@@ -70,7 +69,7 @@ class Search:
         # Only there do earlier tolls change a later grant, which matters only to a move with a budget.
         self._by_tolls = game.book.rules.switch == "example" and move.flat < ANY_BUDGET
         self._layers: dict[_Key, _Layer] = {}
-        self._switches: dict[tuple[_Key, int, str], OpenMove | Refused] = {}
+        self._switches: dict[tuple[_Key, int, str], OpenMove | None] = {}
         self._jumped: set[tuple[object, ...]] = set()
         self._queue: list[tuple[int, int, int, int, _Key]] = []
         self._order = count()
@@ -186,10 +185,10 @@ class Search:
         for mode in self._modes:
             if mode != key[0] and mode in mover.modes and can_begin(game.state.board, mode, here, mover.size):
                 game.work(1 + mover.size**2 // 2)
-                if (after := self._switches.get((key, spent, mode))) is None:
+                if (key, spent, mode) not in self._switches:
                     move = replace(self._layers[key].move, spent=spent)
-                    after = self._switches[key, spent, mode] = after_switch(game, mover.id, move, mode)
-                if isinstance(after, OpenMove):
+                    self._switches[key, spent, mode] = after_switch(game, mover.id, move, mode)
+                if after := self._switches[key, spent, mode]:
                     self._enter(
                         self._key(mode, after, 0), packed(here), after.spent, (key, packed(here), (mode,))
                     )

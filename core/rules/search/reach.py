@@ -93,7 +93,7 @@ def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlo
         return None
     budgets: dict[Mode, int] = {present: move.limit - move.spent}
     for mode in modes:
-        if isinstance(after := after_switch(game, who, move, mode), OpenMove):
+        if after := after_switch(game, who, move, mode):
             if mode == present and after.limit != move.limit:
                 return None
             budgets[mode] = after.limit - move.spent
@@ -114,7 +114,6 @@ def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlo
 
 def _too_late(game: Context, who: str, move: OpenMove, mode: Mode, budget: int) -> int:
     def refused(ticks: int) -> bool:
-        after = after_switch(game, who, replace(move, spent=move.spent + ticks), mode)
-        return not isinstance(after, OpenMove)
+        return not after_switch(game, who, replace(move, spent=move.spent + ticks), mode)
 
     return bisect_left(range(budget + 1), True, key=refused)
