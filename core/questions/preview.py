@@ -11,6 +11,7 @@ from ...events import (
     Column,
     Embarked,
     Event,
+    Jumped,
     ModeSwitched,
     Moved,
     Number,
@@ -38,6 +39,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     """What made it difficult."""
     mode: str = ""
     """Given where this is no step, but a switch to that mode."""
+    leap: bool = False
+    """It is a jump or a teleport."""
 
 
 class Provocation(Struct, frozen=True):
@@ -114,12 +117,12 @@ def _decline_and_pass(before: State, draft: Draft) -> Iterator[Provocation]:
 
 def _steps(start: State, draft: Draft) -> Iterator[Step]:
     for event, before, _ in states_around(start, draft.events):
-        if isinstance(event, Moved):
+        if isinstance(event, Jumped) or (isinstance(event, Teleported) and event.price):
+            yield Step(event.path[-1] if isinstance(event, Jumped) else event.to, event.cost, leap=True)
+        elif isinstance(event, Moved):
             yield from map(
                 Step, event.path, step_costs(draft.book.metric, before, event), event.causes or repeat("")
             )
-        elif isinstance(event, Teleported) and event.price:
-            yield Step(event.to, event.cost)
         elif isinstance(event, ModeSwitched):
             yield Step(
                 before.at[event.who], event.move.tolls - before.moves[event.who].tolls, mode=event.mode

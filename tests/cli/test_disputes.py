@@ -141,3 +141,16 @@ def test_a_seats_replay_marks_a_binding_note_as_undone(cli, cli_json, write_scen
     cli("pipe", scenario, "--log", "game.jsonl", input=requests)
     told = cli_json("replay", "game.jsonl", "--as", "ann")["commits"]
     assert [commit["undone"] for commit in told] == [True, False, False]
+
+
+def test_ask_previews_a_partys_journey(cli):
+    cli("demo", "norova", "--log", "trek.jsonl")
+    out = cli("ask", "trek.jsonl", "preview", "travel", "tavi,oren", "world", "3", "activity=run").stdout
+    assert "It covers 27 mi in 3 hours, if the dice are average." in out
+    assert "Oren: endurance -30" in out
+    assert "leap to (6, 0)" in cli("ask", "trek.jsonl", "--at", 2, "route", "tavi", "7,1", "jumping").stdout
+
+
+def test_ask_state_prints_pools_and_modifiers(cli):
+    cli("demo", "eternus", "--log", "archive.jsonl")
+    assert "movement 0, reactions 1  ac +5, stealth +5" in cli("ask", "archive.jsonl", "state").stdout

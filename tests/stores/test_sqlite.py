@@ -2,6 +2,7 @@ import os
 import sqlite3
 import stat
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 from threading import Event, Thread
@@ -190,8 +191,16 @@ def test_after_a_close_the_file_alone_holds_the_game_though_a_reader_follows(pat
         assert store.read("game", 0, 5) == log(5)
 
 
+def replaced(file):
+    time.sleep(0.02)  # Some file systems keep coarse times.
+    file.with_name("copy").write_bytes(file.read_bytes())
+    file.with_name("copy").replace(file)
+
+
 @pytest.mark.parametrize("suffix", ["", "-wal"])
-@pytest.mark.parametrize("mishap", [Path.unlink, lambda file: file.rename(file.with_name("elsewhere"))])
+@pytest.mark.parametrize(
+    "mishap", [Path.unlink, lambda file: file.rename(file.with_name("elsewhere")), replaced]
+)
 def test_nothing_is_acknowledged_into_a_file_that_has_gone(path, suffix, mishap):
     with open_store(path) as store:
         game = played(store, 2)

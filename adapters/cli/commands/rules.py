@@ -46,7 +46,7 @@ def _facts(book: Rulebook) -> dict[str, Any]:
         "actions": options.pop("actions"),
         "options": options,
         "stats": to_builtins(book.stats()),
-        "rulings": book.rulings,
+        "rulings": () if book.rules.title else book.rulings,  # House rules may have overruled any.
     }
 
 
@@ -79,8 +79,8 @@ def _show(book: Rulebook) -> None:
         show(part)
     say()
     if rules.title:
-        say(f"These are rulings of {type(book).title}. Where the tables above differ, they hold.")
-    for ruling in book.rulings:
+        say(f"For the rulings of the book that these extend, see: footfall rules {book.name}")
+    for ruling in facts["rulings"]:
         say(ruling, margin="- ")
 
 

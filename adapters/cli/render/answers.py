@@ -135,7 +135,7 @@ def _openings(game: Viewpoint[Any], question: requests.AskRoute, goal: Place | s
 def _preview(game: Viewpoint[Any], preview: Preview, who: str | None = None) -> None:
     rows = [
         (
-            f"switch to {step.mode}" if step.mode else square(step.to),
+            f"switch to {step.mode}" if step.mode else "leap to " * step.leap + square(step.to),
             _length(game, step.cost),
             hindrance(step.cause).subject,
         )

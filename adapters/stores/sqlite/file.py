@@ -43,6 +43,7 @@ class SqliteFile:
         self._connections: list[sqlite3.Connection] = []
         self._files: dict[Path, os.stat_result] = {}
         """The files that a writer opened, as they were then."""
+        self._folder_changed = 0
 
     def open(self, *, create: bool) -> sqlite3.Connection:
         """Check that the file is a store that we can read, or make it one. Returns the first connection."""
@@ -91,8 +92,16 @@ class SqliteFile:
 
     def require_in_place(self) -> None:
         """SQLite would go on writing to files that have been moved or deleted, and nobody would find them."""
+        if not self._files:
+            return
         with suppress(OSError):
-            if all(os.path.samestat(status, path.stat()) for path, status in self._files.items()):
+            database, wal = self._files
+            changed = database.parent.stat().st_mtime_ns
+            # On Linux, a `stat` of the WAL makes its next sync half as slow again, so it waits for a reason.
+            quiet = changed == self._folder_changed and os.access(wal, os.F_OK)
+            files = [database] if quiet else [database, wal]
+            if all(os.path.samestat(self._files[file], file.stat()) for file in files):
+                self._folder_changed = changed
                 return
         raise StoreError(f"{self.name} has been moved, replaced or deleted. Open it again.")
 
