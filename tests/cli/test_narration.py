@@ -11,6 +11,8 @@ from footfall.core import Act, Change, Enter, Move, Push, React, Teleport
 from footfall.events.catalogue import AnyEvent
 
 EVENTS = get_args(AnyEvent)
+TOLD_BY_NAME = set()
+"""The events whose name says enough."""
 BOOKKEEPING = {
     *(
         "turn_resumed",
@@ -54,7 +56,7 @@ def sample(shape, full):
 
 @pytest.mark.parametrize("kind", EVENTS, ids=lambda kind: kind.__struct_config__.tag)
 def test_every_event_has_a_telling_of_its_own(kind):
-    assert kind in describe.registry
+    assert (kind in describe.registry) != (kind.__struct_config__.tag in TOLD_BY_NAME)
     for id in ("ada", "stranger"):
         game = start(creature(id, 0, 0))
         _, lines = (
