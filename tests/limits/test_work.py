@@ -121,3 +121,12 @@ def test_a_seats_commit_is_smaller_than_the_hosts():
         game.submit(march)
     assert [commit["version"] for commit in json.loads(game.handle(b'{"ask": "commits"}'))["commits"]] == [1]
     refused(game, Note(data={f"key{n}": "x" * limits.TEXT for n in range(900)}), "limit")
+
+
+def test_a_first_reach_of_a_huge_creature_in_four_modes_is_answered():
+    rows = "~~...1.", "~~....2", "1......", ".#,....", ".#.....", "...,...", ".#2~..."
+    map = grid(*rows, ceiling=3, walls=(((1, 0), (4, 1.3)),))
+    dragon = creature("dragon", 4, 2, size=3, speeds={"walk": 6, "swim": 2, "dig": 5, "fly": 4})
+    game = start(dragon, map=map, rules="acidquest")
+    game.submit(Batch((Act("dragon", "move"), Act("dragon", "dash"))))
+    assert game.reachable("dragon", switching=True)[4, 3, 0] == 1

@@ -72,7 +72,7 @@ class _Recorder(Board):
         self.origin = 0, 0
         self.findings: dict[_Probe, Hashable] = {}
         self.looks = 0
-        """At tiles and at wall lines, of which six are about one unit of work."""
+        """At tiles and at wall lines, of which nine count as one unit of work."""
 
     def tile(self, x: int, y: int) -> Tile:
         tile = Board.tile(self, x, y)
@@ -130,7 +130,7 @@ class Survey:
         for probe, finding in reversed(list(recorder.findings.items())[depth:]):
             node = probe, {finding: node}
         self._cache.trees.grow(30 * len(recorder.findings))
-        self._work(4 + len(recorder.findings) // 4 + recorder.looks // 6)
+        self._work(2 + recorder.looks // 9)
         return node
 
     def _partition(self, probe: _Probe) -> list[tuple[Hashable, int]]:
