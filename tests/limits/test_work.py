@@ -42,12 +42,12 @@ def test_a_batch_of_long_slides_shares_one_allowance():
 
 
 def test_a_batch_of_routes_shares_one_allowance(monkeypatch):
-    monkeypatch.setattr(limits, "SEARCH_SQUARES", 400)
+    monkeypatch.setattr(limits, "SEARCH_SQUARES", 200)
     game = start(ADA)
     turns = [(Act("ada", "run"), Move("ada", to=(x, 0), safe=True), EndTurn("ada")) for x in (9, 0)]
     there_and_back = [command for turn in turns for command in turn]
     game.submit(Batch(there_and_back))
-    refused(game, Batch(there_and_back * 33), "limit")
+    refused(game, Batch(there_and_back * 30), "limit")
 
 
 def test_a_search_with_no_end_in_sight_gives_up(monkeypatch):
