@@ -15,6 +15,7 @@ from ..events import (
     Column,
     Creature,
     Depth,
+    Difficulty,
     Distance,
     Edition,
     Height,
@@ -292,7 +293,7 @@ class Paint(Command, tag="paint"):
     floor: Height | UnsetType = UNSET
     floor_to: Height | UnsetType = UNSET
     """The floor slopes to this height, along the rectangle's longer side."""
-    difficult: bool | UnsetType = UNSET
+    difficult: Difficulty | UnsetType = UNSET
     stairs: bool | UnsetType = UNSET
     unstable: bool | UnsetType = UNSET
     slippery: bool | UnsetType = UNSET
@@ -305,6 +306,7 @@ class Paint(Command, tag="paint"):
     wind: Column | UnsetType | None = UNSET
     strong: bool | UnsetType = UNSET
     tunnels: tuple[Height, ...] | UnsetType = UNSET
+    terrain: Name | UnsetType | None = UNSET
 
 
 class SetDoor(Command, tag="door"):

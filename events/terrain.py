@@ -10,6 +10,8 @@ from .values import Column, Name, Place, Value
 Side = Annotated[int, Meta(ge=1, le=limits.MAP_SIDE)]
 Height = Annotated[int, Meta(ge=-limits.CEILING, le=limits.CEILING)]
 Depth = Annotated[float, Meta(ge=0, le=limits.CEILING)]
+Difficulty = bool | Annotated[int, Meta(ge=0, le=limits.DIFFICULTY)]
+"""A level: true is 1, and 2 is greater difficult terrain."""
 Offset = Annotated[float, Meta(ge=-limits.DISTANCE, le=limits.DISTANCE)]
 Point = tuple[Offset, Offset]
 """In squares from the map's top left corner: the centre of square (i, j) is (i + 0.5, j + 0.5)."""
@@ -21,7 +23,7 @@ class Tile(Value):
 
     wall: bool = False
     floor: Height = 0
-    difficult: bool = False
+    difficult: Difficulty = False
     stairs: bool = False
     unstable: bool = False
     slippery: bool = False
@@ -36,6 +38,8 @@ class Tile(Value):
     """The current or wind is a large one."""
     tunnels: tuple[Height, ...] = ()
     """Altitudes at which the wall, or the ground below the floor, has been dug open."""
+    terrain: Name | None = None
+    """The kind of ground. It is not difficult to a creature that `ignores` that kind."""
 
 
 class Door(Value):

@@ -18,7 +18,8 @@ from ..parsing import keyword, read_as
 from ..rulebooks.base import Rulebook
 from ..rulebooks.catalogue import DEFAULT, Rulebooks, rulebooks_by_name
 from ..rules.draft import Draft
-from ..rules.host import add_creature, check_trap
+from ..rules.host import add_creature
+from ..rules.scenery import check_trap
 from ..rules.turns import pass_turn
 from ..space.board import Board
 from ..state.evolve import evolve

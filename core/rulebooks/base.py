@@ -13,7 +13,7 @@ from ..commands import Command, Journey
 from ..errors import Refused, no_such, unavailable
 from ..parsing import keyword, read_as
 from ..space.geometry import Metric
-from ..space.step import StepRules
+from ..space.prices import StepRules
 from ..state.model import Status
 from ..sums import Sum, tidy
 from .options import Action, Data, Rules, check, merged

@@ -24,7 +24,8 @@ from ...events import (
 from ..errors import Refused, no_such
 from ..parsing import keyword
 from ..space.geometry import offset
-from ..space.step import DROP, SLIPPERY, Steps, can_stay
+from ..space.prices import SLIPPERY
+from ..space.step import DROP, Steps, can_stay
 from .draft import Context, Draft
 from .falls import close_if_spent, come_to_rest, fall, trigger_traps
 from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, price_leap

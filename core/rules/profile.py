@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ...events import Mode, Sheet
 from ..rulebooks.base import Body, Rulebook, hostile
-from ..space.step import Gait
+from ..space.prices import Gait
 from ..state.model import State
 
 K = TypeVar("K")

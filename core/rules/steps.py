@@ -6,7 +6,8 @@ from ...events import OpenMove, Square
 from ..errors import Refused
 from ..rulebooks.base import Entry
 from ..space.geometry import offset, shifted
-from ..space.step import Barred, Edge, Gait, board_step
+from ..space.prices import Gait
+from ..space.step import Barred, Edge, board_step
 from .draft import Context
 from .occupancy import occupants
 from .profile import Profile

@@ -1,51 +1,17 @@
 """One step on the bare board: whether the terrain allows it, and its price. `rules.steps` adds creatures."""
 
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from ...events import Column, Place, Square, Tile
+from ...events import Place, Square, Tile
 from ..errors import Refused
 from .board import Board
 from .cache import Cache
-from .geometry import DIRECTIONS, Metric, offset, shifted
+from .geometry import DIRECTIONS, offset, shifted
+from .prices import Gait, step_price
 
 DROP = "drop"
 """In a path, marks a step off a ledge."""
-SLIPPERY = "slippery"
-"""The one cause on a step that does not make it difficult: the step carries the mover on."""
-
-
-class StepRules(NamedTuple):
-    """The part of a rulebook that prices steps."""
-
-    metric: Metric
-    diagonals: bool
-    corners: bool
-    difficulty: int
-    ascent_difficult: bool
-    descent: Literal["full", "level", "free"]
-    currents: Literal["difficult", "against"]
-    slides: bool
-
-
-class Gait(Struct, frozen=True, cache_hash=True):
-    """How a creature moves: all that a step's price depends on, besides the board."""
-
-    step_rules: StepRules
-    mode: str
-    size: int
-    unskilled: bool
-    """It has the mode, but no speed for it."""
-    swimmer: bool
-    knees: float
-    deepest: float
-    """The deepest water that it may enter."""
-    factor: int
-    """What its posture multiplies each price by."""
-
-
 Edge = tuple[Square, int, str]
 """Where a step leads, its price in ticks, and what made it difficult."""
 
@@ -103,13 +69,10 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
 
 
 def _priced(board: Board, gait: Gait, here: Square, there: Square, price: int) -> Edge | Barred:
-    rules, tiles, way = gait.step_rules, _entered(board, gait.size, here, there), offset(here, there)
+    tiles = _entered(board, gait.size, here, there)
     if gait.mode != "fly" and is_too_deep(gait, tiles, there[2]):
         return TOO_DEEP
-    if cause := _hindrance(board, gait, tiles, there, way):
-        return there, price * gait.factor * rules.difficulty, cause
-    slips = rules.slides and any(_slippery(tile, gait.mode, there, way) for tile in tiles)
-    return there, price * gait.factor, SLIPPERY if slips else ""
+    return there, *step_price(board, gait, tiles, there, offset(here, there), price)
 
 
 def is_too_deep(gait: Gait, tiles: list[Tile], z: int) -> bool:
@@ -170,44 +133,6 @@ def _entered(board: Board, size: int, here: Square, there: Square) -> list[Tile]
         for i, j in product(range(x, x + size), range(y, y + size))
         if not (0 <= i - here[0] < size and 0 <= j - here[1] < size)
     ]
-
-
-def _hindrance(board: Board, gait: Gait, tiles: list[Tile], there: Square, way: Square) -> str:
-    """What makes a step difficult, if anything does. Causes never stack, so the first will do."""
-    rules = gait.step_rules
-    if gait.mode == "fly":
-        if way[2] > 0 and rules.ascent_difficult:
-            return "ascent"
-        if any(tile.turbulence for tile in tiles):
-            return "turbulence"
-        return "wind" if rules.currents == "against" and any(_along(t.wind, way) < 0 for t in tiles) else ""
-    for tile in tiles:
-        if there[2] > tile.floor or there[2] in tile.tunnels:
-            continue
-        if tile.difficult or (tile.slippery and not rules.slides):
-            return "terrain"
-        if tile.eddies or (tile.current and (rules.currents == "difficult" or _along(tile.current, way) < 0)):
-            return "current"
-        if tile.water > gait.knees and not gait.swimmer:
-            return "water"
-    if gait.mode == "climb":
-        walls = list(board.handholds(there, gait.size))
-        if walls and all(wall.unstable for wall in walls):
-            return "unstable"
-    return "unskilled" if gait.unskilled else ""
-
-
-def _slippery(tile: Tile, mode: str, there: Square, way: Square) -> bool:
-    if mode == "fly":
-        return tile.strong and _along(tile.wind, way) > 0
-    if there[2] > tile.floor or there[2] in tile.tunnels:
-        return False
-    return tile.slippery or (tile.strong and _along(tile.current, way) > 0)
-
-
-def _along(flow: Column | None, way: Square) -> int:
-    """Positive with a current or wind, and negative against it."""
-    return flow[0] * way[0] + flow[1] * way[1] if flow else 0
 
 
 def has_room(board: Board, mode: str, at: Square, size: int) -> bool:

@@ -204,7 +204,7 @@ VISIBLE: dict[type[Struct], Row] = {
     Sheet: Row("id side speeds stats size reach knees controller hidden can_move can_react", _always),
     Tile: Row(
         "wall floor difficult stairs unstable slippery trap water eddies current "
-        "turbulence wind strong tunnels",
+        "turbulence wind strong tunnels terrain",
         _always,
     ),
     Trap: Row("at damage kind halt repeat teleport hidden", _always),

@@ -10,7 +10,8 @@ from ...errors import Refused
 from ...space.bitboard.flood import Box, Irregular
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
-from ...space.step import SLIPPERY, Edge
+from ...space.prices import SLIPPERY
+from ...space.step import Edge
 from ..draft import Context
 from ..jumps import LEAPING_MODES, Arc, arc
 from ..steps import blocker_among, on_course, slide_end, step

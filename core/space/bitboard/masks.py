@@ -8,7 +8,8 @@ from ....events import Square, limits
 from ..board import Board, bed
 from ..cache import Cache
 from ..geometry import DIRECTIONS, offset, packed, shifted
-from ..step import Barred, Gait, Steps, board_step, can_stay, has_room
+from ..prices import Gait
+from ..step import Barred, Steps, board_step, can_stay, has_room
 from .flood import Box, Edges
 from .survey import Frame, Survey, SurveyCache, Work, shift
 
