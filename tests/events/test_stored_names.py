@@ -110,7 +110,8 @@ VALUES = {
     Ruling: "who, about, target=None, opens=None, path=None, risk=None, dc=None",
     Tile: (
         "wall=False, floor=0, difficult=False, stairs=False, unstable=False, slippery=False, trap=False,"
-        " water=0.0, eddies=False, current=None, turbulence=False, wind=None, strong=False, tunnels=(), terrain=None"
+        " water=0.0, eddies=False, current=None, turbulence=False, wind=None, strong=False, tunnels=(),"
+        " terrain=None"
     ),
     Door: "id, line, open=False, window=False",
     Trap: "at, damage=None, kind='trap', halt=False, repeat=False, teleport=None, hidden=False",
