@@ -68,7 +68,12 @@ class Canvas:
         """Where the top left corner is, in the file's own squares."""
         self.readings: dict[str, str] = {}
         """What each of the file's own names was taken to mean."""
+        self.overrides: dict[str, str] = {}
+        """For each reading that is a guess, a line for the `[map]` table that changes it."""
         self.warnings: list[str] = []
+
+    def guess(self, name: str, reading: str, override: str) -> None:
+        self.readings[name], self.overrides[name] = reading, override
 
     def key(self, tile: Tile) -> str:
         """The character for a tile, which is added to the legend if it is new."""

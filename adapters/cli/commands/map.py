@@ -14,7 +14,7 @@ from ....events import Column, Line, Trap
 from ...files import naming
 from ...maps import LoadedMap, read_map
 from ...maps.canvas import describe
-from ...maps.table import is_map_file
+from ...maps.formats import is_map_file
 from ...scenarios import read_scenario_map
 from ..options import json_option
 from ..render.board import Drawing, Glyph
