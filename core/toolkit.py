@@ -1,7 +1,7 @@
 """What adapters need of the core, beyond what hosts do. It may change between releases."""
 
 from .dice import parse_dice as parse_dice
-from .errors import no_such as no_such
+from .errors import RULES as RULES, no_such as no_such
 from .game import protocol as protocol
 from .game.audit import SuppliedDice as SuppliedDice, Unjudged as Unjudged
 from .game.protocol import a_page_of as a_page_of, encode as encode
@@ -13,6 +13,7 @@ from .parsing import keyword as keyword, read_as as read_as
 from .questions import requests as requests
 from .questions.answers import DoorState as DoorState
 from .questions.changes import transitions_from as transitions_from
+from .questions.patches import Operation as Operation
 from .questions.requests import AnyQuestion as AnyQuestion, Question as Question
 from .questions.svg import GREY as GREY, SIDES as SIDES, tile_colour as tile_colour
 from .rulebooks.catalogue import (

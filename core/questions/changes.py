@@ -22,8 +22,19 @@ class Differences(Struct, frozen=True):
     board: bool
 
 
+_ACCOUNTED_FOR = (
+    "board creatures traps at moves status "  # `differences` looks at these.
+    "order owed round turn actor phase pools_before_turn window rulings challenge rolled "
+    "last_command turn_began redo_to restored take_backs edition far_undos"
+)
+_OTHER_PARTS = [part for part in State.__struct_fields__ if part not in _ACCOUNTED_FOR.split()]
+"""A change in any of these may show on every creature, and on the board."""
+
+
 def differences(old: State, new: State) -> Differences:
     """Parts of a state are replaced and never changed, so identity is enough."""
+    if any(getattr(old, part) is not getattr(new, part) for part in _OTHER_PARTS):
+        return Differences(list(new.at), True)
     creatures = [
         who
         for who, at in new.at.items()

@@ -55,6 +55,11 @@ def print_answer(game: Viewpoint[Any], question: requests.AnyQuestion) -> None:
         case requests.AskCommits(since=since, until=until):
             for commit in game.commits(since, until):
                 say(f"commits: {protocol.encode(commit).decode()}")
+        case requests.AskRules():
+            say(protocol.encode(game.rules).decode())
+        case requests.AskPatch(since=since):
+            for operation in game.patch(since):
+                say(protocol.encode(operation).decode())
 
 
 def _draw(game: Viewpoint[Any], marks: Mapping[Column, Glyph], who: str | None = None) -> None:
