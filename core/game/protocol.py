@@ -64,6 +64,11 @@ def answer(viewpoint: Viewpoint[Any], question: requests.AnyQuestion) -> dict[st
             return {"state": viewpoint.state}
         case requests.AskBoard():
             return {"board": viewpoint.board}
+        case requests.AskRules():
+            return {"rules": viewpoint.rules}
+        case requests.AskPatch(since=since):
+            viewpoint = viewpoint.at(viewpoint.version)  # The game may move on meanwhile.
+            return {"version": viewpoint.version, "patch": viewpoint.patch(since)}
         case requests.AskReachable():
             return {
                 "squares": [

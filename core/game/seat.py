@@ -13,6 +13,7 @@ from ..commands import Command
 from ..errors import FootfallError, Refused
 from ..log.reader import COMMITS
 from ..questions.requests import Question
+from ..state.model import State
 from . import protocol
 from .reports import Report
 from .viewpoint import C, Viewpoint
@@ -60,6 +61,16 @@ class Participant(Viewpoint[C], ABC):
             return protocol.sendable(self.respond(protocol.parse(raw)))
         except Refused as refusal:
             return protocol.encode(protocol.failure(refusal))
+
+    def watch(self, hear: Callable[[C, Viewpoint[C]], object]) -> Callable[[], None]:
+        """`timeline` for the commits to come. They are not copies, so `hear` must change nothing in them."""
+        referee, seat = self._referee, self._seat
+
+        def listener(commit: Commit[Command], before: State, after: State) -> None:
+            view: Viewpoint[C] = Viewpoint(referee, seat, (commit.version, after), (commit, before))
+            hear(self._shown(commit, before, after), view)
+
+        return referee.listen(listener, None)
 
     def _subscribe(self, send: Callable[[C], object], since: int | None) -> Callable[[], None]:
         since = since if since is None or since > self.version else self._known(since)

@@ -16,6 +16,7 @@ from ..questions import requests
 from ..questions.answers import BoardState, Permission, Receipt, Route, Situation, board_state, situation
 from ..questions.changes import Differences, Transition, differences, transitions
 from ..questions.legal import candidates
+from ..questions.patches import Operation, patch
 from ..questions.preview import Preview, preview
 from ..questions.reach import after_action, reachable
 from ..questions.svg import svg
@@ -200,6 +201,11 @@ class Viewpoint(Generic[C]):
         """Which creatures, and whether the board, may have changed since an earlier view."""
         return differences(earlier._now()[1], self._now()[1])
 
+    def patch(self, since: int | None = None) -> list[Operation]:
+        """The JSON patch that brings `{"state": …, "board": …}` here from a version, or from `{}`."""
+        here = self if self._moment else self.at(self.version)
+        return patch(None if since is None else here._back_to(since), here)
+
     def svg(self) -> str:
         """The board and its creatures, drawn."""
         return svg(self.board, self.state)
@@ -234,6 +240,12 @@ class Viewpoint(Generic[C]):
     def at(self, version: int) -> "Viewpoint[C]":
         """The game as it was at a version, to be asked any question."""
         return Viewpoint(self._referee, self._seat, (version, self._referee.history.at(self._known(version))))
+
+    def _back_to(self, version: int) -> "Viewpoint[C]":
+        """`at`, sparing a search for the state that is in hand."""
+        if self._cause and version == self.version - 1:
+            return Viewpoint(self._referee, self._seat, (version, self._cause[1]))
+        return self.at(version)
 
     def _known(self, version: int) -> int:
         if not 0 <= version <= self.version:

@@ -31,6 +31,14 @@ class AskBoard(Question, tag="board"):
     pass
 
 
+class AskRules(Question, tag="rules"):
+    pass
+
+
+class AskPatch(Question, tag="patch"):
+    since: Amount | None = None
+
+
 class AskReachable(Question, tag="reachable"):
     who: Name
     action: Name | None = None
@@ -93,6 +101,8 @@ class AskCommits(Question, tag="commits"):
 AnyQuestion = (
     AskState
     | AskBoard
+    | AskRules
+    | AskPatch
     | AskReachable
     | AskRoute
     | AskPreview
