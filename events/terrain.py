@@ -7,6 +7,7 @@ from msgspec import Meta
 from . import limits
 from .values import Column, Name, Place, Value
 
+STOREYS = 32
 Side = Annotated[int, Meta(ge=1, le=limits.MAP_SIDE)]
 Height = Annotated[int, Meta(ge=-limits.CEILING, le=limits.CEILING)]
 Depth = Annotated[float, Meta(ge=0, le=limits.CEILING)]
@@ -19,7 +20,7 @@ Line = Annotated[tuple[Point, ...], Meta(min_length=2)]
 
 
 class Tile(Value):
-    """One column of the map."""
+    """One column of the map, on one storey."""
 
     wall: bool = False
     floor: Height = 0
@@ -40,6 +41,22 @@ class Tile(Value):
     """Altitudes at which the wall, or the ground below the floor, has been dug open."""
     terrain: Name | None = None
     """The kind of ground. It is not difficult to a creature that `ignores` that kind."""
+    ladder: bool = False
+    """It gives a climber holds all the way up its column, as far as the top storey."""
+    air: bool = False
+    """This storey has no floor here."""
+
+
+class Wall(Value):
+    """A thin wall. It fills the altitudes from `bottom` up to, but not including, `top`.
+
+    Left out, they are the floor of its storey, and the storey above or else the ceiling.
+    """
+
+    line: Line
+    bottom: Height | None = None
+    top: Height | None = None
+    see_through: bool = False
 
 
 class Door(Value):
@@ -48,16 +65,33 @@ class Door(Value):
     open: bool = False
     window: bool = False
     """It stops bodies while closed, but never sight."""
+    locked: bool = False
+    hidden: bool = False
+    bottom: Height | None = None
+    top: Height | None = None
+    inset: bool = False
+    """It is a way through the walls that it lies along. This is worked out as a game begins."""
 
 
 class Trap(Value):
-    at: Column
+    at: Place
+    """Its column and, on a storey, that storey's altitude."""
     damage: Name | None = None
     kind: Name = "trap"
     halt: bool = False
     repeat: bool = False
     teleport: Place | None = None
     hidden: bool = False
+
+
+class Storey(Value):
+    """A floor over the map's own, or under it. The heights of its tiles count from its `floor`."""
+
+    floor: Height
+    rows: tuple[str, ...] = ()
+    walls: tuple[Line | Wall, ...] = ()
+    doors: tuple[Door, ...] = ()
+    traps: tuple[Trap, ...] = ()
 
 
 class Map(Value):
@@ -67,9 +101,10 @@ class Map(Value):
     size: tuple[Side, Side] | None = None
     ceiling: Annotated[int, Meta(ge=0, le=limits.CEILING)] = 30
     legend: dict[str, Tile] = {}
-    walls: tuple[Line, ...] = ()
+    walls: tuple[Line | Wall, ...] = ()
     doors: tuple[Door, ...] = ()
     traps: tuple[Trap, ...] = ()
+    storeys: Annotated[tuple[Storey, ...], Meta(max_length=STOREYS)] = ()
 
 
 LEGEND = {
@@ -80,3 +115,5 @@ LEGEND = {
     "^": Tile(trap=True),
     **{str(height): Tile(floor=height) for height in range(10)},
 }
+OPEN_AIR = {"_": Tile(air=True)}
+"""What the legend also has on a map with storeys."""

@@ -1,18 +1,18 @@
 """The board: a map with the host's edits, and what it lets a body do. It never changes once made."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
-from itertools import islice, pairwise, product
-from math import dist
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from ...events import LEGEND, Column, Map, Place, Square, Tile, Value, limits
-from ..errors import BadInput, no_such
 from .cache import Cache, K, V
-from .geometry import offset, ray
+from .fittings import Fittings
+from .geometry import offset, ray, rises
+from .layout import Layout
+from .storeys import Stack, bed, fold, tiles_in
 from .walls import Walls, columns_near
 
 OUTSIDE = Tile(wall=True)
@@ -23,24 +23,11 @@ class Edits(Value):
     """How a board differs from its map."""
 
     doors: tuple[str, ...] = ()
-    """Those that are open where the map has them closed, or the other way round."""
-    tiles: tuple[tuple[Column, Tile], ...] = ()
-
-
-def bed(tile: Tile) -> int:
-    """The lowest open altitude of a column."""
-    return tile.floor - max(0, int(tile.water) - 1)
-
-
-def _check_limits(map: Map, legend: dict[str, Tile]) -> None:
-    lines = (*map.walls, *(door.line for door in map.doors))
-    if sum(len(line) for line in lines) > limits.WALL_POINTS:
-        raise BadInput(f"map.walls: There are more than {limits.WALL_POINTS:,} points.")
-    if sum(dist(a, b) for line in lines for a, b in pairwise(line)) > limits.WALL_LENGTH:
-        raise BadInput(f"map.walls: They run for more than {limits.WALL_LENGTH:,} squares.")
-    marked = sum(row.count(key) for key, tile in legend.items() if tile.trap for row in map.rows)
-    if marked + len(map.traps) > limits.TRAPS:
-        raise BadInput(f"map: There are more than {limits.TRAPS:,} traps.")
+    """Those that are open where the fittings have them closed, or the other way round."""
+    tiles: tuple[tuple[Place, Tile], ...] = ()
+    """Each by its `spot`."""
+    fittings: Fittings | None = None
+    """All the walls and doors, once any has changed in more than being open."""
 
 
 class Derived(Cache[Any, Any]):
@@ -59,59 +46,77 @@ class Derived(Cache[Any, Any]):
 
 
 class Board:
+    """A column has a tile for each of its floors. A method reads the one at or under the altitude `z`."""
+
     def __init__(self, map: Map) -> None:
-        self.map, self.ceiling, self.legend = map, map.ceiling, LEGEND | map.legend
-        self.rows = _rows(map, self.legend)
-        _check_limits(map, self.legend)
-        self.marked_traps = self._lift_traps()
+        self.map, self.ceiling = map, map.ceiling
+        self.layout = layout = Layout(map)
+        self.rows, self.legend, self.storeys = layout.layers[0], layout.legend, layout.storeys
         self.width, self.height = len(self.rows[0]), len(self.rows)
-        self.doors = {door.id: door for door in map.doors}
-        if len(self.doors) < len(map.doors):
-            raise BadInput("map.doors: Two doors have the same id.")
-        self.walls = Walls(map) if map.walls or map.doors else None
-        usual = (tile for key, tile in LEGEND.items() if any(key in row for row in map.rows))
-        self._mapped = (*map.legend.values(), *usual)
-        self.unedited = self
+        self.marked_traps = layout.marked_traps
+        self.grid = self.rows
+        self.kinds: Mapping[str, Any] = self.legend
+        """What each character of `grid` stands for: a tile or, where there are storeys, a stack of them."""
+        if self.storeys:
+            self.grid, self.kinds = fold(layout.layers, self.storeys, self.legend)
+            self._mapped = tiles_in(self.kinds.values())
+        else:
+            usual = (tile for key, tile in LEGEND.items() if any(key in row for row in map.rows))
+            self._mapped = [*map.legend.values(), *usual]
         self._variants: Cache[Edits, Board] = Cache()
+        self._original = self
+        self._fit(layout.fittings)
         self._apply(Edits())
 
-    def _lift_traps(self) -> list[Column]:
-        """Take the marks of traps out of the rows, where they would give a hidden trap away."""
-        marks = {key: replace(tile, trap=False) for key, tile in self.legend.items() if tile.trap}
-        if not marks:
-            return []
-        plain = {tile: key for key, tile in reversed(self.legend.items())}
-        mark = re.compile(f"[{re.escape(''.join(marks))}]")
-        columns = [(found.start(), y) for y, row in enumerate(self.rows) for found in mark.finditer(row)]
-        table = {ord(key): plain.get(tile, key) for key, tile in marks.items()}
-        self.rows = tuple(row.translate(table) for row in self.rows) if columns else self.rows
-        self.legend |= marks
-        return columns
+    def _fit(self, fittings: Fittings) -> None:
+        self.fittings, self.doors = fittings, {door.id: door for door in fittings.doors}
+        self.walls = Walls(fittings.standing) if fittings.walls or fittings.doors else None
+        self.has_secrets = any(door.hidden for door in fittings.doors)
+        self.levels = sorted({*self.storeys, *(self.walls.levels if self.walls else ())})
+        """The altitudes at which a storey lies, or a thin wall begins or ends."""
+        self.unedited = self
+        """The board with the same fittings, and no other edits."""
 
     def _apply(self, edits: Edits) -> None:
-        self.edits, self.painted = edits, dict(edits.tiles)
+        self.edits = edits
+        self.painted: dict[Any, Any] = self._stacks(edits.tiles) if self.storeys else dict(edits.tiles)
+        """By column, what takes the place of its kind."""
         toggled = set(edits.doors)
         self.open_doors = {id for id, door in self.doors.items() if door.open != (id in toggled)}
-        self._clear_doors = self.open_doors | {id for id, door in self.doors.items() if door.window}
         self.edited: set[Column] = set(self.painted).union(
             *(columns_near(self.doors[id].line) for id in toggled)
         )
         """Away from these columns, the board is the same as `unedited`."""
-        tiles = [*self._mapped, *{id(tile): tile for tile in self.painted.values()}.values()]
+        tiles = [*self._mapped, *tiles_in({id(kind): kind for kind in self.painted.values()}.values())]
         self.slippery = any(tile.slippery or tile.strong for tile in tiles)
         self.wet = any(tile.water for tile in tiles)
         self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
-        self.highest = max((0, *(z for tile in tiles for z in (tile.floor, *tile.tunnels))))
+        self.highest = max((0, *self.levels, *(z for tile in tiles for z in (tile.floor, *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
-        """Without tunnels, whatever is open is open all the way up."""
+        self.roofed = self.tunnelled or bool(self.levels)
+        """Otherwise, whatever is open is open all the way up."""
         self.derived = Derived(self)
+
+    def _stacks(self, painted: tuple[tuple[Place, Tile], ...]) -> dict[Column, Stack]:
+        columns: dict[Column, list[Tile]] = {}
+        for (x, y, *storey), tile in painted:
+            tiles = columns.setdefault((x, y), list(self.kinds[self.grid[y][x]].tiles))
+            tiles[self.storeys.index(*storey) + 1 if storey else 0] = tile
+        stacks = {tiles: Stack.of(tiles, self.storeys) for tiles in set(map(tuple, columns.values()))}
+        return {column: stacks[tuple(tiles)] for column, tiles in columns.items()}
+
+    # Other boards
 
     def with_edits(self, edits: Edits) -> "Board":
         """Recent variants are kept, so closing a door again finds its steps already priced."""
-        if edits == self.unedited.edits:
-            return self.unedited
+        if edits == self._original.edits:
+            return self._original
         if (board := self._variants.get(edits)) is None:
-            board = copy(self)
+            if edits.fittings and not (edits.doors or edits.tiles):
+                board = copy(self._original)
+                board._fit(edits.fittings)
+            else:
+                board = copy(self.with_edits(Edits(fittings=edits.fittings)))
             board._apply(edits)
             self._variants.keep(edits, board, 1_000_000 + 200 * len(edits.tiles))
         return board
@@ -120,48 +125,95 @@ class Board:
         toggled = set(self.edits.doors) - {door} | ({door} if open != self.doors[door].open else set())
         return self.with_edits(replace(self.edits, doors=tuple(sorted(toggled))))
 
-    def with_tiles(self, columns: tuple[Column, ...], tile: Tile) -> "Board":
-        return self._repainted(dict.fromkeys(columns, tile))
+    def with_fittings(self, fittings: Fittings) -> "Board":
+        """A door that stays is as open as it was."""
+        stays = {door.id: door.open for door in fittings.doors if door.id in self.doors}
+        toggled = sorted(id for id, open in stays.items() if open != (id in self.open_doors))
+        return self.with_edits(Edits(tuple(toggled), self.edits.tiles, fittings))
+
+    def with_tiles(self, spots: tuple[Place, ...], tile: Tile) -> "Board":
+        return self.repainted(dict.fromkeys(spots, tile))
 
     def with_tunnels(self, squares: tuple[Square, ...]) -> "Board":
-        dug: dict[Column, Tile] = {}
-        for x, y, z in squares:
-            tile = dug.get((x, y), self.tile(x, y))
-            dug[x, y] = replace(tile, tunnels=(*tile.tunnels, z))
-        return self._repainted(dug)
+        dug: dict[Place, Tile] = {}
+        for square in squares:
+            tile = dug.get(spot := self.spot(*square), self.tile(*square))
+            dug[spot] = replace(tile, tunnels=(*tile.tunnels, square[2]))
+        return self.repainted(dug)
 
-    def _repainted(self, tiles: dict[Column, Tile]) -> "Board":
-        return self.with_edits(replace(self.edits, tiles=tuple((self.painted | tiles).items())))
+    def repainted(self, tiles: Mapping[Place, Tile]) -> "Board":
+        """With other tiles, each by its `spot`."""
+        return self.with_edits(replace(self.edits, tiles=tuple({**dict(self.edits.tiles), **tiles}.items())))
 
-    def tile(self, x: int, y: int) -> Tile:
+    @property
+    def in_sight(self) -> "Board":
+        """The board as seats know it."""
+        return self.derived[Board.with_fittings, self.fittings.in_sight] if self.has_secrets else self
+
+    # Tiles and floors
+
+    def tile(self, x: int, y: int, z: int = 0) -> Tile:
         if not (0 <= x < self.width and 0 <= y < self.height):
             return OUTSIDE
-        return (self.painted and self.painted.get((x, y))) or self.legend[self.rows[y][x]]
+        kind = (self.painted and self.painted.get((x, y))) or self.kinds[self.grid[y][x]]
+        return kind.at(z).tile if self.storeys else kind  # type: ignore[no-any-return]
 
-    def under(self, x: int, y: int, size: int) -> list[Tile]:
+    def spot(self, x: int, y: int, z: int = 0) -> Place:
+        """What names that tile, and its trap: the column and, off the ground, its storey's altitude."""
+        if not self.storeys or self.tile(x, y) is OUTSIDE:
+            return x, y
+        storey = (self.painted.get((x, y)) or self.kinds[self.grid[y][x]]).at(z).storey
+        return (x, y) if storey is None else (x, y, storey)
+
+    def under(self, x: int, y: int, size: int, z: int = 0) -> list[Tile]:
         if size == 1:
-            return [self.tile(x, y)]
-        return [self.tile(x + dx, y + dy) for dx, dy in product(range(size), repeat=2)]
+            return [self.tile(x, y, z)]
+        return [self.tile(x + dx, y + dy, z) for dx, dy in product(range(size), repeat=2)]
 
-    def floor(self, x: int, y: int, size: int = 1) -> int:
+    def floor(self, x: int, y: int, size: int = 1, z: int = 0) -> int:
         """A large body stands on the highest floor under it."""
-        return self.tile(x, y).floor if size == 1 else max(tile.floor for tile in self.under(x, y, size))
+        return self.tile(x, y, z).floor if size == 1 else max(t.floor for t in self.under(x, y, size, z))
 
-    def square(self, place: Place, size: int = 1) -> Square:
+    def floors(self, x: int, y: int, size: int = 1) -> list[int]:
+        return sorted({self.floor(x, y, size, z) for z in (self.lowest, 0, *self.storeys)})
+
+    def beneath(self, at: Square, size: int = 1) -> Square:
+        """Where a body would stand, straight down from a square."""
+        x, y, z = at
+        return x, y, self.floor(x, y, size, z)
+
+    def square(self, place: Place, size: int = 1, start: Square | None = None) -> Square:
+        """A place with no altitude is on the floor: of the ground, or of the storey that `start` is on."""
         x, y = place[:2]
-        return x, y, place[2] if len(place) > 2 else self.floor(x, y, size)
+        if len(place) > 2:
+            return x, y, place[2]
+        if not (start and self.storeys):
+            return x, y, self.floor(x, y, size)
+        i, j, z = start
+        level, up = (self.beneath((x, y, k), size) for k in (max((*self.spot(*start)[2:], z)), z + 1))
+        if max(abs(x - i), abs(y - j)) == 1 and up[2] == z + 1 and start == self.beneath(start, size):
+            stairs = any(tile.stairs for tile in self.under(i, j, size, z) + self.under(x, y, size, z + 1))
+            if stairs and not (level[2] >= z - 1 and self.fits(level, size)):
+                return up  # The top step leads on to the storey above.
+        return level
+
+    # Bodies
 
     def supports(self, at: Square, size: int = 1) -> bool:
         """Whether a body there is on the floor, in water or in a tunnel."""
         x, y, z = at
-        if z <= self.floor(x, y, size):
+        if z <= self.floor(x, y, size, z):
             return True
-        return self.tunnelled and any(z in tile.tunnels for tile in self.under(x, y, size))
+        return self.tunnelled and any(z in tile.tunnels for tile in self.under(x, y, size, z))
 
     def solid(self, x: int, y: int, z: int) -> bool:
-        tile = self.tile(x, y)
+        tile = self.tile(x, y, z)
         earth = tile.wall or (z < tile.floor and z < bed(tile))
         return (earth and z not in tile.tunnels) or z > self.ceiling
+
+    def floored(self, x: int, y: int, low: int, high: int) -> bool:
+        """Whether a thin floor lies between two altitudes of a column, other than on a solid."""
+        return self.tile(x, y, low) is not self.tile(x, y, high) and not self.solid(x, y, low)
 
     def encloses(self, at: Square, size: int = 1) -> bool:
         """Whether a body lies within the map, in the open or not."""
@@ -170,55 +222,97 @@ class Board:
         return level and -limits.CEILING <= z <= self.ceiling - size + 1
 
     def fits(self, at: Square, size: int = 1) -> bool:
-        """Whether a body is clear of solids, and has no thin wall running through it."""
+        """Whether a body is clear of solids, and has no thin wall or floor running through it."""
         x, y, z = at
         if size == 1:
             return not self.solid(x, y, z)
-        columns = list(product(range(x, x + size), range(y, y + size)))
+        columns, top = list(product(range(x, x + size), range(y, y + size))), z + size - 1
         layers = range(z, z + size) if self.tunnelled else (z,)
-        if z + size - 1 > self.ceiling or any(self.solid(i, j, k) for i, j in columns for k in layers):
+        if top > self.ceiling or any(self.solid(i, j, k) for i, j in columns for k in layers):
+            return False
+        if self.storeys and any(self.floored(i, j, z, top) for i, j in columns):
             return False
         return not self.walls or not any(
-            self.walled((i, j), beside)
+            self.walled((i, j), beside, z, top)
             for i, j in columns
             for beside in ((i + 1, j), (i, j + 1))
             if beside in columns
         )
 
-    def walled(self, here: Column, there: Column, graze: bool = False) -> bool:
-        """Whether a thin wall or a closed door stands between two columns."""
-        return self.walls is not None and self.walls.between(here, there, self.open_doors, graze)
+    def has_headroom(self, at: Square, up_to: int, size: int) -> bool:
+        """Whether a body could rise to an altitude without meeting a storey's floor or a thin wall."""
+        x, y, z = at
+        return not self.levels or all(
+            self.passable((x, y, k), (x, y, k + 1), size, True)
+            and (size == 1 or self.fits((x, y, k + 1), size))
+            for k in range(z, up_to)
+        )
+
+    def walled(self, here: Column, there: Column, low: int, high: int, graze: bool = False) -> bool:
+        """Whether a thin wall or a closed door stands between two neighbours, within some altitudes."""
+        return self.walls is not None and self.walls.between(here, there, self.open_doors, graze, low, high)
 
     def passable(self, here: Square, there: Square, size: int, corners: bool) -> bool:
         """Whether a body that fits in two neighbouring squares can get from one to the other."""
         (x0, y0, z0), (x1, y1, z1) = here, there
-        if self.walls and any(
-            self.walled((x0 + dx, y0 + dy), (x1 + dx, y1 + dy), corners)
-            for dx, dy in product(range(size), repeat=2)
-        ):
+        low = min(z0, z1)
+        if z0 != z1 and self.levels:
+            lower, upper = (here, there) if z0 < z1 else (there, here)
+            if not (any if corners else all)(self._ways_up(lower, upper, size, corners)):
+                return False
+        elif self.walls and self._walled_off(here, there, low, size, corners):
             return False
         if corners:
             return True
-        if self.tunnelled:
-            return all(self.fits(corner, size) for corner in product((x0, x1), (y0, y1), (z0, z1)))
-        low = min(z0, z1)  # What is open is open above, so the box's lowest layer decides.
+        if self.roofed:
+            box = product({x0, x1}, {y0, y1}, {z0, z1})
+            return all(self.fits(corner, size) for corner in box) and not (
+                self.storeys
+                and z0 != z1
+                and any(self._capped((x, y, low), size) for x, y in ((x0, y1), (x1, y0)))
+            )
+        # What is open is open above, so the box's lowest layer decides.
         if x0 != x1 and y0 != y1 and not (self.fits((x0, y1, low), size) and self.fits((x1, y0, low), size)):
             return False
         return z0 == z1 or (self.fits((x0, y0, low), size) and self.fits((x1, y1, low), size))
 
-    def handholds(self, at: Square, size: int = 1) -> Iterator[Tile]:
-        """The walls and ledges straight beside a body, or beside the square below it."""
+    def _walled_off(self, here: Square, there: Square, z: int, size: int, graze: bool) -> bool:
+        return any(
+            self.walled((here[0] + dx, here[1] + dy), (there[0] + dx, there[1] + dy), z, z + size - 1, graze)
+            for dx, dy in product(range(size), repeat=2)
+        )
+
+    def _capped(self, at: Square, size: int) -> bool:
+        """Whether there is a thin floor just over a body."""
         x, y, z = at
+        return any(self.floored(x + dx, y + dy, z, z + size) for dx, dy in product(range(size), repeat=2))
+
+    def _ways_up(self, lower: Square, upper: Square, size: int, graze: bool) -> Iterator[bool]:
+        """Whether a step up clears thin floors and walls by rising first, and by rising last."""
+        capped = [self._capped((x, y, lower[2]), size) for x, y, _ in (lower, upper)]
+        for cap, (x, y, _), z in zip(capped, (lower, upper), (upper[2], lower[2]), strict=True):
+            pinched = any(capped) and not self.fits((x, y, z), size)
+            yield not (cap or pinched or self._walled_off(lower, upper, z, size, graze))
+
+    def handholds(self, at: Square, size: int = 1) -> Iterator[Tile]:
+        """Ladders, and the walls and ledges straight beside a body or beside the square below it."""
+        x, y, z = at
+        top = max(self.storeys, default=self.ceiling)
+        yield from (tile for tile in self.under(x, y, size, z) if tile.ladder and z <= top)
         for i, j, (dx, dy) in product(range(x, x + size), range(y, y + size), _SIDES):
-            tile = self.tile(i + dx, j + dy)
-            if tile is OUTSIDE or (x <= i + dx < x + size and y <= j + dy < y + size):
+            a, b = i + dx, j + dy
+            if self.tile(a, b) is OUTSIDE or (x <= a < x + size and y <= b < y + size):
                 continue
-            below = z if self.solid(i, j, z - 1) else z - 1
-            if self.solid(i + dx, j + dy, below) or self.walled((i, j), (i + dx, j + dy)):
-                yield tile
+            below = z if self.solid(i, j, z - 1) or (self.storeys and self.floored(i, j, z - 1, z)) else z - 1
+            if self.solid(a, b, below) or self.walled((i, j), (a, b), below, z):
+                yield self.tile(a, b, below)
+            elif self.storeys and (
+                self.solid(a, b, z) or (self.floored(a, b, below, z + 1) and not self.floored(i, j, z, z + 1))
+            ):
+                yield self.tile(a, b, z + 1)
 
     def clear_line(self, start: Square, end: Square, sight: bool = False) -> bool:
-        """Whether the true line is free of solids and thin walls. Windows let `sight` through."""
+        """Whether the true line is free of solids, floors and thin walls. Some walls let `sight` through."""
         if start == end:
             return True
         if self.solid(*start):
@@ -230,25 +324,9 @@ class Board:
             if pinched or self.solid(i, j, k):
                 return False
             x, y = i, j
-        doors = self._clear_doors if sight else self.open_doors
-        return not (self.walls and self.walls.between(start[:2], end[:2], doors, graze=True))
-
-
-def _rows(map: Map, legend: dict[str, Tile]) -> tuple[str, ...]:
-    if bool(map.rows) == bool(map.size):
-        raise BadInput("map: Give either rows or size.")
-    if map.size:
-        return ("." * map.size[0],) * map.size[1]
-    width = len(map.rows[0])
-    if not 0 < width <= limits.MAP_SIDE or len(map.rows) > limits.MAP_SIDE:
-        raise BadInput(f"map.rows: A map has 1 to {limits.MAP_SIDE} squares on a side.")
-    if odd := [key for key in legend if len(key) != 1]:
-        raise BadInput(f"map.legend: '{odd[0]}' is not a single character.")
-    known = set(legend)
-    for y, row in enumerate(map.rows):
-        if len(row) != width:
-            raise BadInput(f"map.rows[{y}]: This row has {len(row)} squares, and the first has {width}.")
-        if not known.issuperset(row):
-            x = next(x for x, key in enumerate(row) if key not in known)
-            raise BadInput(f"map.rows[{y}], column {x}: {no_such('map character', row[x], legend)}")
-    return map.rows
+        for lower, upper in rises(start, end) if self.storeys else ():
+            if (self._capped(lower, 1) or self._capped((*upper[:2], lower[2]), 1)) and not any(
+                self._ways_up(lower, upper, 1, graze=True)
+            ):
+                return False
+        return not (self.walls and self.walls.across(start, end, self.open_doors, sight))

@@ -33,6 +33,7 @@ TOO_DEEP = Barred(
     "Whoever cannot swim, as in armour or a vehicle, keeps out of deep water.",
 )
 _UNDER_WATER = Barred("no_footing", "it is under water", "Nobody flies under water.")
+_FLOOR = Barred("blocked", "a floor is in the way", "A floor stops bodies from above and from below.")
 _OTHER_HEIGHT = Barred(
     "not_adjacent", "it is more than a square up or down, and a square with no altitude is on the floor"
 )
@@ -58,7 +59,9 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
     top = max(here[2], there[2])
     ends = ((here[0], here[1], top), (there[0], there[1], top)) if stairs else (here, there)
     if not board.passable(*ends, size, rules.corners):
-        return _CORNER
+        return _CORNER if dx or dy else _FLOOR
+    if stairs and not (board.has_headroom(here, top, size) and board.has_headroom(there, top, size)):
+        return _FLOOR
     if not (stairs or _has_footing(board, gait, here, there)):
         return _UNDER_WATER if gait.mode == "fly" else _NO_FOOTING
     price = rules.metric.step(here, there)
@@ -86,7 +89,7 @@ def _dig(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred
         return _SOLID
     if not gait.step_rules.diagonals and price != gait.step_rules.metric.straight:
         return _NO_DIAGONALS
-    beneath = all(z < board.floor(x, y, size) for x, y, z in (here, there))
+    beneath = all(z < board.floor(x, y, size, z) for x, y, z in (here, there))
     if not (beneath or board.passable(here, there, size, corners=True)):
         return _CORNER
     if not board.fits(there, size):
@@ -95,21 +98,21 @@ def _dig(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred
 
 
 def _are_stairs(board: Board, size: int, here: Square, there: Square) -> bool:
-    if here[2] != board.floor(here[0], here[1], size) or there[2] != board.floor(there[0], there[1], size):
+    if here != board.beneath(here, size) or there != board.beneath(there, size):
         return False
-    return any(tile.stairs for x, y, _ in (here, there) for tile in board.under(x, y, size))
+    return any(tile.stairs for x, y, z in (here, there) for tile in board.under(x, y, size, z))
 
 
 def _in_water(board: Board, at: Square, size: int) -> bool:
-    return any(tile.water and at[2] <= tile.floor for tile in board.under(at[0], at[1], size))
+    return any(tile.water and at[2] <= tile.floor for tile in board.under(at[0], at[1], size, at[2]))
 
 
 def _has_footing(board: Board, gait: Gait, here: Square, there: Square) -> bool:
     size = gait.size
-    floor = board.floor(there[0], there[1], size)
+    floor = board.floor(there[0], there[1], size, there[2])
     match gait.mode:
         case "walk":
-            diving = there[2] < floor or here[2] < board.floor(here[0], here[1], size)
+            diving = there[2] < floor or here[2] < board.floor(here[0], here[1], size, here[2])
             level = there[2] == here[2] or (diving and _in_water(board, there, size))
             return level and board.supports(there, size)
         case "swim":
@@ -127,9 +130,9 @@ def _entered(board: Board, size: int, here: Square, there: Square) -> list[Tile]
     """The tiles under a body that it was not already on."""
     x, y, z = there
     if size == 1 or z != here[2]:
-        return board.under(x, y, size)
+        return board.under(x, y, size, z)
     return [
-        board.tile(i, j)
+        board.tile(i, j, z)
         for i, j in product(range(x, x + size), range(y, y + size))
         if not (0 <= i - here[0] < size and 0 <= j - here[1] < size)
     ]
@@ -155,7 +158,7 @@ class Steps(Cache[tuple[Square, Place], Edge]):
 
     def __missing__(self, key: tuple[Square, Place]) -> Edge:
         here, place = key
-        there = self.board.square(place, self.gait.size)
+        there = self.board.square(place, self.gait.size, here)
         edge = board_step(self.board, self.gait, here, there)
         if isinstance(edge, Barred):
             message = f"There is no step from {here} to {there}: {edge.why}."

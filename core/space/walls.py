@@ -5,22 +5,40 @@ centre is nudged off that lattice, so a line through a centre leaves the square 
 and a doorway that ends on a centre line stays usable.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise, product
+from math import dist
+from typing import TYPE_CHECKING
 
-from ...events import Column, Line, Map
+from ...events import Column, Door, Line, Map, Point, Square, Wall, limits
+from .lines import measured, point_on
+
+if TYPE_CHECKING:
+    from .fittings import Fittings
 
 _SQUARE = 1_000_000
 _SLACK = 500
 PATCH = 8
 _Spot = tuple[int, int]
-_Segment = tuple[_Spot, _Spot, str | None]
+_Segment = tuple[_Spot, _Spot, int]
+"""Its ends, and the number of its wall or door."""
+_ENDLESS = 2 * limits.DISTANCE
 
 
-def _segments(line: Line, door: str | None) -> Iterator[_Segment]:
-    spots = [(round(x * 1000) * 1000, round(y * 1000) * 1000) for x, y in line]
-    return ((a, b, door) for a, b in pairwise(spots) if a != b)
+def span(barrier: Wall | Door) -> tuple[int, int]:
+    """The first altitude that it fills, and the first above that it does not."""
+    bottom, top = barrier.bottom, barrier.top
+    return -_ENDLESS if bottom is None else bottom, _ENDLESS if top is None else top
+
+
+def _spot(point: Point) -> _Spot:
+    return round(point[0] * 1000) * 1000, round(point[1] * 1000) * 1000
+
+
+def _segments(line: Line) -> Iterator[tuple[_Spot, _Spot]]:
+    return ((a, b) for a, b in pairwise(map(_spot, line)) if a != b)
 
 
 def _centre(column: Column) -> _Spot:
@@ -60,20 +78,42 @@ def _columns_near(a: _Spot, b: _Spot) -> set[Column]:
 
 def columns_near(line: Line) -> set[Column]:
     """Columns that include every one from which a step could cross the line."""
-    return {column for a, b, _ in _segments(line, None) for column in _columns_near(a, b)}
+    return {column for a, b in _segments(line) for column in _columns_near(a, b)}
+
+
+def _patches_near(a: _Spot, b: _Spot) -> set[Column]:
+    return _columns_near((a[0] // PATCH, a[1] // PATCH), (b[0] // PATCH, b[1] // PATCH))
 
 
 class Walls:
     """Lines are sorted into patches at once, and into a patch's columns when it is first walked."""
 
-    def __init__(self, map: Map) -> None:
+    def __init__(self, plan: "Map | Fittings") -> None:
         self._patches: dict[Column, list[_Segment]] = defaultdict(list)
         self._columns: dict[Column, dict[Column, list[_Segment]]] = {}
-        lines: list[tuple[Line, str | None]] = [(wall, None) for wall in map.walls]
-        for line, door in lines + [(door.line, door.id) for door in map.doors]:
-            for a, b, _ in _segments(line, door):
-                for patch in _columns_near(*((x // PATCH, y // PATCH) for x, y in (a, b))):
-                    self._patches[patch].append((a, b, door))
+        walls = [wall if isinstance(wall, Wall) else Wall(wall) for wall in plan.walls]
+        barriers: list[Wall | Door] = [*walls, *plan.doors]
+        self._spans = list(map(span, barriers))
+        self._ids = [None] * len(walls) + [door.id for door in plan.doors]
+        self._clear = [wall.see_through for wall in walls] + [door.window for door in plan.doors]
+        self.levels = sorted({z for ends in self._spans for z in ends if abs(z) < _ENDLESS})
+        """The altitudes at which something begins or ends."""
+        for n, barrier in enumerate(barriers):
+            for a, b in _segments(barrier.line):
+                for patch in _patches_near(a, b):
+                    self._patches[patch].append((a, b, n))
+
+    def like(self, z: int) -> int:
+        """One altitude that stands for all those with the same walls."""
+        n = bisect_right(self.levels, z)
+        return self.levels[n - 1] if n else -_ENDLESS
+
+    def around(self, line: Line) -> list[int]:
+        """The numbers of the walls and doors that may touch a line."""
+        return sorted({n for a, b in _segments(line) for _, _, n in self._along(a, b)})
+
+    def _along(self, a: _Spot, b: _Spot) -> set[_Segment]:
+        return {segment for patch in _patches_near(a, b) for segment in self._patches.get(patch, ())}
 
     def near(self, patch: Column) -> dict[Column, list[_Segment]]:
         """The columns of a patch from which a step could cross something, and what."""
@@ -90,22 +130,73 @@ class Walls:
         """What a step from a column could cross."""
         return self.near((column[0] // PATCH, column[1] // PATCH)).get(column, ())
 
-    def between(self, here: Column, there: Column, open_doors: Container[str], graze: bool) -> bool:
-        """Whether the line between two centres is cut. With `graze` it may brush past a wall's end."""
-        dx, dy = there[0] - here[0], there[1] - here[1]
-        a, b = _centre(here), _centre(there)
-        if -1 <= dx <= 1 and -1 <= dy <= 1:
-            near: Iterable[_Segment] = self.beside(here)
-        else:
-            patches = _columns_near(*((x // PATCH, y // PATCH) for x, y in (a, b)))
-            near = {segment for patch in patches for segment in self._patches.get(patch, ())}
-        shut = [segment for segment in near if segment[2] not in open_doors]
-        if not shut or not (dx and dy):
-            return _crosses(a, b, shut)
-        # A slanting line can run through a wall's very end, so try it bent a hair to each side.
-        x, y, hair = (a[0] + b[0]) // 2, (a[1] + b[1]) // 2, 200 // max(abs(dx), abs(dy)) + 20
-        left, right = (x - dy * hair, y + dx * hair), (x + dy * hair, y - dx * hair)
-        cut = _crosses(a, left, shut) or _crosses(left, b, shut)
-        if cut != graze:
-            return cut
-        return _crosses(a, right, shut) or _crosses(right, b, shut)
+    def _shut(
+        self, near: Iterable[_Segment], open_doors: Container[str], low: int, high: int
+    ) -> list[_Segment]:
+        ids, spans = self._ids, self._spans
+        return [
+            s for s in near if ids[n := s[2]] not in open_doors and spans[n][0] <= high and low < spans[n][1]
+        ]
+
+    def between(
+        self,
+        here: Column,
+        there: Column,
+        open_doors: Container[str],
+        graze: bool,
+        low: int = 0,
+        high: int = 0,
+    ) -> bool:
+        """Whether a step is cut anywhere from `low` up to `high`. With `graze` it may brush a wall's end."""
+        near = self.beside(here)
+        return bool(near) and _cuts(self._shut(near, open_doors, low, high), here, there, graze)
+
+    def across(self, start: Square, end: Square, open_doors: Container[str], sight: bool) -> bool:
+        """Whether the true line between the centres of two squares is cut."""
+        here, there = start[:2], end[:2]
+        a, b, (low, high) = _centre(here), _centre(there), sorted((start[2], end[2]))
+        near = self.beside(here) if dist(here, there) < 2 else self._along(a, b)
+        shut = [s for s in self._shut(near, open_doors, low, high) if not (sight and self._clear[s[2]])]
+        if low < high and self.levels:
+            shut = [
+                s for s in shut if self._spans[s[2]][0] <= _altitude(start, end, s) < self._spans[s[2]][1]
+            ]
+        return _cuts(shut, here, there, graze=True)
+
+    def touches(self, square: Square, door: Door, open_doors: Container[str]) -> bool:
+        """Whether a door is within a square of a centre, with no other wall or door before it."""
+        x, y, z = square
+        centre = x + 0.5, y + 0.5
+        shut = self._shut(self.beside((x, y)), open_doors, z, z)
+        others = [segment for segment in shut if self._ids[segment[2]] != door.id]
+        for a, b in pairwise(door.line) if z in range(*span(door)) else ():
+            nearest = a if a == b else point_on(a, b, min(0.9, max(0.1, measured(a, b, centre)[0])))
+            if dist(centre, nearest) <= 1.05 and not _crosses(
+                _centre((x, y)), _spot(point_on(centre, nearest, 0.85)), others
+            ):
+                return True
+        return False
+
+
+def _altitude(start: Square, end: Square, segment: _Segment) -> float:
+    """How high the line between two centres is, where it meets a segment's own."""
+    before, after = (
+        measured(segment[0], segment[1], ((x + 0.5) * _SQUARE, (y + 0.5) * _SQUARE))[1]
+        for x, y, _ in (start, end)
+    )
+    share = min(1, max(0, before / (before - after))) if before != after else 0
+    return round(start[2] + 0.5 + (end[2] - start[2]) * share, 6)
+
+
+def _cuts(shut: list[_Segment], here: Column, there: Column, graze: bool) -> bool:
+    dx, dy = there[0] - here[0], there[1] - here[1]
+    a, b = _centre(here), _centre(there)
+    if not shut or not (dx and dy):
+        return _crosses(a, b, shut)
+    # A slanting line can run through a wall's very end, so try it bent a hair to each side.
+    x, y, hair = (a[0] + b[0]) // 2, (a[1] + b[1]) // 2, 200 // max(abs(dx), abs(dy)) + 20
+    left, right = (x - dy * hair, y + dx * hair), (x + dy * hair, y - dx * hair)
+    cut = _crosses(a, left, shut) or _crosses(left, b, shut)
+    if cut != graze:
+        return cut
+    return _crosses(a, right, shut) or _crosses(right, b, shut)

@@ -5,11 +5,12 @@ from functools import partial
 from itertools import compress
 
 from ....events import Square, limits
-from ..board import Board, bed
+from ..board import Board
 from ..cache import Cache
 from ..geometry import DIRECTIONS, offset, packed, shifted
 from ..prices import Gait
 from ..step import Barred, Steps, board_step, can_stay, has_room
+from ..storeys import bed
 from .flood import Box, Edges
 from .survey import Frame, Survey, SurveyCache, Work, shift
 
@@ -40,6 +41,7 @@ class Compiler:
         )
         self._inside = frame.inset(size + 1)
         levels = [z for tile in self._survey.tiles() for z in (tile.floor, bed(tile), *tile.tunnels)] or [0]
+        levels += board.levels
         self._alike = (
             range(max(levels) + 3, board.ceiling - size + 1),
             range(1 - limits.CEILING, min(levels) - size - 1),

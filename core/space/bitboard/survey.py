@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from ....events import Column, Tile
 from ..board import OUTSIDE, Board
 from ..cache import Cache
+from ..storeys import Stack, tiles_in
 from ..walls import PATCH
 
 T = TypeVar("T")
@@ -19,7 +20,7 @@ Work = Callable[[int], None]
 """It is told of work as it is done, and raises to stop it."""
 
 _Probe = tuple[int, ...]
-"""Offsets from the column asked about: of a tile, or of two columns and whether a wall may be grazed."""
+"""Offsets from the column asked about: of a tile, or of a step, with the rest of what `walled` takes."""
 _Node = tuple[_Probe | None, Any]
 """A probe and the node for each of its findings; or None and the answer."""
 
@@ -74,18 +75,19 @@ class _Recorder(Board):
         self.looks = 0
         """At tiles and at wall lines, of which nine count as one unit of work."""
 
-    def tile(self, x: int, y: int) -> Tile:
-        tile = Board.tile(self, x, y)
+    def tile(self, x: int, y: int, z: int = 0) -> Tile:
+        tile = Board.tile(self, x, y, z)
         self.looks += 1
-        kind = _OFF_MAP if tile is OUTSIDE else self.painted.get((x, y)) or self.rows[y][x]
+        kind = _OFF_MAP if tile is OUTSIDE else self.painted.get((x, y)) or self.grid[y][x]
         self.findings[x - self.origin[0], y - self.origin[1]] = kind
         return tile
 
-    def walled(self, here: Column, there: Column, graze: bool = False) -> bool:
-        cut, (x, y) = Board.walled(self, here, there, graze), self.origin
+    def walled(self, here: Column, there: Column, low: int, high: int, graze: bool = False) -> bool:
+        cut, (x, y) = Board.walled(self, here, there, low, high, graze), self.origin
         if self.walls:
             self.looks += 2 + 3 * len(self.walls.beside(here))
-            self.findings[here[0] - x, here[1] - y, there[0] - here[0], there[1] - here[1], graze] = cut
+            step = here[0] - x, here[1] - y, there[0] - here[0], there[1] - here[1]
+            self.findings[*step, self.walls.like(low), self.walls.like(high), graze] = cut
         return cut
 
 
@@ -99,8 +101,8 @@ class Survey:
 
     def tiles(self) -> list[Tile]:
         """Every tile that occurs in the frame."""
-        legend = self.board.legend
-        return [kind if isinstance(kind, Tile) else legend[kind] for kind in self._kinds if kind != _OFF_MAP]
+        known = self.board.kinds
+        return tiles_in(known[k] if isinstance(k, str) else k for k in self._kinds if k != _OFF_MAP)
 
     def ask(
         self, name: Hashable, question: Callable[[Board, int, int], T], among: int
@@ -146,43 +148,44 @@ class Survey:
         partition = self._partitions[probe] = [(finding, shift(bits, by)) for finding, bits in found]
         return partition
 
-    def _tile_kinds(self) -> dict[str | Tile, int]:
+    def _tile_kinds(self) -> dict[str | Tile | Stack, int]:
         board, frame = self.board, self.frame
         left, right = max(0, frame.x), frame.x + frame.width
         rows = (
-            board.rows[y][left:right] if 0 <= y < board.height else ""
+            board.grid[y][left:right] if 0 <= y < board.height else ""
             for y in range(frame.y, frame.y + frame.height)
         )
         text = "".join((_OFF_MAP * (left - frame.x) + row).ljust(frame.width, _OFF_MAP) for row in rows)[::-1]
         zeros = dict.fromkeys(map(ord, set(text)), "0")
-        kinds: dict[str | Tile, int] = {
+        kinds: dict[str | Tile | Stack, int] = {
             chr(key): int(text.translate(zeros | {key: "1"}), 2) for key in sorted(zeros)
         }
-        painted: dict[Tile, list[Column]] = {}
+        painted: dict[Tile | Stack, list[Column]] = {}
         for column, tile in board.painted.items():
             if frame.contains(*column):
                 painted.setdefault(tile, []).append(column)
-        repainted: dict[str | Tile, int] = {tile: frame.mask(columns) for tile, columns in painted.items()}
+        repainted: dict[str | Tile | Stack, int] = {
+            tile: frame.mask(columns) for tile, columns in painted.items()
+        }
         untouched = ~sum(repainted.values())
         return {kind: bits & untouched for kind, bits in kinds.items()} | repainted
 
-    def _cut_columns(self, dx: int, dy: int, graze: int) -> int:
+    def _cut_columns(self, dx: int, dy: int, low: int, high: int, graze: int) -> int:
         """Where a thin wall or door cuts one step. Only edited columns are worked out afresh."""
         board, frame, cuts, frames = self.board, self.frame, self._cache.cuts, self._cache.frames
         assert board.walls
+        step = dx, dy, low, high, graze
 
         def cut(on: Board, columns: Iterable[Column]) -> list[Column]:
-            return [(x, y) for x, y in columns if on.walled((x, y), (x + dx, y + dy), bool(graze))]
+            return [(x, y) for x, y in columns if on.walled((x, y), (x + dx, y + dy), low, high, bool(graze))]
 
-        if (bits := frames.get(key := (*frame, dx, dy, graze))) is None:
+        if (bits := frames.get(key := (*frame, *step))) is None:
             xs = range(frame.x // PATCH, (frame.x + frame.width) // PATCH + 1)
             found = []
             for patch in product(xs, range(frame.y // PATCH, (frame.y + frame.height) // PATCH + 1)):
-                if (columns := cuts.get((*patch, dx, dy, graze))) is None:
+                if (columns := cuts.get((*patch, *step))) is None:
                     self._work(len(near := board.walls.near(patch)))
-                    columns = cuts.keep(
-                        (*patch, dx, dy, graze), cut(board.unedited, near), 200 + 30 * len(near)
-                    )
+                    columns = cuts.keep((*patch, *step), cut(board.unedited, near), 200 + 30 * len(near))
                 found += columns
             bits = frames.keep(key, frame.mask(found), 200 + frame.width * frame.height // 8)
         edited = [column for column in board.edited if frame.contains(*column)]

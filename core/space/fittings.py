@@ -1,0 +1,126 @@
+"""A board's thin walls and doors: how they are added and taken away, and how they look to a seat.
+
+A wall is kept whole under a door that is `inset` in it, so that a secret door leaves no mark on it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from math import dist
+
+from msgspec.structs import replace
+
+from ...events import Door, Line, Map, Storey, Value, Wall
+from .lines import joined, point_on, split
+from .walls import Walls, span
+
+
+def as_wall(wall: Line | Wall | Door) -> Wall:
+    if isinstance(wall, Door):
+        return Wall(wall.line, wall.bottom, wall.top, wall.window)
+    return wall if isinstance(wall, Wall) else Wall(wall)
+
+
+def _shared(a: Wall | Door, b: Wall | Door) -> tuple[int | None, int | None]:
+    """The bottom and top of the altitudes that both fill."""
+    return max(a, b, key=lambda one: span(one)[0]).bottom, min(a, b, key=lambda one: span(one)[1]).top
+
+
+def overlap(a: Wall | Door, b: Wall | Door) -> bool:
+    """Whether one lies along the other, at some altitude."""
+    return span(a)[0] < span(b)[1] and span(b)[0] < span(a)[1] and bool(split(a.line, b.line)[1])
+
+
+def _without(wall: Wall, gap: Wall | Door) -> Iterator[Wall]:
+    beside, within = split(wall.line, gap.line)
+    yield from (replace(wall, line=line) for line in beside)
+    for line in within:
+        if span(wall)[0] < span(gap)[0]:
+            yield replace(wall, line=line, top=gap.bottom)
+        if span(gap)[1] < span(wall)[1]:
+            yield replace(wall, line=line, bottom=gap.top)
+
+
+def cut(walls: tuple[Wall, ...], gaps: Iterable[Wall | Door]) -> tuple[Wall, ...]:
+    if not (gaps := list(gaps)):
+        return walls
+    index, parts = Walls(Fittings(walls)), [[wall] for wall in walls]
+    for gap in gaps:
+        for n in index.around(gap.line):
+            parts[n] = [
+                new for old in parts[n] for new in (_without(old, gap) if overlap(old, gap) else [old])
+            ]
+    return tuple(wall for part in parts for wall in part)
+
+
+class Fittings(Value, frozen=True, cache_hash=True, dict=True):
+    """Here a `bottom` or `top` of None has no end."""
+
+    walls: tuple[Wall, ...] = ()
+    doors: tuple[Door, ...] = ()
+
+    @cached_property
+    def _index(self) -> Walls:
+        return Walls(Fittings(self.walls))
+
+    def along(self, other: Wall | Door) -> list[Wall]:
+        """The walls that something lies along."""
+        return [self.walls[n] for n in self._index.around(other.line) if overlap(self.walls[n], other)]
+
+    def unwalled(self, door: Door) -> tuple[Wall, ...]:
+        """The wall that would have to be added to fill a doorway."""
+        return cut((as_wall(door),), self.along(door))
+
+    def matched(self, door: Door) -> Door:
+        """An inset door is no taller than its wall, and a secret one is like the wall around it."""
+        if door.inset and (walls := self.along(door)):
+            bottom, top = _shared(door, walls[0])
+        elif door.hidden and (walls := self.along(replace(door, line=_lengthened(door.line)))):
+            bottom, top = walls[0].bottom, walls[0].top
+        else:
+            return door
+        return replace(
+            door, bottom=bottom, top=top, window=walls[0].see_through if door.hidden else door.window
+        )
+
+    @cached_property
+    def standing(self) -> "Fittings":
+        """With the doorways cut out of the walls."""
+        return Fittings(cut(self.walls, (door for door in self.doors if door.inset)), self.doors)
+
+    @cached_property
+    def in_sight(self) -> "Fittings":
+        """With a wall in place of each secret door."""
+        fillings = (wall for door in self.doors if door.hidden for wall in self.unwalled(door))
+        return Fittings((*self.walls, *fillings), tuple(door for door in self.doors if not door.hidden))
+
+    @cached_property
+    def outline(self) -> tuple[Line | Wall, ...]:
+        """The walls as callers see them. How they were split and ordered would give secret doors away."""
+        kinds = defaultdict[Wall, list[Line]](list)
+        for wall in self.standing.walls:
+            kinds[replace(wall, line=())].append(wall.line)
+        return tuple(
+            line if kind == Wall(()) else replace(kind, line=line)
+            for kind in sorted(kinds, key=repr)
+            for line in joined(kinds[kind])
+        )
+
+
+def _lengthened(line: Line) -> Line:
+    ends = (line[1], line[0]), (line[-2], line[-1])
+    before, after = (point_on(a, b, 1 + 0.25 / (dist(a, b) or 1)) for a, b in ends)
+    return before, *line, after
+
+
+def with_doorways(map: Map) -> Map:
+    """A new game's map: each door that is drawn over a wall is a way through. A stored map stays as it is."""
+    layers: list[Map | Storey] = [map, *map.storeys]
+    if not any(layer.doors for layer in layers):
+        return map
+    walls = Fittings(tuple(Wall(as_wall(wall).line) for layer in layers for wall in layer.walls))
+
+    def doors(layer: Map | Storey) -> tuple[Door, ...]:
+        return tuple(replace(door, inset=bool(walls.along(door))) for door in layer.doors)
+
+    return replace(map, doors=doors(map), storeys=tuple(replace(s, doors=doors(s)) for s in map.storeys))
