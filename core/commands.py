@@ -349,7 +349,8 @@ class Note(Command, tag="note"):
 
 class Undo(Command, tag="undo"):
     open_to_seats = True
-    to: Literal["turn"] | None = None
+    to: Literal["turn"] | Amount | None = None
+    """Only the host names a version."""
 
 
 class Redo(Command, tag="redo"):

@@ -34,6 +34,8 @@ RULES = {
     "unknown_coordinates": "A Jump Drive goes only where someone in the party knows the coordinates.",
     "under_way": "A party arrives from one voyage before it begins another.",
     "unseen": "What is hidden can prevent a command, and is not named.",
+    "vetoed": "A game may have rules of its own, beyond its rulebook's.",
+    "extension_failed": "A fault in a game's own rules changes nothing.",
     "limit": "Footfall refuses work past its stated limits.",
 }
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Union
 
-from . import changes, journeys, moves, reactions, turns
+from . import changes, extensions, journeys, moves, reactions, turns
 from .values import Event, tagged
 
 if TYPE_CHECKING:
     AnyEvent = Event
 else:
-    AnyEvent = Union[*tagged(Event, turns, moves, reactions, journeys, changes)]
+    AnyEvent = Union[*tagged(Event, turns, moves, reactions, journeys, changes, extensions)]

@@ -72,6 +72,8 @@ class Edition(Value):
 
     format: int
     revision: int
+    extensions: dict[str, int] = {}
+    """The revision of each."""
 
 
 class Upgraded(Event, tag="upgraded"):
@@ -97,3 +99,18 @@ class Undone(Event, tag="undone"):
 class Redone(Event, tag="redone"):
     to: Amount
     kept: Kept | None = None
+
+
+class Amended(Event, tag="amended"):
+    """A command is replaced or struck. The events that follow are the game since then, as it now stands."""
+
+    version: Amount
+    back: Amount
+    """The version that an undo returns to."""
+    kept: Kept | None = None
+
+
+class Redecided(Event, tag="redecided"):
+    """Within an amendment, the events of this version's command come next."""
+
+    version: Amount

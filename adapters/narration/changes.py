@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from ...events import changes
+from ...events import changes, extensions
 from ...events.terrain import Tile
 from .scene import Line, Scene, describe
 from .words import counted, listed, spaced, square
@@ -102,9 +102,9 @@ def _noted(event: changes.Noted, scene: Scene) -> Line:
 @describe.register
 def _upgraded(event: changes.Upgraded, scene: Scene) -> Line:
     edition = event.edition
-    return Line(
-        f"Play goes on under revision {edition.revision} of the rulebook, in format {edition.format}."
-    )
+    parts = {"the rulebook": edition.revision} | edition.extensions
+    revisions = listed(f"revision {revision} of {part}" for part, revision in parts.items())
+    return Line(f"Play goes on under {revisions}, in format {edition.format}.")
 
 
 @describe.register
@@ -118,3 +118,29 @@ def _undone(event: changes.Undone, scene: Scene) -> Line:
 @describe.register
 def _redone(event: changes.Redone, scene: Scene) -> Line:
     return Line(f"Redo: the game is as it was at version {event.to}.")
+
+
+@describe.register
+def _amended(event: changes.Amended, scene: Scene) -> Line:
+    return Line(
+        f"The host amends version {event.version}, and the game since then is now as follows.",
+        "An amendment is added to the log. Later commands keep the dice that they rolled.",
+    )
+
+
+@describe.register
+def _bookkeeping(event: changes.Redecided | extensions.Extended, scene: Scene) -> None:
+    """The lines after these say all that they would."""
+
+
+@describe.register
+def _narrated(event: extensions.Narrated, scene: Scene) -> Line:
+    text = event.text if event.text.rstrip("\"')").endswith((".", "!", "?")) else f"{event.text}."
+    return Line(f"(Secret) {text}" if event.secret else text)
+
+
+@describe.register
+def _prevented(event: extensions.Prevented, scene: Scene) -> Line:
+    whose = f"{scene.name(event.who)}'s" if event.who else "the"
+    reason = f": {event.reason.rstrip('.')}" if event.reason else ""
+    return Line(f"Something prevents {whose} {spaced(event.command)}{reason}.")

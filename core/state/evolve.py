@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import asdict, replace
 
-from ...events import AnyEvent, Event, Sheet, Square, changes, journeys, moves, reactions, turns
+from ...events import AnyEvent, Event, Sheet, Square, changes, extensions, journeys, moves, reactions, turns
 from ..space.geometry import offset
 from .machine import NEXT_PHASE, trigger
 from .model import Roster, State, Status, Traps, Window
@@ -89,7 +89,11 @@ def _no_effect(
     | journeys.ParadoxCaused
     | journeys.JourneyCutShort
     | journeys.Checked
-    | changes.Noted,
+    | changes.Noted
+    | changes.Redecided
+    | extensions.Extended
+    | extensions.Narrated
+    | extensions.Prevented,
 ) -> None:
     """These change the phase at most."""
 
@@ -445,9 +449,11 @@ def _upgraded(state: State, event: changes.Upgraded) -> None:
 
 
 @_effect
-def _undone_or_redone(state: State, event: changes.Undone | changes.Redone) -> None:
+def _restored(state: State, event: changes.Undone | changes.Redone | changes.Amended) -> None:
     if isinstance(event, changes.Undone):
         state.redo_to = event.back
+    elif isinstance(event, changes.Amended):
+        state.last_command = event.back + 1
     if kept := event.kept:
         state.edition = kept.edition or state.edition
         state.take_backs = dict(kept.take_backs or state.take_backs)

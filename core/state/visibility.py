@@ -20,6 +20,7 @@ from ...events import (
     Tile,
     Trap,
     changes,
+    extensions,
     journeys,
     moves,
     reactions,
@@ -109,6 +110,14 @@ def _noted(event: changes.Noted, sight: Sight) -> changes.Noted | None:
     return None if event.secret or not (event.who is None or event.who in sight.seen) else event
 
 
+def _narrated(event: extensions.Narrated, sight: Sight) -> extensions.Narrated | None:
+    return None if event.secret or not all(who in sight.seen for who in event.hidden) else event
+
+
+def _prevented(event: extensions.Prevented, sight: Sight) -> extensions.Prevented | None:
+    return event if event.who is None or event.who in sight.seen else None
+
+
 class Row(NamedTuple):
     fields: str
     show: Callable[[Any, Sight], Any] = _if_seen
@@ -191,8 +200,13 @@ VISIBLE: dict[type[Struct], Row] = {
     changes.Upgraded: Row("edition", _always),
     changes.Undone: Row("to back", _always),  # To those who saw what it takes back: see `reports`.
     changes.Redone: Row("to", _always),
+    changes.Amended: Row("version back", _always),  # To those for whom it changes something: see `reports`.
+    changes.Redecided: Row("", _never),
+    extensions.Extended: Row("", _never),
+    extensions.Narrated: Row("text", _narrated),
+    extensions.Prevented: Row("command who", _prevented),
     # The values in events
-    changes.Edition: Row("format revision", _always),
+    changes.Edition: Row("format revision extensions", _always),
     journeys.Challenge: Row("name successes failures dc passed failed", _always),
     journeys.Voyage: Row("scale means to seconds waited distance unit conditions through_time", _always),
     reactions.Ruling: Row("who about target opens path risk dc", _unnamed_target),

@@ -22,6 +22,8 @@ BOOKKEEPING = {
         "upkeep_due",
         "move_paused",
         "reactions_resumed",
+        "redecided",
+        "extended",
     ),
 }
 

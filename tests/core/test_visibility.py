@@ -9,7 +9,7 @@ from footfall.adapters import viewer
 from footfall.core import Act, Batch, Change, Damage, Enter, Hide, Move, Note, Put, Redo, Resolve, Undo
 from footfall.core.game.protocol import encode
 from footfall.core.state.visibility import VISIBLE
-from footfall.events import changes, moves
+from footfall.events import changes, extensions, moves
 from footfall.events.catalogue import AnyEvent
 from footfall.events.creatures import OpenMove
 
@@ -19,6 +19,11 @@ SECRET_FIELDS = {
     changes.Noted: {"secret"},
     changes.Undone: {"kept"},
     changes.Redone: {"kept"},
+    changes.Amended: {"kept"},
+    changes.Redecided: {"version"},
+    extensions.Extended: {"extension"},
+    extensions.Narrated: {"secret", "hidden"},
+    extensions.Prevented: {"reason"},
     OpenMove: {"refuge"},
 }
 

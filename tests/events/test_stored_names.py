@@ -89,11 +89,16 @@ EVENTS = {
     "upgraded": "edition",
     "undone": "to, back, kept=None",
     "redone": "to, kept=None",
+    "amended": "version, back, kept=None",
+    "redecided": "version",
+    "extended": "extension",
+    "narrated": "text, secret=False, hidden=()",
+    "prevented": "command, who=None, reason=''",
 }
 
 VALUES = {
     Term: "value, label='', op='+'",
-    Edition: "format, revision",
+    Edition: "format, revision, extensions={}",
     Kept: "edition=None, take_backs=None",
     Sheet: (
         "id, side='party', speeds={}, stats={}, size=1, reach=1, knees=0.5, controller=None, "
