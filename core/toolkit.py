@@ -5,6 +5,7 @@ from .errors import RULES as RULES, no_such as no_such
 from .game import protocol as protocol
 from .game.audit import SuppliedDice as SuppliedDice, Unjudged as Unjudged
 from .game.protocol import a_page_of as a_page_of, encode as encode
+from .game.scenario import bare_board as bare_board
 from .game.seat import Participant as Participant, unshared as unshared
 from .log.reader import UNREADABLE as UNREADABLE, Log as Log, find_encounter as find_encounter
 from .log.store import one_page as one_page

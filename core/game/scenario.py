@@ -15,9 +15,10 @@ from ..errors import BadInput, DamagedLog, Refused, no_such
 from ..log.history import IMPOSSIBLE, History
 from ..log.reader import UNREADABLE, Log
 from ..parsing import keyword, read_as
+from ..questions.answers import BoardState, board_state
 from ..rulebooks.base import Rulebook
 from ..rulebooks.catalogue import DEFAULT, Rulebooks, rulebooks_by_name
-from ..rules.draft import Draft
+from ..rules.draft import Context, Draft
 from ..rules.host import add_creature
 from ..rules.scenery import check_trap
 from ..rules.turns import pass_turn
@@ -86,6 +87,11 @@ def _bare_state(encoded_map: bytes) -> State:
         except (Refused, BadInput) as mistake:
             raise BadInput(f"map.traps[{n}]: {mistake}") from None
     return State(board, Roster({}), traps)
+
+
+def bare_board(map: Map, book: Rulebook) -> BoardState:
+    """A map's board, before there is a game on it."""
+    return board_state("", book.name, Context(_bare_state(json.encode(map)), book))
 
 
 def opening(book: Rulebook, bare: State, creatures: Sequence[Creature]) -> tuple[Event, ...]:
