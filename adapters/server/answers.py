@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from logging import ERROR
+from time import perf_counter
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from starlette.requests import HTTPConnection
 from ...core import BadInput, Encounter, FootfallError, Refused, UnknownEncounter
 from ...core.toolkit import Participant, Question, log, protocol
 from ...events import Commit
+from .metrics import Metrics
 
 Answer = tuple[int, bytes]
 """An HTTP status, and JSON."""
@@ -22,38 +24,58 @@ class Rejected(FootfallError):
         super().__init__(message)
         self.status, self.code = status, code
 
+    def answer(self) -> Answer:
+        return self.status, protocol.encode({"ok": False, "code": self.code, "message": str(self)})
 
-def rejection(error: FootfallError, encounter: str | None) -> Answer:
+
+class Answers:
+    """It counts each that it gives."""
+
+    def __init__(self, metrics: Metrics) -> None:
+        self.metrics = metrics
+
+    def answer(
+        self, seat: Participant[Any], game: Encounter, raw: bytes | str, check: Callable[[], object]
+    ) -> Answer:
+        """Answer a command or a question, if `check` does not turn its sender away. It blocks."""
+        check()
+        began, kind = perf_counter(), "unreadable"
+        try:
+            request = protocol.parse(raw)
+            kind = str(request.__struct_config__.tag)
+            if isinstance(request, Question):
+                game.refresh()
+            fields = seat.reply(request)
+        except Refused as refusal:
+            fields = protocol.failure(refusal)
+        except FootfallError as error:
+            return self.rejection(error, game.id)
+        if "commits" in fields:
+            fields["commits"] = [
+                replace(c, hash=None) if isinstance(c, Commit) else c for c in fields["commits"]
+            ]
+        body = protocol.sendable(fields)
+        self.metrics.answers(kind, "ok" if fields["ok"] else fields["code"]).observe(perf_counter() - began)
+        return 200, body
+
+    def rejection(self, error: FootfallError, encounter: str | None) -> Answer:
+        rejected = _as_rejected(error, encounter)
+        self.metrics.rejections.labels(rejected.code).inc()
+        return rejected.answer()
+
+
+def _as_rejected(error: FootfallError, encounter: str | None) -> Rejected:
     match error:
         case Rejected():
-            status, code, message = error.status, error.code, str(error)
+            return error
         case Refused():
-            status, code, message = 400, error.code, error.message
+            return Rejected(400, error.code, error.message)
         case BadInput():
-            status, code, message = 400, "invalid", str(error)
+            return Rejected(400, "invalid", str(error))
         case UnknownEncounter():  # Its message names the other encounters.
-            status, code, message = 404, "not_found", "There is no such encounter."
-        case _:  # Its message may name the host's files, so it goes to the host's log alone.
-            log(ERROR, "store_failed", encounter=encounter, cause=str(error))
-            status, code = 503, "unavailable"
-            message = "The game's store cannot be used just now. Send the request again."
-    return status, protocol.encode({"ok": False, "code": code, "message": message})
-
-
-def answer(seat: Participant[Any], game: Encounter, raw: bytes | str) -> Answer:
-    """Answer a command or a question. It blocks."""
-    try:
-        request = protocol.parse(raw)
-        if isinstance(request, Question):
-            game.refresh()
-        fields = seat.reply(request)
-    except Refused as refusal:
-        fields = protocol.failure(refusal)
-    except FootfallError as error:
-        return rejection(error, game.id)
-    if "commits" in fields:
-        fields["commits"] = [replace(c, hash=None) if isinstance(c, Commit) else c for c in fields["commits"]]
-    return 200, protocol.sendable(fields)
+            return Rejected(404, "not_found", "There is no such encounter.")
+    log(ERROR, "store_failed", encounter=encounter, cause=str(error))  # It may name the host's files.
+    return Rejected(503, "unavailable", "The game's store cannot be used just now. Send the request again.")
 
 
 def fresh_answer(seat: Participant[Any], game: Encounter, ask: Callable[[Participant[Any]], object]) -> bytes:
@@ -68,3 +90,10 @@ def since_in(connection: HTTPConnection) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 16):
         raise BadInput("`since` is a version: a whole number, from 0.")
     return int(text)
+
+
+def flag_in(connection: HTTPConnection, name: str) -> bool:
+    text = connection.query_params.get(name, "0").lower()
+    if text not in ("0", "1", "false", "true"):
+        raise BadInput(f"`{name}` is 1 or 0.")
+    return text in ("1", "true")

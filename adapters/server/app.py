@@ -14,10 +14,13 @@ from ...core import BadInput, MemoryStore, Scenario, Store
 from ...core.toolkit import Rulebooks
 from ..aio import AsyncEncounter
 from ..viewer import Picture
-from .auth import Authenticator, Hook, Who
+from .answers import Answers
+from .auth import Authenticator, Hook
 from .clocks import Timeouts
 from .games import Games
+from .metrics import Metrics
 from .routes import Routes, not_found
+from .tokens import Tokens, Who
 
 
 class Server:
@@ -41,10 +44,14 @@ class Server:
         """
         if not idle > 0:
             raise BadInput("`idle` is more than 0 seconds.")
-        self._auth = Authenticator(secret, authenticate, origins)
-        store = MemoryStore() if store is None else store
-        self._games = Games(store, timeouts or Timeouts(), timed, idle, rulebooks)
-        routes = Routes(self._auth, self._games).all()
+        if secret is None and authenticate is None:
+            raise BadInput("A server needs a `secret` to sign tokens with, or an `authenticate` hook.")
+        store, metrics = MemoryStore() if store is None else store, Metrics()
+        self._tokens = Tokens(secret, store)
+        self._auth = Authenticator(self._tokens, authenticate, origins)
+        self._games = Games(store, timeouts or Timeouts(), timed, idle, rulebooks, self._tokens.hear)
+        self._games.measure(metrics)
+        routes = Routes(self._auth, self._games, Answers(metrics)).all()
         router = Router(routes, redirect_slashes=False, default=not_found, lifespan=self._lifespan)
         self._app: ASGIApp = router
         if origins := self._auth.origins:
@@ -70,9 +77,13 @@ class Server:
 
     def token(self, id: str | None, who: Who) -> str:
         """For `HOST`, `SPECTATOR` or a seat's name. With no id, `HOST`'s token creates and lists games."""
-        if token := self._auth.token(id, who):
+        if token := self._tokens.token(id, who):
             return token
         raise BadInput("This server has no `secret` to sign tokens with.")
+
+    def revoke(self, id: str, who: Who) -> str:
+        """End a token and its streams for good, in every process. Returns the one that replaces it."""
+        return self._tokens.revoke(self._games.open(id).sync, who)
 
     def link(self, id: str, who: Who) -> str:
         """The live table's address, from the mount. Browsers send no fragment, so no log holds the token."""

@@ -6,15 +6,27 @@ from contextlib import suppress
 from math import inf
 from threading import Lock
 from time import monotonic
+from typing import Any
 from weakref import WeakValueDictionary
 
-from ...core import DamagedLog, Encounter, Scenario, Store, UnknownEncounter, Unsupported
+from ...core import (
+    Command,
+    Commit,
+    DamagedLog,
+    Encounter,
+    Scenario,
+    Store,
+    UnknownEncounter,
+    Unsupported,
+    Viewpoint,
+)
 from ...core.toolkit import BUILT_IN, Log, Rulebooks
 from ..aio import AsyncEncounter
 from ..scenarios import installed_rulebooks
 from ..viewer import Picture
 from .background import Background, attempt
 from .clocks import Clock, Timeouts, was_timed
+from .metrics import Metrics
 
 TICK = 0.05
 """Seconds between looks at the clocks."""
@@ -28,8 +40,16 @@ RETRY = 1.0
 
 class Games:
     def __init__(
-        self, store: Store, timeouts: Timeouts, timed: Collection[str] | None, idle: float, books: Rulebooks
+        self,
+        store: Store,
+        timeouts: Timeouts,
+        timed: Collection[str] | None,
+        idle: float,
+        books: Rulebooks,
+        hear: Callable[[Commit[Command], Viewpoint[Any]], object],
     ) -> None:
+        """`hear` is told of each commit of a loaded game, before any stream is."""
+        self._hear = hear
         self.store, self._allowed, self._idle = store, timeouts.given(), idle
         self.pictures: dict[str, Picture] = {}
         self._rulebooks = (*BUILT_IN, *installed_rulebooks(), *books)
@@ -48,6 +68,10 @@ class Games:
         self._unwatch: Callable[[], object] | None = None
         if self._allowed:
             self.start()
+
+    def measure(self, metrics: Metrics) -> None:
+        metrics.games.set_function(lambda: len(self._loaded))
+        metrics.clocks.set_function(lambda: len(self._clocks))
 
     async def get(self, id: str) -> AsyncEncounter:
         game = self._loaded.get(id) if self._background else None
@@ -95,12 +119,13 @@ class Games:
             loaded = AsyncEncounter(Encounter.load(self.store, id, rulebooks=rulebooks))
         else:
             raise UnknownEncounter(f"There is no encounter '{id}'.")
+        loaded.sync.watch(self._hear)
         if clock := self._clocks.get(id):
             clock.follow(loaded.sync)
         if self._may_time(id):
             (sync := loaded.sync).mark_timed()
             if not clock:
-                sync.subscribe(lambda commit: self.put_on_clock(sync) if commit.timed else None)
+                sync.watch(lambda commit, _: self.put_on_clock(sync) if commit.timed else None)
         with self._lock:
             game = self._loaded.setdefault(id, loaded) if rulebooks is self._rulebooks else None
         if game is None:

@@ -6,11 +6,24 @@ from typing import Any, Literal, get_args
 from msgspec import UNSET, Struct, UnsetType, defstruct, json
 from msgspec.structs import fields
 
-from ...core import BoardState, Permission, Preview, Receipt, Relation, Report, Route, Situation, Spared
-from ...core.toolkit import PHASES, AnyCommand, AnyQuestion, Recorded, refusals
+from ...core import (
+    BoardState,
+    Permission,
+    Preview,
+    Receipt,
+    Relation,
+    Report,
+    Route,
+    Rules,
+    Situation,
+    Spared,
+)
+from ...core.toolkit import PHASES, RULES, AnyCommand, AnyQuestion, Operation, Recorded, refusals
 from ...events import AnyEvent, Name, Number, Value
+from ..aio.feeds import Update
 from ..scenarios import ScenarioTable
-from .auth import Access
+from .tokens import Access
+from .typescript import for_generators
 
 
 class NewEncounter(Value):
@@ -37,10 +50,28 @@ class Listing(Struct):
     encounters: list[Listed]
 
 
+class Revocation(Value):
+    """Whose token to revoke."""
+
+    seat: Name | None = None
+    role: Literal["host", "seat", "spectator"] = "seat"
+
+
+class Reissued(Struct):
+    token: str
+
+
+class Health(Struct):
+    ok: Literal[True]
+
+
 class Login(Value):
     """A stream's first message, from a client that cannot set a header."""
 
     token: str | None
+
+
+SERVER_CODES = "unauthorized", "not_found", "unavailable"
 
 
 class Refusal(Struct):
@@ -71,6 +102,8 @@ ANSWERS: dict[str, dict[str, Any]] = {
     "command": {"version": int, "events": tuple[AnyEvent, ...]},
     "state": {"state": Situation},
     "board": {"board": BoardState},
+    "rules": {"rules": Rules},
+    "patch": {"version": int, "patch": list[Operation]},
     "reachable": {"squares": list[tuple[int, int, int, Number]]},
     "route": _fields(Route),
     "preview": _fields(Preview),
@@ -95,35 +128,41 @@ def _definitions(home: str) -> dict[str, Any]:
         defstruct(answer_name(name), [("ok", Literal[True]), *of.items()]) for name, of in ANSWERS.items()
     ]
     new = defstruct("NewEncounter", [("scenario", ScenarioTable), ("id", Name | None, None)])
-    others = [Report, Access, Invitations, Listing, Login, new]
+    others = [Report, Update, Access, Invitations, Listing, Login, Revocation, Reissued, Health, new]
     (command, question, *rest), definitions = json.schema_components(
         [AnyCommand, AnyQuestion, Refusal, *answers, *others], ref_template=home + "{name}"
     )
     for kind in get_args(AnyCommand):
         name = command["discriminator"]["mapping"][kind.__struct_config__.tag].removeprefix(home)
         definitions[name]["x-phases"] = [phase for phase in PHASES if phase not in refusals(kind)]
-    return {
+    definitions["Refusal"]["properties"]["code"] = {"$ref": f"{home}RefusalCode"}
+    for extended in ("Rules", "Action"):  # Each rulebook adds keys of its own.
+        definitions[extended]["additionalProperties"] = True
+    definitions = {
         "Request": {"anyOf": [{"$ref": f"{home}Command"}, {"$ref": f"{home}Question"}]},
         "Command": command,
         "Question": question,
         "Answer": {"anyOf": rest[: -len(others)]},
+        "RefusalCode": {"enum": sorted({*RULES, *SERVER_CODES})},
         **definitions,
     }
+    return for_generators(definitions, home)
 
 
 def json_schema() -> dict[str, Any]:
-    """Any message of the protocol: a `Request`, an `Answer`, or a stream's `Report`."""
+    """Any message of the protocol: a `Request`, an `Answer`, or a stream's `Report` or `Update`."""
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Footfall",
-        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("Request", "Answer", "Report")],
+        "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("Request", "Answer", "Report", "Update")],
         "$defs": _definitions("#/$defs/"),
     }
 
 
 _HOME = "#/components/schemas/"
 _ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}}
-_SINCE = {"name": "since", "in": "query", "schema": {"type": "integer", "minimum": 0, "default": 0}}
+_SINCE = {"name": "since", "in": "query", "schema": {"type": "integer", "minimum": 0}}
+_PATCHES = {"name": "patches", "in": "query", "schema": {"type": "boolean"}}
 
 
 def _content(name: str) -> dict[str, Any]:
@@ -141,11 +180,13 @@ def _operation(name: str, summary: str, gives: str, takes: str = "", status: int
 
 
 def openapi() -> dict[str, Any]:
-    stream = "A WebSocket that pushes a Report for each commit, and answers each Request sent on it"
+    stream = "A WebSocket that answers each Request, and pushes a Report or, with `patches`, an Update"
     frames = _operation("frames", "What the live table draws", "application/json")
     of_one = {
         "": {"post": _operation("play", "Give a command or ask a question", "Answer", "Request")},
-        "/stream": {"get": {**_operation("stream", stream, "Report", status=101), "parameters": [_SINCE]}},
+        "/stream": {
+            "get": {**_operation("stream", stream, "Report", status=101), "parameters": [_SINCE, _PATCHES]}
+        },
         "/frames": {"get": {**frames, "parameters": [_SINCE]}},
         "/seat": {"get": _operation("seat", "Who the caller is", "Access")},
         "/table": {"get": {**_operation("table", "The live table", "text/html"), "security": []}},
@@ -163,6 +204,16 @@ def openapi() -> dict[str, Any]:
                 "post": _operation("create", "Start an encounter", "Invitations", "NewEncounter", 201),
             },
             **{f"/encounters/{{id}}{path}": {"parameters": [_ID], **item} for path, item in of_one.items()},
+            "/revocations/{id}": {
+                "parameters": [_ID],
+                "post": _operation(
+                    "revoke", "Revoke a token, and get its replacement", "Reissued", "Revocation"
+                ),
+            },
+            "/health": {
+                "get": {**_operation("health", "Whether the store answers", "Health"), "security": []}
+            },
+            "/metrics": {"get": _operation("metrics", "Metrics, for Prometheus", "text/plain")},
         },
         "components": {
             "schemas": _definitions(_HOME),

@@ -47,9 +47,9 @@ def eventually(condition):
 
 
 @contextmanager
-def running(app, **options):
+def running(app, port=0, **options):
     """The address of uvicorn, on a thread."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = uvicorn.Server(uvicorn.Config(app, **{"log_config": None, **options}))
         thread = Thread(target=server.run, args=([listener],), daemon=True)

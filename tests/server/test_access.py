@@ -90,7 +90,7 @@ def test_a_stream_without_a_good_token_is_closed(table, first):
 
 
 def test_a_stream_that_never_logs_in_is_closed(table, monkeypatch):
-    monkeypatch.setattr("footfall.adapters.server.routes.LOGIN_SECONDS", 0.05)
+    monkeypatch.setattr("footfall.adapters.server.streams.LOGIN_SECONDS", 0.05)
     with Client(table.url).stream() as stream:
         assert turned_away(stream) == ("unauthorized", 4401)
 

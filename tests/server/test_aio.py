@@ -6,7 +6,8 @@ from threading import Event
 import pytest
 from server.serving import FORD, PATIENCE
 
-from footfall.adapters.aio import BACKLOG, AsyncEncounter
+from footfall.adapters.aio import AsyncEncounter
+from footfall.adapters.aio.feeds import BACKLOG
 from footfall.core import Act, Encounter, MemoryStore, Note, Put, Refused, Report
 
 

@@ -38,13 +38,21 @@ def test_commands_refusals_and_pushes_fit_the_schema(table):
     refusal = ann.post({"do": "move", "who": "ilsa", "path": [[1, 2], *[[x, 3] for x in range(2, 11)]]})[1]
     assert fits(refusal, "Refusal") and {"square", "rule"} <= refusal.keys()
     assert refusal.keys() <= DEFINITIONS["Refusal"]["properties"].keys()
+    with ann.stream("patches=1") as stream:
+        assert fits(hear(stream), "Update") and ann.play(FLEE) and fits(hear(stream), "Update")
     assert fits(ann.get("seat")[1], "Access") and fits(table.client(HOST).get("tokens")[1], "Invitations")
 
 
 def test_the_schema_is_valid_and_rejects_what_the_server_does(table):
     schema = fetch(f"{table.url}/schema.json")[1]
     Draft202012Validator.check_schema(schema)
-    for wrong in ({"do": "dance"}, {"do": "stop"}, WALK | {"speed": 9}, {"ok": False}):
+    for wrong in (
+        {"do": "dance"},
+        {"do": "stop"},
+        WALK | {"speed": 9},
+        {"ok": False},
+        {"ok": False, "code": "tired", "message": ""},
+    ):
         assert not Draft202012Validator(schema).is_valid(wrong)
 
 
