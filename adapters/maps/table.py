@@ -1,20 +1,18 @@
 """A scenario's `[map]` table: typed rows, an open floor or a file, and what is painted over it."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from msgspec import Meta
+from msgspec import Meta, convert
 from msgspec.structs import asdict, replace
 
 from ...core import BadInput
-from ...core.toolkit import Board, keyword, no_such, ramp, read_as
+from ...core.toolkit import Board, no_such, ramp, read_as
 from ...events import Column, Height, Map, Name, Text, Tile, Trap, limits
-from ..extras import missing
-from ..files import beside, json_outline, naming, read_json, read_text
+from ..files import beside, naming
 from .canvas import Canvas, Span, given_fields
-from .pictures import UVTT_SUFFIXES
-
-_TILED_SUFFIXES = ".tmx", ".tmj", ".xml", ".json"
+from .formats import read_file
+from .options import CutOff, ImportOptions, Objects, OpenPortals, Overrides
 
 
 class LoadedMap(NamedTuple):
@@ -26,13 +24,16 @@ class LoadedMap(NamedTuple):
     origin: tuple[float, float]
     readings: dict[str, str]
     warnings: list[str]
+    overrides: dict[str, str]
 
 
 class MapTable(Map):
     rows: tuple[str, ...] | str = ()  # type: ignore[assignment]
     file: Text | None = None
-    open_portals: Literal["windows", "doors"] | None = None
-    tiled: dict[str, str | dict[str, Any]] = {}
+    open_portals: OpenPortals | None = None
+    objects: Objects | None = None
+    cut_off: CutOff | None = None
+    tiled: Overrides = {}
     paint: Annotated[tuple[dict[str, Any], ...], Meta(max_length=limits.PAINT)] = ()
     starts: dict[Name, tuple[Column, ...]] = {}
 
@@ -40,39 +41,16 @@ class MapTable(Map):
         """`file` is found beside the scenario, and is refused if there is none."""
         if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:
             raise BadInput("map: Give one of rows, size and file.")
+        options = convert(self, ImportOptions, from_attributes=True)
         if self.file is None:
             canvas = self._typed()
         elif scenario is None:
             raise BadInput("map.file: Only a scenario that is itself a file can name one.")
         else:
             with naming("map.file"):
-                canvas = self.read_file(beside(scenario, self.file))
-        for key, kind in ("open_portals", "Universal VTT"), ("tiled", "Tiled"):
-            if getattr(self, key) and canvas.kind != kind:
-                raise BadInput(f"map.{key}: This applies only to a {kind} file.")
+                canvas = read_file(beside(scenario, self.file), self.legend, options)
+        options.check(canvas.kind)
         return self.finish(canvas)
-
-    def read_file(self, path: Path) -> Canvas:
-        """Each reader is imported only when it is needed, to keep start-up quick."""
-        suffix = path.suffix.casefold()
-        with naming(path):
-            if suffix in UVTT_SUFFIXES or (suffix == ".json" and "resolution" in _keys(path)):
-                from .uvtt import read_uvtt
-
-                return read_uvtt(path, self.legend, self.open_portals)
-            if suffix == ".map":
-                from .movingai import read_movingai
-
-                return read_movingai(path, self.legend)
-            if suffix not in _TILED_SUFFIXES:
-                raise BadInput(
-                    no_such("kind of map file", suffix, (*UVTT_SUFFIXES, *_TILED_SUFFIXES, ".map"))
-                )
-            try:
-                from .tiled import read_tiled
-            except ImportError:
-                raise BadInput(missing("tiled", "A Tiled map")) from None
-            return read_tiled(path, self.legend, self.tiled)
 
     def finish(self, canvas: Canvas) -> LoadedMap:
         for n, stroke in enumerate(self.paint):
@@ -90,7 +68,9 @@ class MapTable(Map):
         if self.size and not self.paint:
             map = replace(map, rows=(), size=self.size)
         starts = canvas.starts | {name: list(columns) for name, columns in self.starts.items()}
-        return LoadedMap(map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings)
+        return LoadedMap(
+            map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings, canvas.overrides
+        )
 
     def _typed(self) -> Canvas:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
@@ -107,23 +87,9 @@ class MapTable(Map):
         return canvas
 
 
-def is_map_file(path: Path) -> bool:
-    """Whether it is a map alone, and not a scenario."""
-    if path.suffix.casefold() != ".json":
-        return path.suffix.casefold() != ".toml"
-    with naming(path):
-        return "map" not in _keys(path)
-
-
-def _keys(path: Path) -> set[str]:
-    """Those of a JSON file. If it seems to have none, reading it in full says where it is damaged."""
-    return set(map(keyword, json_outline(read_text(path)) or read_json(path)))
-
-
 def read_map(path: str | Path) -> LoadedMap:
     """A Universal VTT, Tiled or Moving AI file, read by the default conventions."""
-    table = MapTable()
-    return table.finish(table.read_file(Path(path)))
+    return MapTable().finish(read_file(Path(path), {}, ImportOptions()))
 
 
 class _PaintTable(Tile, kw_only=True):
