@@ -17,6 +17,8 @@ Offset = Annotated[float, Meta(ge=-limits.DISTANCE, le=limits.DISTANCE)]
 Point = tuple[Offset, Offset]
 """In squares from the map's top left corner: the centre of square (i, j) is (i + 0.5, j + 0.5)."""
 Line = Annotated[tuple[Point, ...], Meta(min_length=2)]
+CUT_OFF = "cut off"
+"""The terrain of squares that an imported map's walls shut out, such as the rock around a cave."""
 
 
 class Tile(Value):

@@ -1,18 +1,39 @@
 """A scenario's `[map]` table: typed rows, an open floor or a file, and what is painted over it."""
 
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta, convert
 from msgspec.structs import asdict, replace
 
 from ...core import BadInput
 from ...core.toolkit import Board, no_such, ramp, read_as
-from ...events import Column, Height, Map, Name, Text, Tile, Trap, limits
+from ...events import (
+    LEGEND,
+    OPEN_AIR,
+    STOREYS,
+    Column,
+    Door,
+    Height,
+    Line,
+    Map,
+    Name,
+    Place,
+    Side,
+    Storey,
+    Text,
+    Tile,
+    Trap,
+    Wall,
+    limits,
+)
 from ..files import beside, naming
 from .canvas import Canvas, Span, given_fields
 from .formats import read_file
-from .options import CutOff, ImportOptions, Objects, OpenPortals, Overrides
+from .options import ImportOptions
+
+Drawn = TypeVar("Drawn", Map, Storey)
+Barrier = TypeVar("Barrier", Wall, Door)
 
 
 class LoadedMap(NamedTuple):
@@ -20,63 +41,51 @@ class LoadedMap(NamedTuple):
 
     map: Map
     kind: str
-    starts: dict[str, list[Column]]
+    starts: dict[str, list[Place]]
     origin: tuple[float, float]
     readings: dict[str, str]
     warnings: list[str]
     overrides: dict[str, str]
 
 
-class MapTable(Map):
-    rows: tuple[str, ...] | str = ()  # type: ignore[assignment]
+class _Layer(ImportOptions):
+    """The keys that `[map]` shares with each of its storeys."""
+
+    rows: tuple[str, ...] | str = ()
     file: Text | None = None
-    open_portals: OpenPortals | None = None
-    objects: Objects | None = None
-    cut_off: CutOff | None = None
-    tiled: Overrides = {}
+    legend: dict[str, Tile] = {}
+    walls: tuple[Line | Wall, ...] = ()
+    doors: tuple[Door, ...] = ()
+    traps: tuple[Trap, ...] = ()
     paint: Annotated[tuple[dict[str, Any], ...], Meta(max_length=limits.PAINT)] = ()
     starts: dict[Name, tuple[Column, ...]] = {}
 
-    def load(self, scenario: Path | None) -> LoadedMap:
+    def read(
+        self, scenario: Path | None, legend: dict[str, Tile], place: str, size: Column | None = None
+    ) -> Canvas:
         """`file` is found beside the scenario, and is refused if there is none."""
-        if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:
-            raise BadInput("map: Give one of rows, size and file.")
-        options = convert(self, ImportOptions, from_attributes=True)
         if self.file is None:
-            canvas = self._typed()
+            canvas = self._typed(legend, place, size)
         elif scenario is None:
-            raise BadInput("map.file: Only a scenario that is itself a file can name one.")
+            raise BadInput(f"{place}.file: Only a scenario that is itself a file can name one.")
         else:
-            with naming("map.file"):
-                canvas = read_file(beside(scenario, self.file), self.legend, options)
-        options.check(canvas.kind)
-        return self.finish(canvas)
-
-    def finish(self, canvas: Canvas) -> LoadedMap:
+            with naming(f"{place}.file"):
+                canvas = read_file(beside(scenario, self.file), legend, self)
+        convert(self, ImportOptions, from_attributes=True).check(canvas.kind, place)
         for n, stroke in enumerate(self.paint):
-            paint(canvas, stroke, f"map.paint[{n}]")
-        # The scenario's own doors and traps replace those with the same id or square.
-        ids, trapped = {door.id for door in self.doors}, {trap.at for trap in self.traps}
-        drawn = canvas.map()
-        map = replace(
-            drawn,
-            ceiling=self.ceiling,
-            walls=self.walls + drawn.walls,
-            doors=self.doors + tuple(door for door in drawn.doors if door.id not in ids),
-            traps=self.traps + tuple(trap for trap in drawn.traps if trap.at not in trapped),
-        )
-        if self.size and not self.paint:
-            map = replace(map, rows=(), size=self.size)
-        starts = canvas.starts | {name: list(columns) for name, columns in self.starts.items()}
-        return LoadedMap(
-            map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings, canvas.overrides
-        )
+            paint(canvas, stroke, f"{place}.paint[{n}]")
+        canvas.starts |= {name: list(columns) for name, columns in self.starts.items()}
+        return canvas
 
-    def _typed(self) -> Canvas:
+    def _typed(self, legend: dict[str, Tile], place: str, size: Column | None) -> Canvas:
         lines = self.rows.splitlines() if isinstance(self.rows, str) else self.rows
         rows = tuple(filter(None, map(str.strip, lines)))
-        board = Board(Map(rows=rows, size=self.size, legend=self.legend))
-        canvas = Canvas("typed", board.width, board.height, self.legend)
+        try:
+            solid = {key: replace(tile, air=False) for key, tile in legend.items()}
+            board = Board(Map(rows=rows, size=size, legend=solid))
+        except BadInput as mistake:
+            raise BadInput(str(mistake).replace("map", place, 1)) from None
+        canvas = Canvas("typed", board.width, board.height, legend)
         canvas.rows = list(rows or board.rows)
         if self.paint:  # Painting over a trap's mark must not lose the trap.
             plain = {key: replace(tile, trap=False) for key, tile in canvas.legend.items() if tile.trap}
@@ -85,6 +94,81 @@ class MapTable(Map):
             for column in board.marked_traps:
                 canvas.add_trap(Trap(column))
         return canvas
+
+    def over(self, drawn: Drawn) -> Drawn:
+        """The scenario's own doors and traps replace those with the same id or square."""
+        ids, trapped = {door.id for door in self.doors}, {trap.at for trap in self.traps}
+        return replace(
+            drawn,
+            walls=self.walls + drawn.walls,
+            doors=self.doors + tuple(door for door in drawn.doors if door.id not in ids),
+            traps=self.traps + tuple(trap for trap in drawn.traps if trap.at not in trapped),
+        )
+
+
+class _StoreyTable(_Layer, kw_only=True):
+    floor: Height
+
+    def add_to(self, ground: Canvas, canvas: Canvas, taken: set[str]) -> Storey:
+        """The storey in the ground's legend. A file's heights count from the storey's floor."""
+        drawn, floor = canvas.map(), self.floor
+        keys = {ord(key): ground.key(canvas.legend[key]) for key in sorted(set().union(*drawn.rows))}
+        walls = tuple(_raised(wall, floor) if isinstance(wall, Wall) else wall for wall in drawn.walls)
+        doors = tuple(
+            _raised(replace(door, id=f"{door.id}@{floor}") if door.id in taken else door, floor)
+            for door in drawn.doors
+        )
+        ground.readings = canvas.readings | ground.readings
+        ground.warnings += [f"On the storey at {floor}: {warning}" for warning in canvas.warnings]
+        return self.over(
+            Storey(floor, tuple(row.translate(keys) for row in drawn.rows), walls, doors, drawn.traps)
+        )
+
+
+def _raised(barrier: Barrier, by: int) -> Barrier:
+    bottom, top = (None if z is None else z + by for z in (barrier.bottom, barrier.top))
+    return replace(barrier, bottom=bottom, top=top)
+
+
+class MapTable(_Layer):
+    size: tuple[Side, Side] | None = None
+    ceiling: Annotated[int, Meta(ge=0, le=limits.CEILING)] = Map().ceiling
+    storeys: Annotated[tuple[_StoreyTable, ...], Meta(max_length=STOREYS)] = ()
+
+    def load(self, scenario: Path | None) -> LoadedMap:
+        if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:
+            raise BadInput("map: Give one of rows, size and file.")
+        legend = (OPEN_AIR if self.storeys else {}) | self.legend
+        ground, storeys = self.read(scenario, legend, "map", self.size), []
+        doors = {door.id for door in (*self.doors, *ground.doors)}
+        starts: list[tuple[str, Place]] = []
+        for n, table in enumerate(self.storeys):
+            place = f"map.storeys[{n}]"
+            if bool(table.rows) == (table.file is not None):
+                raise BadInput(f"{place}: Give either rows or file.")
+            canvas = table.read(scenario, legend | table.legend, place)
+            storeys.append(table.add_to(ground, canvas, doors))
+            starts += (
+                (name, (x, y, table.floor + canvas.legend[canvas.rows[y][x]].floor))
+                for name, columns in canvas.starts.items()
+                for x, y in filter(canvas.contains, columns)
+            )
+            doors.update(door.id for door in storeys[-1].doors)
+        loaded = self.finish(ground, tuple(storeys))
+        for name, square in starts:
+            loaded.starts.setdefault(name, []).append(square)
+        return loaded
+
+    def finish(self, canvas: Canvas, storeys: tuple[Storey, ...] = ()) -> LoadedMap:
+        map = replace(self.over(canvas.map()), ceiling=self.ceiling, storeys=storeys)
+        if self.size and not self.paint:
+            map = replace(map, rows=(), size=self.size)
+        upstairs = sorted(set().union(*(row for storey in storeys for row in storey.rows)) - {*LEGEND})
+        map = replace(map, legend=map.legend | {key: canvas.legend[key] for key in upstairs})
+        starts: dict[str, list[Place]] = {name: [*places] for name, places in canvas.starts.items()}
+        return LoadedMap(
+            map, canvas.kind, starts, canvas.origin, canvas.readings, canvas.warnings, canvas.overrides
+        )
 
 
 def read_map(path: str | Path) -> LoadedMap:

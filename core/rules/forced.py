@@ -29,7 +29,7 @@ def push_or_pull(draft: Draft, command: Push) -> None:
         source = Source(state.at[draft.profile(command.source).id], state.creatures[command.source].size)
         require_together(draft, who, command.source)
     else:
-        source = Source(state.board.square(command.source), 1)
+        source = Source(state.board.square(command.source, 1, state.at[who]), 1)
     if isinstance(command, Pull):
         _force(draft, "pull", who, _towards(draft, who, source), command.distance, source)
     else:
@@ -65,7 +65,8 @@ def _towards(game: Context, who: str, source: Source) -> Square:
 def _levelled(game: Context, who: str, way: Square) -> Square:
     """A creature on the floor loses any downward part of its direction. Water with room below is no floor."""
     board, (x, y, z), size = game.state.board, game.state.at[who], game.state.creatures[who].size
-    on_floor = board.supports((x, y, z), size) and not board.fits((x, y, z - 1), size)
+    sinks = board.fits((x, y, z - 1), size) and board.has_headroom((x, y, z - 1), z, size)
+    on_floor = board.supports((x, y, z), size) and not sinks
     return (way[0], way[1], 0) if on_floor and way[2] < 0 else way
 
 
@@ -144,7 +145,7 @@ def _collide(draft: Draft, force: Force, who: str, square: Square, remaining: Nu
 
 def forced_teleport(draft: Draft, command: Teleport) -> None:
     who, book, size = command.who, draft.book, draft.profile(command.who).size
-    here, to = draft.state.at[who], draft.state.board.square(command.to, size)
+    to = draft.state.board.square(command.to, size, here := draft.state.at[who])
     needed = book.metric.distance(book.metric.span(offset(here, to)))
     if command.range is not None and needed > command.range:
         unit = book.rules.unit

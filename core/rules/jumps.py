@@ -43,8 +43,8 @@ def arc(game: Context, who: str, mode: str, here: Square, there: Square, paces: 
         return Refused("occupied", f"{others[0]} is at {there}.", there)
     if board.wet:
         held = mode in LEAPING_MODES and holding_mode(game, who, there)
-        end = there if held else board.square(there[:2], size)
-        if is_too_deep(game.steps(who).gait, board.under(*end[:2], size), end[2]):
+        end = there if held else board.beneath(there, size)
+        if is_too_deep(game.steps(who).gait, board.under(*end[:2], size, end[2]), end[2]):
             return Refused(TOO_DEEP.code, f"The water at {end} is too deep.", end, rule=TOO_DEEP.rule)
     ticks = game.book.metric.span(offset(here, there))
     game.work(2 + ticks * size**2 // (2 * game.book.metric.straight))
@@ -74,20 +74,36 @@ def _jump_arc(game: Context, who: str, here: Square, there: Square, ticks: int) 
         (here[0] + dx, here[1] + dy) for dx, dy in columns_along(there[0] - here[0], there[1] - here[1])
     ]
     ends = max(here[2], there[2])
-    top = highest = max([ends, *(board.floor(x, y, size) for x, y in columns[1:-1])])
-    line = [(x, y, top) for x, y in columns]
-    for start, end in pairwise(line):
-        if not (board.fits(end, size) and board.passable(start, end, size, game.book.rules.corners)):
-            return Refused("blocked", f"A wall or a closed door stops {who}'s jump at {end}.", end)
+    lowest = max([ends, *(board.floor(x, y, size, ends) for x, y in columns[1:-1])])
+    for top in (lowest, *(z for z in board.levels if z > lowest)):  # The lowest way over is taken.
+        line = [(x, y, top) for x, y in columns]
+        if not (board.has_headroom(here, top, size) and board.has_headroom(there, top, size)):
+            return Refused("blocked", f"There is no room overhead for {who} to jump to {there}.", there)
+        if not (stop := _obstacle(game, line, size)):
+            break
+        game.work(len(line) * size**2)
+    else:
+        return Refused("blocked", f"A wall or a closed door stops {who}'s jump at {stop}.", stop)
+    highest = top
     for x, y, other in (
         (*at[:2], other) for at in line[1:-1] for other in occupants(game, who, at, known=True)
     ):
         above = x, y, game.state.at[other][2] + game.state.creatures[other].size
-        if not board.fits(above, size) or occupants(game, who, above, known=True):
+        room = board.fits(above, size) and board.has_headroom((x, y, top), above[2], size)
+        if not room or occupants(game, who, above, known=True):
             return Refused("blocked", f"There is no room above {other} for {who} to jump.", above)
         highest = max(highest, above[2])
     rise = top - here[2]
     return Arc(max(ticks, rise * game.book.metric.straight), rise, highest - here[2], highest > ends)
+
+
+def _obstacle(game: Context, line: list[Square], size: int) -> Square | None:
+    """The first square of a level line that a body cannot get into."""
+    board, corners = game.state.board, game.book.rules.corners
+    barred = (
+        b for a, b in pairwise(line) if not (board.fits(b, size) and board.passable(a, b, size, corners))
+    )
+    return next(barred, None)
 
 
 def jump_range(game: Context, who: str, paces: int) -> JumpRange | None:
@@ -102,7 +118,7 @@ def _beyond_strength(
     if (best := jump_range(game, who, paces)) is None:
         message = f"{who} has no speed to jump, and {book.title} gives it no other way."
         return Refused("mode_unavailable", message)
-    afloat = is_too_deep(game.steps(who).gait, board.under(*here[:2], size), here[2])
+    afloat = is_too_deep(game.steps(who).gait, board.under(*here[:2], size, here[2]), here[2])
     if afloat or not (board.supports(here, size) and board.fits(here, size)):
         return Refused("no_footing", f"{who} has nothing to jump from at {here}.", here)
     (dx, dy, dz), unit = offset(here, there), book.rules.unit
@@ -125,10 +141,12 @@ def price_leap(game: Context, who: str, place: Place) -> tuple[Jumped | Teleport
     """The event of a leap within the open move, or its refusal."""
     state, size = game.state, game.profile(who).size
     move, mode, here = state.moves[who], state.status[who].mode, state.at[who]
-    there = state.board.square(place, size)
+    there = state.board.square(place, size, here)
     if others := occupants(game, who, there, known=True):
         raise Refused("occupied", f"{others[0]} is at {there}.", there)
     if mode not in LEAPING_MODES and there[:2] != here[:2] and state.board.fits(there, size):
+        if not state.board.has_headroom(there, here[2], size):
+            raise Refused("blocked", f"A floor or a wall lies between {who} and {there}.", there)
         there = there[0], there[1], max(there[2], here[2])  # The way down is a fall.
     if isinstance(found := arc(game, who, mode, here, there, move.paces), Refused):
         raise found
@@ -169,4 +187,4 @@ def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> I
             if board.fits((i, j, k), mover.size) and holding_mode(game, who, (i, j, k))
         )
     game.work(len(xs) * len(ys) * mover.size**2 // 6)
-    return ((i, j, board.floor(i, j, mover.size)) for j, i in product(ys, xs))
+    return ((i, j, k) for j, i in product(ys, xs) for k in board.floors(i, j, mover.size))

@@ -1,14 +1,16 @@
-"""The host's changes to the board, in any phase: terrain, doors and traps."""
+"""The host's changes to the board, in any phase: terrain and traps."""
 
 from collections import defaultdict
 from itertools import product
 
-from msgspec import UNSET
+from msgspec import UNSET, to_builtins
 from msgspec.structs import replace
 
 from ...events import (
     LEGEND,
+    OPEN_AIR,
     Column,
+    Place,
     Tile,
     Trap,
     changes,
@@ -17,26 +19,36 @@ from ...events import (
 from .. import commands
 from ..commands import given_in
 from ..dice import parse_dice
-from ..errors import Refused, no_such
+from ..errors import BadInput, Refused, no_such
 from ..parsing import read_as
 from ..space.board import Board
 from ..space.geometry import ramp
 from ..space.step import has_room
+from ..space.storeys import raised
+from ..state.model import Traps
 from .draft import Context, Draft, rule
 from .falls import come_to_rest
 
 
-def _on_the_map(board: Board, column: Column) -> Column:
+def _on_the_map(board: Board, place: Place) -> Column:
+    column = place[0], place[1]
     if not (0 <= column[0] < board.width and 0 <= column[1] < board.height):
         raise Refused("invalid", f"{column} is off the map, which is {board.width} × {board.height}.", column)
     return column
+
+
+def _storey(board: Board, place: Place) -> Place:
+    """The altitude of the storey that a place is on or names; nothing, for the ground."""
+    if len(place) > 2 and place[2] not in board.storeys:
+        return board.spot(*place)[2:]
+    return place[2:]
 
 
 @rule
 def paint(draft: Draft, command: commands.Paint) -> None:
     board, tile = draft.state.board, command.tile
     if isinstance(tile, str):
-        legend = LEGEND | board.map.legend
+        legend = LEGEND | board.map.legend | (OPEN_AIR if board.storeys else {})
         if tile not in legend:
             raise Refused("invalid", no_such("map character", tile, legend))
         tile = legend[tile]
@@ -49,25 +61,29 @@ def paint(draft: Draft, command: commands.Paint) -> None:
     xs, ys = (range(min(ends), max(ends) + 1) for ends in zip(at, to, strict=True))
     if (area := len(xs) * len(ys)) > limits.PAINT:
         raise Refused("limit", f"One command paints at most {limits.PAINT:,} squares.")
-    painted = defaultdict[Tile, list[Column]](list)
+    storey = _storey(board, command.at)
+    painted, base = defaultdict[Tile, list[Place]](list), sum(storey)
     for column in product(xs, ys) if tile or keys or slopes else ():
-        new = replace(tile or board.tile(*column), trap=False, **keys)
+        new = replace(tile or raised(board.given((*column, *storey)), -base), trap=False, **keys)
         if command.floor_to is not UNSET:
             new = replace(
                 new, floor=ramp(at, to, new.floor if tile else keys.get("floor", 0), command.floor_to, column)
             )
-        painted[new].append(column)
+        painted[new].append((*column, *storey))
     for new, columns in painted.items():
+        new = read_as(to_builtins(raised(new, base)), Tile, "tile")
+        if new.air and not board.storeys:
+            raise Refused("invalid", "Only a map with storeys has open air.")
         draft.work((len(columns) + len(draft.state.board.painted)) // 2)
         draft.emit(changes.Painted(tuple(columns), new))
     draft.work(0 if trap is None else area * len(draft.state.traps) // 400)
     model = read_as(trap | {"at": at}, Trap, "trap") if isinstance(trap, dict) else Trap(at)
-    for column in product(xs, ys) if trap is not None else ():
-        if trap is False and column in draft.state.traps:
-            draft.emit(changes.TrapRemoved(column))
-        elif isinstance(trap, dict) or (trap and column not in draft.state.traps):
-            draft.emit(changes.TrapSet(check_trap(board, replace(model, at=column))))
-    _after_board_change(draft)
+    for spot in ((*column, *storey) for column in product(xs, ys) if trap is not None):
+        if trap is False and spot in draft.state.traps:
+            draft.emit(changes.TrapRemoved(spot))
+        elif isinstance(trap, dict) or (trap and spot not in draft.state.traps):
+            draft.emit(changes.TrapSet(check_trap(draft.state.board, replace(model, at=spot))))
+    after_board_change(draft)
 
 
 @rule
@@ -75,10 +91,10 @@ def set_door(draft: Draft, command: commands.SetDoor) -> None:
     if command.door not in draft.state.board.doors:
         raise Refused("invalid", no_such("door", command.door, draft.state.board.doors))
     draft.emit(changes.DoorSet(command.door, command.open))
-    _after_board_change(draft)
+    after_board_change(draft)
 
 
-def _after_board_change(draft: Draft) -> None:
+def after_board_change(draft: Draft) -> None:
     """Once the board has changed, nobody may be in a solid, and whoever has lost support falls."""
     state = draft.state
     draft.work(sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values()))
@@ -94,12 +110,35 @@ def _after_board_change(draft: Draft) -> None:
 
 
 def check_trap(board: Board, trap: Trap) -> Trap:
-    _on_the_map(board, trap.at)
+    """The trap, at its `spot`."""
+    spot = _spot(board, trap.at)
     if trap.teleport:
-        _on_the_map(board, (trap.teleport[0], trap.teleport[1]))
+        _on_the_map(board, trap.teleport)
     if trap.damage:
         parse_dice(trap.damage)
-    return trap
+    return replace(trap, at=spot)
+
+
+def _spot(board: Board, place: Place) -> Place:
+    """Without an altitude, a trap is on the ground."""
+    column = _on_the_map(board, place)
+    return board.spot(*place) if len(place) > 2 else column
+
+
+def first_traps(board: Board) -> Traps:
+    traps = Traps({spot: Trap(spot) for spot in board.marked_traps})
+    layers: list[tuple[str, tuple[Trap, ...], Place]] = [("map", board.map.traps, ())]
+    layers += [(f"map.storeys[{n}]", s.traps, (s.floor,)) for n, s in enumerate(board.map.storeys)]
+    for name, listed, storey in layers:
+        for n, trap in enumerate(listed):
+            try:
+                trap = check_trap(board, replace(trap, at=(*trap.at, *storey)[:3]))
+                if storey and trap.at[2:] != storey:
+                    raise BadInput("This storey has no floor there.")
+            except (Refused, BadInput) as mistake:
+                raise BadInput(f"{name}.traps[{n}]: {mistake}") from None
+            traps[trap.at] = trap
+    return traps
 
 
 @rule
@@ -107,10 +146,10 @@ def set_trap(draft: Draft, command: commands.SetTrap) -> None:
     draft.emit(changes.TrapSet(check_trap(draft.state.board, command.trap)))
 
 
-def trap_at(game: Context, column: Column) -> Trap:
-    if column not in game.state.traps:
-        raise Refused("invalid", f"There is no trap at {column}.", column)
-    return game.state.traps[column]
+def trap_at(game: Context, place: Place) -> Trap:
+    if (spot := _spot(game.state.board, place)) not in game.state.traps:
+        raise Refused("invalid", f"There is no trap at {place}.", place)
+    return game.state.traps[spot]
 
 
 @rule

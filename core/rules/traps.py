@@ -15,8 +15,8 @@ def traps_touched(game: Context, who: str, here: Square | None, there: Square) -
         return
     size = state.creatures[who].size
     for x, y in product(range(there[0], there[0] + size), range(there[1], there[1] + size)):
-        trap = state.traps.get((x, y))
-        if trap is None or state.board.floor(x, y) != there[2]:
+        trap = state.traps.get(state.board.spot(x, y, there[2]))
+        if trap is None or state.board.floor(x, y, 1, there[2]) != there[2]:
             continue
         if not (here and here[2] == there[2] and 0 <= x - here[0] < size and 0 <= y - here[1] < size):
             yield trap
@@ -32,6 +32,6 @@ def set_off(draft: Draft, who: str, trap: Trap) -> Square | None:
         draft.hurt(who, draft.roll(who, trap.damage, "trap").total, "trap", trap.kind)
     if not trap.teleport:
         return None
-    to = board.square(trap.teleport, sheet.size)
+    to = board.square(trap.teleport, sheet.size, draft.state.at[who])
     reveal_on_contact(draft, who, in_the_way := occupants(draft, who, to))
     return to if board.fits(to, sheet.size) and not in_the_way else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from ...events import LEGEND, Column, Map, Place, Square, Tile, Value, limits
+from ...events import LEGEND, Column, Door, Map, Place, Square, Tile, Value, Wall, limits
 from .cache import Cache, K, V
 from .fittings import Fittings
 from .geometry import offset, ray, rises
@@ -101,7 +101,7 @@ class Board:
         columns: dict[Column, list[Tile]] = {}
         for (x, y, *storey), tile in painted:
             tiles = columns.setdefault((x, y), list(self.kinds[self.grid[y][x]].tiles))
-            tiles[self.storeys.index(*storey) + 1 if storey else 0] = tile
+            tiles[self._layer(*storey)] = tile
         stacks = {tiles: Stack.of(tiles, self.storeys) for tiles in set(map(tuple, columns.values()))}
         return {column: stacks[tuple(tiles)] for column, tiles in columns.items()}
 
@@ -130,6 +130,15 @@ class Board:
         stays = {door.id: door.open for door in fittings.doors if door.id in self.doors}
         toggled = sorted(id for id, open in stays.items() if open != (id in self.open_doors))
         return self.with_edits(Edits(tuple(toggled), self.edits.tiles, fittings))
+
+    def with_walls(self, walls: tuple[Wall, ...]) -> "Board":
+        return self.with_fittings(Fittings(walls, self.fittings.doors))
+
+    def with_doors(self, doors: Mapping[str, Door | None]) -> "Board":
+        """With doors put in, or taken out, by id."""
+        return self.with_fittings(
+            Fittings(self.fittings.walls, tuple(filter(None, {**self.doors, **doors}.values())))
+        )
 
     def with_tiles(self, spots: tuple[Place, ...], tile: Tile) -> "Board":
         return self.repainted(dict.fromkeys(spots, tile))
@@ -165,6 +174,17 @@ class Board:
         storey = (self.painted.get((x, y)) or self.kinds[self.grid[y][x]]).at(z).storey
         return (x, y) if storey is None else (x, y, storey)
 
+    def given(self, spot: Place) -> Tile:
+        """The tile that a storey has in a column, even if it is open air."""
+        x, y, *storey = spot
+        if not self.storeys:
+            return self.tile(x, y)
+        stack: Stack = self.painted.get((x, y)) or self.kinds[self.grid[y][x]]
+        return stack.tiles[self._layer(*storey)]
+
+    def _layer(self, storey: int | None = None) -> int:
+        return 0 if storey is None else self.storeys.index(storey) + 1
+
     def under(self, x: int, y: int, size: int, z: int = 0) -> list[Tile]:
         if size == 1:
             return [self.tile(x, y, z)]
@@ -175,6 +195,8 @@ class Board:
         return self.tile(x, y, z).floor if size == 1 else max(t.floor for t in self.under(x, y, size, z))
 
     def floors(self, x: int, y: int, size: int = 1) -> list[int]:
+        if not self.storeys:
+            return [self.floor(x, y, size)]
         return sorted({self.floor(x, y, size, z) for z in (self.lowest, 0, *self.storeys)})
 
     def beneath(self, at: Square, size: int = 1) -> Square:

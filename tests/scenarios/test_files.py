@@ -160,4 +160,4 @@ def test_a_typed_map_imports_no_map_reader():
     loaded = subprocess.check_output(
         [sys.executable, "-c", program, SAMPLES / "keep.toml"], text=True
     ).split()
-    assert not {"pytiled_parser", "footfall.adapters.maps.uvtt"} & set(loaded)
+    assert not {"footfall.adapters.maps.tiled", "footfall.adapters.maps.uvtt"} & set(loaded)

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ....core import BoardState, Situation
 from ....core.toolkit import Walls
-from ....events import Column, Door, Map, Tile
+from ....events import CUT_OFF, Column, Door, Map, Tile
 from .terminal import is_unicode, text
 from .tokens import Tokens, tile_at
 
@@ -58,6 +58,8 @@ _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
 def _glyph(tile: Tile, width: int) -> Glyph:
     if feature := next((name for name in _TERRAIN if getattr(tile, name)), None):
         return _TERRAIN[feature]
+    if tile.terrain == CUT_OFF:
+        return Glyph("×", "x", "bright_black", CUT_OFF)
     if not tile.floor:
         return _FLOOR
     fitting = (f"{tile.floor:+}", str(tile.floor), "-+"[tile.floor > 0])

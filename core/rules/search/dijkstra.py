@@ -133,7 +133,7 @@ class Search:
         self._game.work(len(edges) // 4)
         for by, price, _ in edges:
             there = unpacked(at + by)
-            swims = board.wet and board.tile(*there[:2]).water > self._mover.sheet.knees
+            swims = board.wet and board.tile(*there).water > self._mover.sheet.knees
             self._enter(wet if swims else dry, at + by, spent + price, (key, at, (there,)))
 
     def _leap(self, key: _Key, here: Square, spent: int) -> None:
@@ -148,6 +148,8 @@ class Search:
             there, layer = end, landed
             if not by_speed and end[2] < here[2]:  # A jump by muscle goes level, and then holds on or falls.
                 there = end[0], end[1], here[2]
+                if not game.state.board.has_headroom(end, here[2], self._mover.size):
+                    continue
                 holds = can_stay(game.state.board, mode, there, self._mover.size)
                 end, layer = (there, landed) if holds else (end, fallen)
             least = spent + metric.span(offset(here, there))

@@ -23,7 +23,7 @@ _BITS = 1_000_000_000
 def route(game: Context, who: str, to: Place, ways: Ways) -> tuple[Plan, Number, bool]:
     """The way, its cost, and whether the open move can pay for it."""
     state, profile, metric = game.state, game.profile(who), game.book.metric
-    goal, mode = state.board.square(to, profile.size), state.status[who].mode
+    goal, mode = state.board.square(to, profile.size, state.at[who]), state.status[who].mode
     modes = [mode, *(profile.modes if ways.switching else ())]
     if not any(has_room(state.board, mode, goal, profile.size) for mode in modes):
         raise Refused("blocked", f"{goal} is solid, or too tight for {who}.", goal)
