@@ -87,6 +87,14 @@ class Canvas:
     def contains(self, column: Column) -> bool:
         return 0 <= column[0] < self.width and 0 <= column[1] < self.height
 
+    def tile(self, column: Column) -> Tile:
+        return self.legend[self.rows[column[1]][column[0]]]
+
+    def clip(self, spans: Iterable[Span]) -> list[Span]:
+        """The parts that are on the map."""
+        clipped = ((y, max(0, start), min(self.width, end)) for y, start, end in spans)
+        return [(y, start, end) for y, start, end in clipped if start < end and 0 <= y < self.height]
+
     def count_work(self, squares: int) -> None:
         """Count work, so that a small file cannot ask for an endless amount."""
         self._work += squares

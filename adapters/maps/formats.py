@@ -57,7 +57,7 @@ def read_file(path: Path, legend: Mapping[str, Tile], options: ImportOptions) ->
         if suffix in UVTT_SUFFIXES or "resolution" in keys:
             from .uvtt import read_uvtt
 
-            return read_uvtt(path, legend, options.open_portals)
+            return read_uvtt(path, legend, options)
         if suffix == ".map":
             from .movingai import read_movingai
 

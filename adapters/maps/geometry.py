@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from math import ceil, dist, floor
 
-from ...events import Line, Point
+from ...events import Column, Line, Point, limits
 from .canvas import Span
 
 Segment = tuple[Point, Point]
+Edge = tuple[Column, Column]
+"""The side that two squares share: the left or upper square, and then the other."""
 
 
 def along(a: Point, b: Point, share: float) -> Point:
@@ -29,8 +31,8 @@ def snapped(points: Iterable[Point]) -> Line:
 
 
 def clipped(line: Sequence[Point], width: int, height: int) -> list[Line]:
-    """The parts of a line that are on the map, or within a square of it."""
-    if all(-1 <= x <= width + 1 and -1 <= y <= height + 1 for x, y in line):
+    """The parts of a line that are on the map or along its edge."""
+    if all(0 <= x <= width and 0 <= y <= height for x, y in line):
         parts = [list(line)]
     else:
         parts = []
@@ -38,9 +40,9 @@ def clipped(line: Sequence[Point], width: int, height: int) -> list[Line]:
             start, end = 0.0, 1.0
             for here, there, side in zip(a, b, (width, height), strict=True):
                 if here != there:
-                    enters, leaves = sorted((edge - here) / (there - here) for edge in (-1, side + 1))
+                    enters, leaves = sorted((edge - here) / (there - here) for edge in (0, side))
                     start, end = max(start, enters), min(end, leaves)
-                elif not -1 <= here <= side + 1:
+                elif not 0 <= here <= side:
                     end = 0
             if start < end:
                 if not parts or parts[-1][-1] != a:
@@ -49,16 +51,53 @@ def clipped(line: Sequence[Point], width: int, height: int) -> list[Line]:
     return [part for part in map(snapped, parts) if len(part) > 1]
 
 
-def inside(outline: Sequence[Point], width: int, height: int) -> Iterator[Span]:
-    """The squares whose centres a closed outline holds."""
-    crossings: dict[int, list[int]] = defaultdict(list)
-    for (x0, y0), (x1, y1) in pairwise(outline):
-        for y in range(max(0, ceil(min(y0, y1) - 0.5)), min(height, ceil(max(y0, y1) - 0.5))):
-            x = x0 + (x1 - x0) * (y + 0.5 - y0) / (y1 - y0)
-            crossings[y].append(min(width, max(0, ceil(x - 0.5))))
-    for y, xs in sorted(crossings.items()):
+def middle(points: Iterable[Point]) -> Point:
+    xs, ys = zip(*points, strict=True)
+    return (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+
+
+def _cuts(line: Iterable[Point], filled: bool) -> Iterator[tuple[int, float, float]]:
+    """Where a shape meets the line through each row's centres. Here centres are at whole numbers."""
+    crossings: dict[int, list[float]] = defaultdict(list)
+    for (y0, x0), (y1, x1) in map(sorted, pairwise((y - 0.5, x - 0.5) for x, y in line)):
+        for y in range(max(-limits.MAP_SIDE, ceil(y0)), min(limits.MAP_SIDE, floor(y1)) + 1):
+            if y0 == y1:
+                yield y, x0, x1
+                continue
+            x = round(x0 + (x1 - x0) * (y - y0) / (y1 - y0), 6)
+            yield y, x, x
+            if filled and y < y1:
+                crossings[y].append(x)
+    for y, xs in crossings.items():
         xs.sort()
-        yield from ((y, start, end) for start, end in zip(xs[::2], xs[1::2], strict=False) if start < end)
+        yield from ((y, left, right) for left, right in zip(xs[::2], xs[1::2], strict=True))
+
+
+def touched(line: Sequence[Point], filled: bool = True) -> list[Span]:
+    """The squares whose centres a shape holds. One on its outline counts, so mirror images agree."""
+    spans: list[Span] = []
+    for y, start, end in sorted((y, ceil(left), floor(right) + 1) for y, left, right in _cuts(line, filled)):
+        if spans and spans[-1][0] == y and start <= spans[-1][2]:
+            spans[-1] = y, spans[-1][1], max(end, spans[-1][2])
+        elif start < end:
+            spans.append((y, start, end))
+    return spans
+
+
+def crossed(line: Sequence[Point]) -> set[Edge]:
+    """The edges at which a line cuts the straight step between two centres."""
+    across = {(floor(x), y) for y, x, _ in _cuts(line, False) if x % 1}
+    down = {(x, floor(y)) for x, y, _ in _cuts(((y, x) for x, y in line), False) if y % 1}
+    return {((x, y), (x + 1, y)) for x, y in across} | {((x, y), (x, y + 1)) for x, y in down}
+
+
+def fence(edges: Iterable[Edge]) -> list[Line]:
+    """The fewest straight lines along some edges."""
+    lines: dict[tuple[Column, bool], Column] = {}
+    for here, (x, y) in sorted(edges):
+        upright = here[1] == y
+        lines[(x + (not upright), y + upright), upright] = lines.pop(((x, y), upright), (x, y))
+    return [(start, end) for (end, _), start in lines.items()]
 
 
 def beneath(line: Sequence[Point], width: int, height: int) -> Iterator[Span]:

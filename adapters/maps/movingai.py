@@ -1,6 +1,7 @@
 """Moving AI's `.map` files, the usual benchmark for route finding."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ...core import BadInput
@@ -8,13 +9,14 @@ from ...core.toolkit import no_such
 from ...events import LEGEND, Tile
 from ..files import read_text
 from .canvas import Canvas
+from .geometry import Edge, fence
 
 _TERRAIN = {
-    **dict.fromkeys(".G", LEGEND["."]),
+    **dict.fromkeys(".GS", LEGEND["."]),
     **dict.fromkeys("@OT", LEGEND["#"]),
-    "S": LEGEND[","],
     "W": LEGEND["~"],
 }
+_SHORE = re.compile("(?=[^W]W|W[^W])", re.IGNORECASE)
 
 
 def read_movingai(path: Path, legend: Mapping[str, Tile]) -> Canvas:
@@ -41,7 +43,20 @@ def read_movingai(path: Path, legend: Mapping[str, Tile]) -> Canvas:
             x = min(map(row.index, unknown))
             raise BadInput(f"line {n}, column {x + 1}: {no_such('map character', row[x], terrain)}")
         canvas.rows[y] = row.translate(keys)
+    used = "".join(row for _, row in rows).upper()
+    if "S" in used and "S" not in legend:
+        canvas.guess("S", "floor", "legend.S = { difficult = true }")
+    if "W" in used and "W" not in legend:
+        canvas.walls += fence(_shores([row for _, row in rows]))
+        canvas.guess("W", "water that is not entered from land", "legend.W = { water = 1.5 }")
     return canvas
+
+
+def _shores(rows: list[str]) -> Iterator[Edge]:
+    for y, row in enumerate(rows):
+        yield from (((found.start(), y), (found.end() + 1, y)) for found in _SHORE.finditer(row))
+    for x, column in enumerate(map("".join, zip(*rows, strict=True))):
+        yield from (((x, found.start()), (x, found.end() + 1)) for found in _SHORE.finditer(column))
 
 
 def _side(header: dict[str, str], name: str) -> int:

@@ -1,21 +1,24 @@
 """Universal VTT, as Dungeondraft, Dungeon Alchemist, Arkenforge and others export it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from math import ceil, dist
+from collections.abc import Mapping
+from math import ceil
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, TypeVar
 
 from msgspec import DecodeError, Meta, Struct, ValidationError, field, json
 
 from ...core import BadInput
-from ...events import Door, Point, Tile, limits
+from ...events import CUT_OFF, Door, Line, Point, Tile, limits
 from ..files import read_text
 from .canvas import Canvas
-from .geometry import clipped
+from .geometry import clipped, snapped
+from .options import CutOff, ImportOptions, Objects, OpenPortals
+from .portals import Portal, without_frames, without_rings
+from .regions import cut_off
 from .repair import repair_walls
 
-OpenPortals = Literal["windows", "doors"]
+T = TypeVar("T")
 _Number = Annotated[float, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 
 
@@ -43,56 +46,81 @@ class _File(Struct):
     portals: list[_Portal] | None = None
     software: object = None
 
+    @property
+    def is_arkenforge(self) -> bool:
+        return "arkenforge" in str(self.software).casefold()
 
-def read_uvtt(path: Path, legend: Mapping[str, Tile], open_portals: OpenPortals | None) -> Canvas:
+
+class _Picture(Struct):
+    resolution: _Resolution
+    image: str | None = None
+
+
+def _read(path: Path, kind: type[T]) -> T:
     try:
-        file = json.decode(read_text(path), type=_File, strict=False)
+        return json.decode(read_text(path), type=kind, strict=False)
     except (DecodeError, ValidationError) as error:
         cause = str(error).replace("`", "").replace("$.", "")
         raise BadInput(f"This is not a whole Universal VTT file: {cause}.") from None
+
+
+def read_uvtt_picture(path: Path) -> tuple[str, Point]:
+    """The picture in base64, and its size in squares."""
+    file = _read(path, _Picture)
+    return file.image or "", (file.resolution.map_size.x, file.resolution.map_size.y)
+
+
+def read_uvtt(path: Path, legend: Mapping[str, Tile], options: ImportOptions) -> Canvas:
+    file = _read(path, _File)
     size, origin = file.resolution.map_size, file.resolution.map_origin
     # A square that the picture only starts is kept if its centre is there.
     canvas = Canvas("Universal VTT", ceil(size.x - 0.5), ceil(size.y - 0.5), legend)
     canvas.origin = origin.x, origin.y
-
-    def placed(points: list[_Point]) -> list[tuple[Point, ...]]:
-        return clipped([(p.x - origin.x, p.y - origin.y) for p in points], canvas.width, canvas.height)
-
-    for wall in (file.line_of_sight or []) + (file.objects_line_of_sight or []):
-        canvas.walls += placed(wall)
-
-    arkenforge = "arkenforge" in str(file.software).casefold()
-    windows = (open_portals or ("doors" if arkenforge else "windows")) == "windows"
-    counts: Counter[str] = Counter()
-    for portal in _joined(file.portals or []) if arkenforge else file.portals or []:
-        window = windows and not portal.closed
-        for line in placed(portal.bounds):
-            counts[kind := "window" if window else "door"] += 1
-            canvas.doors.append(Door(f"{kind}{counts[kind]}", line, not (portal.closed or window), window))
-    if any(not portal.closed for portal in file.portals or []):
-        canvas.readings["open portals"] = "windows" if windows else "open doors"
+    canvas.walls += _placed(canvas, file.line_of_sight)
+    _draw_objects(canvas, file, options.objects)
+    _draw_portals(canvas, file, options.open_portals)
     repair_walls(canvas)
+    _mark_cut_off(canvas, options.cut_off or "marked")
     return canvas
 
 
-def _joined(portals: list[_Portal]) -> Iterator[_Portal]:
-    """Arkenforge writes a door as a ring of four portals, which have to open together."""
-    n = 0
-    while n < len(portals):
-        ring = _ring(portals[n : n + 4])
-        yield _Portal(ring, any(side.closed for side in portals[n : n + 4])) if ring else portals[n]
-        n += 4 if ring else 1
+def _shifted(canvas: Canvas, points: list[_Point]) -> Line:
+    return tuple((point.x - canvas.origin[0], point.y - canvas.origin[1]) for point in points)
 
 
-def _ring(sides: list[_Portal]) -> list[_Point] | None:
-    def meet(a: _Point, b: _Point) -> bool:
-        return dist((a.x, a.y), (b.x, b.y)) < 0.002
+def _placed(canvas: Canvas, lines: list[list[_Point]] | None) -> list[Line]:
+    shifted = (_shifted(canvas, line) for line in lines or ())
+    return [part for line in shifted for part in clipped(line, canvas.width, canvas.height)]
 
-    ring, rest = list(sides[0].bounds), [side.bounds for side in sides[1:]]
-    for _ in range(3):
-        side = next((side for side in rest if meet(side[0], ring[-1]) or meet(side[-1], ring[-1])), None)
-        if side is None:
-            return None
-        rest.remove(side)
-        ring += (side if meet(side[0], ring[-1]) else side[::-1])[1:]
-    return [*ring[:-1], ring[0]] if meet(ring[0], ring[-1]) else None
+
+def _draw_objects(canvas: Canvas, file: _File, choice: Objects | None) -> None:
+    if choice != "nothing":
+        canvas.walls += _placed(canvas, file.objects_line_of_sight)
+
+
+def _draw_portals(canvas: Canvas, file: _File, choice: OpenPortals | None) -> None:
+    drawn = [Portal(_shifted(canvas, portal.bounds), portal.closed) for portal in file.portals or ()]
+    on_map = [
+        Portal(line, portal.closed)
+        for portal in without_rings(drawn, thick=file.is_arkenforge)
+        for line in clipped(portal.line, canvas.width, canvas.height)
+    ]
+    portals = without_frames(on_map, canvas)
+    windows = choice == "windows" if choice else not file.is_arkenforge
+    counts: Counter[str] = Counter()
+    for line, closed in portals:
+        window = windows and not closed
+        counts[kind := "window" if window else "door"] += 1
+        canvas.doors.append(
+            Door(f"{kind}{counts[kind]}", snapped(line), open=not (closed or window), window=window)
+        )
+    if not all(portal.closed for portal in portals):
+        reading, other = ("windows", "doors") if windows else ("open doors", "windows")
+        canvas.guess("open portals", reading, f'open_portals = "{other}"')
+
+
+def _mark_cut_off(canvas: Canvas, choice: CutOff) -> None:
+    if choice != "floor" and (spans := cut_off(canvas)):
+        canvas.paint(spans, {"wall": True} if choice == "wall" else {"terrain": CUT_OFF})
+        reading = "wall" if choice == "wall" else CUT_OFF
+        canvas.guess("squares that walls shut out", reading, 'cut_off = "floor"')

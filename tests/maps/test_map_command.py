@@ -5,6 +5,9 @@ from click.testing import CliRunner
 from maps.charts import SAMPLES
 
 from footfall.adapters.cli import main
+from footfall.adapters.maps import read_map
+from footfall.adapters.scenarios import read_scenario_map
+from footfall.core import BadInput
 
 
 def run(*arguments):
@@ -30,6 +33,34 @@ def test_programs_get_json():
     answer = json.loads(run(SAMPLES / "crypt.tmj", "--json").stdout)
     assert (answer["ok"], answer["width"], answer["squares"]["wall"]) == (True, 6, 3)
     assert answer["readings"]["Walls"] == "wall"
+
+
+@pytest.mark.parametrize("name", ["crypt.tmx", "marsh.tmj", "hall.dd2vtt", "yard.map"])
+def test_each_guess_is_shown_with_a_line_that_changes_the_map(tmp_path, name):
+    guessed, shown = read_map(SAMPLES / name), run(SAMPLES / name).output
+    assert guessed.overrides
+    for line in guessed.overrides.values():
+        assert line in shown
+        (tmp_path / "a.toml").write_text(f"[map]\nfile = '{SAMPLES / name}'\n{line}")
+        changed = read_scenario_map(tmp_path / "a.toml")
+        assert (changed.map, changed.starts) != (guessed.map, guessed.starts), line
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "told"),
+    [
+        ("a.json", {"width": 4200, "height": 2800, "grid": 140, "walls": []}, "Foundry VTT scene"),
+        ("a.ldtk", {"levels": []}, "LDtk project.*Tiled export"),
+        ("a.json", {"jsonVersion": "1.5.3", "levels": []}, "LDtk project"),
+        ("a.json", {"title": "Crypt", "rects": [], "doors": []}, "Watabou's One Page Dungeon"),
+        ("a.dungeondraft_map", {"world": {}}, "Dungeondraft project.*Universal VTT"),
+        ("a.json", {"tilecount": 4, "tilewidth": 16}, "Tiled tileset"),
+    ],
+)
+def test_another_programs_file_is_named_for_what_it_is(tmp_path, name, content, told):
+    (tmp_path / name).write_text(json.dumps(content))
+    with pytest.raises(BadInput, match=told):
+        read_map(tmp_path / name)
 
 
 def test_it_says_when_nothing_matched_and_names_stay_text(tmp_path):

@@ -1,5 +1,5 @@
 import pytest
-from maps.charts import SAMPLES, tile
+from maps.charts import SAMPLES, region, tile
 
 from footfall.adapters.maps import read_map
 from footfall.core import BadInput, Creature, Encounter, Scenario, Tile
@@ -8,7 +8,14 @@ YARD = (SAMPLES / "yard.map").read_text()
 
 
 def test_each_character_has_its_terrain():
-    assert read_map(SAMPLES / "yard.map").map.rows == ("..#..", ".#.,.", "~..#.")
+    assert read_map(SAMPLES / "yard.map").map.rows == ("..#..", ".#...", "~..#.")
+
+
+def test_water_is_not_entered_from_land_unless_the_legend_says_so(chart):
+    lake = "type octile\nheight 3\nwidth 4\nmap\n.WW.\nSWW.\n.TW."
+    assert region(chart("a.map", lake), (0, 0), corners=True) == {(0, 0), (0, 1), (0, 2)}
+    assert region(chart("a.map", lake), (1, 0)) == {(1, 0), (2, 0), (1, 1), (2, 1), (2, 2)}
+    assert (3, 0) in region(chart("a.map", lake, legend={"W": {"water": 1.5}}), (0, 0))
 
 
 def test_routes_have_the_benchmarks_lengths(chart):

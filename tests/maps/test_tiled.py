@@ -8,6 +8,7 @@ from base64 import b64encode
 import pytest
 import zstandard
 from maps.charts import SAMPLES, region, tile
+from maps.tmx import layer, objects, properties, thing, tileset, tmx
 
 from footfall.adapters.maps import read_map
 from footfall.adapters.scenarios import read_scenario
@@ -17,36 +18,9 @@ PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zsta
 WALL, WATER, MUD = Tile(wall=True), Tile(water=1.5), Tile(difficult=True)
 
 
-def tmx(*parts, size=(3, 2), orientation="orthogonal", infinite=0):
-    sides = f'width="{size[0]}" height="{size[1]}" tilewidth="10" tileheight="10"'
-    return f'<map orientation="{orientation}" {sides} infinite="{infinite}">{"".join(parts)}</map>'
-
-
-def layer(name, data='<data encoding="csv">1,0,0,0,0,0</data>', more=""):
-    return f'<layer name="{name}" width="3" height="2" {more}>{data}</layer>'
-
-
 def packed(data, compression):
     text = b64encode(PACKERS[compression](data)).decode()
     return f'<data encoding="base64" compression="{compression}">\n {text}\n</data>'
-
-
-def objects(*things, name="Things"):
-    return f'<objectgroup name="{name}">{"".join(things)}</objectgroup>'
-
-
-def thing(inner="", **attributes):
-    listed = " ".join(f'{key}="{value}"' for key, value in attributes.items())
-    return f"<object {listed}>{inner}</object>"
-
-
-def properties(**values):
-    listed = "".join(f'<property name="{name}" value="{value}"/>' for name, value in values.items())
-    return f"<properties>{listed}</properties>"
-
-
-def tileset(tile):
-    return f'<tileset firstgid="1" name="set" tilewidth="10" tileheight="10">{tile}</tileset>'
 
 
 def test_an_infinite_map_with_every_shape_is_the_same_in_xml_and_json():
@@ -88,6 +62,9 @@ def test_every_encoding_and_flipped_tiles(chart, data):
         ("Deep Water", WATER),
         ("Shallow water", Tile(water=0.3)),
         ("Difficult terrain", MUD),
+        ("Water collision", WALL),
+        ("Walls &amp; Obstacles", WALL),
+        ("Rough ground", MUD),
         ("Height 3", Tile(floor=3)),
         ("Wall decorations", Tile()),
         ("No collision", Tile()),
@@ -110,7 +87,7 @@ def test_a_layers_name_says_what_it_is(chart, name, expected):
         ("Walls", {"collides": "false"}, Tile()),
         ("Walls", {"type": "ground"}, WALL),
         ("Water", {"water": "false"}, Tile()),
-        ("Tiles", {"terrain": "Mud", "Elevation": "2.0"}, Tile(difficult=True, floor=2)),
+        ("Tiles", {"terrain": "Mud", "Elevation": "2.0"}, Tile(difficult=True, floor=2, terrain="Mud")),
         ("Water", {"depth": "3", "current": "east"}, Tile(water=3, current=(1, 0))),
         ("Tiles", {"depth": "3"}, Tile()),
         ("Tiles", {"wind": "0, -1", "strong": "true"}, Tile(wind=(0, -1), strong=True)),
@@ -121,11 +98,98 @@ def test_a_tiles_properties_say_what_it_is(chart, name, values, expected):
     assert tile(chart("a.tmx", file), 0, 0) == expected
 
 
-def test_the_members_of_a_class_property_count(chart):
-    nested = (
-        f'<properties><property name="rules" type="class">{properties(mud="true")}</property></properties>'
+@pytest.mark.parametrize(
+    "name", ["Grass and Water", "grass_water", "Water/Lava", "Trees + Walls", "WallsDoors", "Mud or Ice"]
+)
+def test_a_name_with_two_meanings_gives_none_and_says_how_to_choose(chart, name):
+    read = chart("a.tmx", tmx(layer(name)))
+    assert (read.map.rows, read.map.doors) == (("...", "..."), ())
+    assert [f"'{name}' names more than one thing" in warning for warning in read.warnings] == [True]
+    chosen = chart("a.tmx", tmx(layer(name)), tiled={name: "water"})
+    assert (tile(chosen, 0, 0), chosen.warnings) == (WATER, [])
+
+
+def test_a_start_alone_is_no_terrain(chart):
+    file = tmx(layer("Ground"), objects(thing("<point/>", name="start")))
+    assert "Nothing in this map matched" in chart("a.tmx", file).warnings[0]
+
+
+def xml_properties(values):
+    def one(name, value):
+        if isinstance(value, dict):
+            return f'<property name="{name}" type="class">{xml_properties(value)}</property>'
+        return f'<property name="{name}" value="{json.dumps(value)}"/>'
+
+    return f"<properties>{''.join(one(*item) for item in values.items())}</properties>"
+
+
+def tmj(*layers, **more):
+    sides = {"width": 3, "height": 2, "tilewidth": 10, "tileheight": 10}
+    return {"orientation": "orthogonal", "layers": layers, **sides, **more}
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ({"rules": {"mud": True}}, MUD),
+        ({"body": {"rules": {"solid": True}}}, WALL),
+        ({"water": {"depth": 3}, "river": True}, Tile(water=3)),
+        ({"light": {"height": 64, "depth": 3}, "river": True}, WATER),
+        ({"collision": {"height": 64}}, Tile()),
+        ({"height": 1, "light": {"height": 64}}, Tile(floor=1)),
+        ({"solid": False, "body": {"solid": True}}, Tile()),
+        ({"lever": {"wall": 1}}, Tile()),
+    ],
+)
+def test_a_class_propertys_members_count_only_if_they_are_about_movement(chart, values, expected):
+    listed = [{"name": name, "value": value} for name, value in values.items()]
+    as_json = chart("a.tmj", tmj({"objects": [{"properties": listed}]}))
+    as_xml = chart("a.tmx", tmx(objects(thing(xml_properties(values)))))
+    assert tile(as_json, 0, 0) == tile(as_xml, 0, 0) == expected
+
+
+@pytest.mark.parametrize("name", ["door", "wall", "floor"])
+def test_a_reference_to_an_object_is_no_value(chart, name):
+    lever = thing(f'<properties><property name="{name}" type="object" value="1"/></properties>')
+    read = chart("a.tmx", tmx(objects(lever)))
+    assert (tile(read, 0, 0), read.map.doors) == (Tile(), ())
+
+
+def test_text_from_a_template_is_still_text(chart, tmp_path):
+    sign = thing("<text>Keep out</text>", width=30, height=20)
+    (tmp_path / "sign.tx").write_text(f"<template>{sign}</template>")
+    assert chart("a.tmx", tmx(objects(thing(template="sign.tx"), name="Walls"))).map.rows == ("...", "...")
+
+
+CORNERS = [(1, 1, 1, 1), (1, 1, 1, 2), (1, 1, 2, 2), (1, 2, 2, 2), (2, 2, 2, 2)]
+
+
+@pytest.mark.parametrize("name", ["Tiles", "Grass and Water", "Water"])
+def test_a_tile_is_the_terrain_that_has_half_its_corners(chart, name):
+    ids = [[n for corner in corners for n in (0, corner)] for corners in CORNERS]
+    wang = "".join(f'<wangtile tileid="{n}" wangid="{str(id)[1:-1]}"/>' for n, id in enumerate(ids))
+    colours = '<wangcolor name="Grass"/><wangcolor name="Water"/>'
+    new = tileset(f'<wangsets><wangset name="Shore" type="corner">{colours}{wang}</wangset></wangsets>')
+    tiles = "".join(
+        f'<tile id="{n}" terrain="{",".join(str(c - 1) for c in CORNERS[n])}"/>' for n in range(5)
     )
-    assert tile(chart("a.tmx", tmx(tileset(f'<tile id="0">{nested}</tile>'), layer("Tiles"))), 0, 0) == MUD
+    old = tileset(f'<terraintypes><terrain name="Grass"/><terrain name="Water"/></terraintypes>{tiles}')
+    data = '<data encoding="csv">1,2,3,4,5,0</data>'
+    wangtiles = [{"tileid": n, "wangid": id} for n, id in enumerate(ids)]
+    sets = [{"colors": [{"name": "Grass"}, {"name": "Water"}], "wangtiles": wangtiles}]
+    cells = {"name": name, "width": 3, "height": 2, "data": [1, 2, 3, 4, 5, 0]}
+    for read in (
+        chart("a.tmx", tmx(new, layer(name, data))),
+        chart("a.tmx", tmx(old, layer(name, data))),
+        chart("a.tmj", tmj(cells, tilesets=[{"firstgid": 1, "wangsets": sets}])),
+    ):
+        assert (read.map.rows, read.warnings) == (("..~", "~~."), [])
+
+
+def test_an_edge_set_of_one_colour_goes_by_its_own_name(chart):
+    end = '<wangcolor name=""/><wangtile tileid="0" wangid="0,0,1,0,0,0,0,0"/>'
+    walls = tileset(f'<wangsets><wangset name="Walls" type="edge">{end}</wangset></wangsets>')
+    assert tile(chart("a.tmx", tmx(walls, layer("Tiles"))), 0, 0) == WALL
 
 
 @pytest.mark.parametrize(("height", "expected"), [(10, WALL), (2, Tile())])
@@ -276,9 +340,9 @@ BAD = {
     "layer 'A': It unpacks to fewer than 3 × 2": tmx(layer("A", '<data encoding="csv">1,2</data>')),
     "cannot be unpacked": tmx(layer("A", '<data encoding="base64" compression="gzip">AAAA</data>')),
     "nested more than": tmx("<group>" * 100, "</group>" * 100),
-    "layer 'A': Its offset": tmx(layer("A", more='offsetx="nan"')),
-    "layer 'B': Its offset": tmx(layer("B", more='offsety="inf"')),
-    "too far away": tmx(objects(thing(x="nan"))),
+    "layer 'A': .*offsetx": tmx(layer("A", more='offsetx="nan"')),
+    "layer 'B': .*offsety": tmx(layer("B", more='offsety="inf"')),
+    "object 4: .* at x": tmx(objects(thing(id=4, x="nan"))),
     "property 'height'.*To ignore it": tmx(objects(thing(properties(height="tall")))),
     "object 7: .*lots": tmx(objects(thing(properties(damage="lots"), id=7, type="trap"))),
     "more work than": tmx(layer("A").replace('"3"', '"2048"').replace('"2"', '"2048"') * 17),

@@ -1,16 +1,16 @@
 import json
 import random
 from base64 import b64encode
-from itertools import product
+from itertools import pairwise, product
 from math import cos, sin, tau
 
 import pytest
-from maps.charts import SAMPLES, region
+from maps.charts import SAMPLES, region, tile
 
 from footfall.adapters.maps import read_map, read_picture
 from footfall.adapters.scenarios import read_scenario, scenario_picture
-from footfall.core import BadInput, Encounter, MemoryStore, Refused, SetDoor, audit
-from footfall.events import limits
+from footfall.core import BadInput, Encounter, MemoryStore, Refused, SetDoor, Teleport, audit
+from footfall.events import CUT_OFF, limits
 
 PNG = b"\x89PNG\r\n\x1a\n and so on"
 
@@ -30,7 +30,7 @@ def uvtt(*walls, doors=(), closed=True, size=(8, 8), **more):
 
 def test_the_origin_is_subtracted_and_what_lies_off_the_crop_is_dropped():
     map = read_map(SAMPLES / "hall.dd2vtt").map
-    assert map.walls[:2] == (((3, -1), (3, 1)), ((3, 2), (3, 3)))
+    assert map.walls[:2] == (((3, 0), (3, 1)), ((3, 2), (3, 3)))
     assert [(door.id, door.line) for door in map.doors] == [
         ("door1", ((3, 1), (3, 2))),
         ("window1", ((3, 3), (3, 4))),
@@ -79,6 +79,89 @@ def test_a_ring_of_four_portals_is_one_door_in_arkenforge(chart):
     assert len(read.map.doors) == 1
     assert (7, 7) not in region(read, (0, 0))
     assert (7, 7) in region(read, (0, 0), ["door1"])
+
+
+GAPPED_WALL = [(4, 0), (4, 3)], [(4, 4), (4, 8)]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_ring_whose_sides_do_not_quite_meet_is_one_door(chart, seed):
+    dice = random.Random(seed)
+    corners = (3.9, 3), (4.1, 3), (4.1, 4), (3.9, 4), (3.9, 3)
+    sides = [
+        [(x + dice.uniform(-0.08, 0.08), y + dice.uniform(-0.08, 0.08)) for x, y in side]
+        for side in pairwise(corners)
+    ]
+    dice.shuffle(sides)
+    read = chart("a.uvtt", uvtt(*GAPPED_WALL, doors=sides, software="Arkenforge"))
+    assert len(read.map.doors) == 1
+    assert (7, 7) not in region(read, (0, 0), corners=True)
+    assert (7, 7) in region(read, (0, 0), ["door1"])
+
+
+def test_doors_in_a_row_stay_apart(chart):
+    doors = [[(4, y), (4, y + 1.05)] for y in range(4)]
+    assert len(chart("a.uvtt", uvtt(doors=doors, software="Arkenforge")).map.doors) == 4
+
+
+@pytest.mark.parametrize("closed", [False, True])
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "leaves", [[[(4, 3), (4, 4)]], [[(4.05, 3.9), (4.05, 3.1)]], [[(4, 3), (4, 3.5)], [(4, 3.5), (4, 4)]]]
+)
+def test_a_door_and_its_frame_are_one_door(chart, leaves, order, closed):
+    file = uvtt(*GAPPED_WALL, doors=leaves)
+    file["portals"] = [*file["portals"], {"bounds": points((4, 3), (4, 4)), "closed": closed}][::order]
+    read = chart("a.uvtt", file)
+    assert [door.id for door in read.map.doors] == ["door1"]
+    assert (7, 7) not in region(read, (0, 0))
+    assert (7, 7) in region(read, (0, 0), ["door1"])
+
+
+def test_walls_and_doors_just_off_the_crop_are_dropped(chart):
+    read = chart("a.uvtt", uvtt([(-0.5, 0), (-0.5, 8)], doors=[[(2, 8.5), (3, 8.5)], [(8, 2), (9, 2)]]))
+    assert (read.map.walls, read.map.doors) == ((), ())
+
+
+CAVE = [(2, 2), (6, 2), (6, 6), (2, 6), (2, 2)]
+PILLAR = [(3, 3), (4, 3), (4, 4), (3, 4), (3, 3)]
+EVERYWHERE, IN_THE_CAVE = set(product(range(8), repeat=2)), set(product(range(2, 6), repeat=2))
+
+
+@pytest.mark.parametrize(
+    ("file", "played"),
+    [
+        (uvtt(CAVE), IN_THE_CAVE),
+        (uvtt(CAVE, PILLAR), IN_THE_CAVE - {(3, 3)}),
+        (uvtt(PILLAR), EVERYWHERE - {(3, 3)}),
+        (uvtt(CAVE, doors=[[(2, 3), (2, 4)]]), EVERYWHERE),
+        (uvtt([(3, 0), (3, 6), (5, 6), (5, 0)]), set(product((3, 4), range(6)))),
+        (uvtt([(3, 0), (3, 8)], [(5, 0), (5, 8)]), set(product((3, 4), range(8)))),
+        (uvtt([(3, 0), (3, 8)]), EVERYWHERE),
+    ],
+    ids=["cave", "cave with a pillar", "field with a pillar", "house", "cave mouth", "tunnel", "halves"],
+)
+def test_what_walls_shut_out_is_cut_off(chart, file, played):
+    read = chart("a.uvtt", file)
+    assert {at for at in EVERYWHERE if tile(read, *at).terrain != CUT_OFF} == played
+
+
+@pytest.mark.parametrize(("choice", "row"), [("wall", "##....##"), ("floor", "........")])
+def test_the_scenario_says_what_is_cut_off(chart, choice, row):
+    assert chart("a.uvtt", uvtt(CAVE), cut_off=choice).map.rows[3] == row
+
+
+def test_a_creature_that_starts_or_arrives_in_the_rock_is_warned_of(tmp_path):
+    (tmp_path / "a.uvtt").write_text(json.dumps(uvtt(CAVE)))
+    (tmp_path / "a.toml").write_text('map.file = "a.uvtt"\ncreatures = [{ id = "a", at = [0, 0] }]')
+    with pytest.warns(UserWarning, match=r"a starts at \[0, 0\], which walls cut off"):
+        game = Encounter.start(read_scenario(tmp_path / "a.toml"))
+    assert [game.submit(Teleport("a", to)).events[0].cut_off for to in [(3, 3), (7, 7)]] == [False, True]
+
+
+def test_a_picture_that_ends_partway_through_a_square_says_where(tmp_path):
+    (tmp_path / "a.uvtt").write_text(json.dumps(uvtt(size=(10.4, 8), image=b64encode(PNG).decode())))
+    assert read_picture(tmp_path / "a.uvtt") == ("image/png;squares=10.4x8", PNG)
 
 
 @pytest.mark.parametrize("corners", [False, True])

@@ -15,6 +15,7 @@ from ...files import naming
 from ...maps import LoadedMap, read_map
 from ...maps.canvas import describe
 from ...maps.formats import is_map_file
+from ...maps.geometry import middle
 from ...scenarios import read_scenario_map
 from ..options import json_option
 from ..render.board import Drawing, Glyph
@@ -53,7 +54,8 @@ def command(file: Path, as_json: bool) -> None:
     _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
     _list(("trap at", "does"), [(str(list(trap.at)), _effect(trap)) for trap in board.traps])
     _list(("starting place", "at"), [(name, _some(columns)) for name, columns in loaded.starts.items()])
-    _list(("in the file", "taken as"), list(loaded.readings.items()))
+    readings = [(name, reading, loaded.overrides.get(name, "")) for name, reading in loaded.readings.items()]
+    _list(("in the file", "taken as", "to change it, put under [map]"), readings)
     for warning in loaded.warnings:
         say()
         warn(f"Warning: {warning}")
@@ -87,7 +89,7 @@ def _state(door: DoorState) -> str:
 
 
 def _middle(line: Line) -> str:
-    x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*line, strict=True))
+    x, y = middle(line)
     return f"({round(x, 2):g}, {round(y, 2):g})"
 
 

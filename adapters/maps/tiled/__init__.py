@@ -1,29 +1,30 @@
 """Maps from the Tiled editor.
 
-`files` parses them and `meanings` says what their names stand for. Here they are drawn, bottom layer first.
+`files` reads them, `meanings` says what their names stand for, and `placing` where their shapes lie.
+Here they are drawn, bottom layer first.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count, pairwise
-from math import ceil, cos, dist, floor, radians, sin, tau
+from math import ceil, dist, floor
 from pathlib import Path
-from typing import Any
-
-from pytiled_parser import tiled_object as shapes
+from typing import Any, NamedTuple
 
 from ....core.toolkit import keyword, parse_dice, read_as
 from ....events import Column, Door, Line, Point, Tile, Trap, limits
 from ...files import naming
 from ..canvas import Canvas, Changes, Span
-from ..geometry import along, beneath, clipped, inside
+from ..geometry import Edge, along, beneath, clipped, crossed, fence, middle, touched
+from ..options import Overrides
 from ..repair import repair_walls
 from .files import Layer, MapObject, TiledFile, TileInfo
-from .meanings import FIXTURES, Convention, Meaning, Overrides, Tag, truth_of
+from .meanings import FIXTURES, Convention, Meaning, Tag, truth_of
+from .placing import Placed, Shape, just_inside, place_object, place_tile, rectangle
 
-_ELLIPSE_SIDES = 32
 _THIN = 0.5
-_COLLIDES = Tag(collides=True)
+_OWN_SQUARE = [(0, 0, 1)]
 _Run = tuple[Column, Sequence[int]]
 
 
@@ -35,32 +36,31 @@ def read_tiled(path: Path, legend: Mapping[str, Tile], overrides: Overrides) -> 
     drawing = _Drawing(file, canvas, convention)
     for layer in file.layers:
         with naming(f"layer '{layer.tags[-1].name}'"):
-            convention.meaning(layer.tags)  # Notes its names even if it is empty.
+            convention.notice(layer.tags)
             drawing.draw_tiles(layer)
             for item in layer.objects:
-                with naming(f"object {item.shape.id}"):
+                with naming(f"object {item.id}"):
                     drawing.draw_object(layer, item)
-    canvas.paint(drawing.doorways, {"wall": False})
+    drawing.finish()
+    convention.report(canvas)
     repair_walls(canvas)
-    convention.check_overrides()
-    canvas.readings = convention.readings()
-    fixtures = canvas.walls or canvas.doors or canvas.traps or canvas.starts
-    if not (fixtures or overrides) and set().union(*canvas.rows) == {canvas.key(Tile())}:
-        canvas.warnings.append(convention.unmatched())
     return canvas
 
 
 def _runs(file: TiledFile, layer: Layer) -> Iterator[_Run]:
     """A layer's rows that are not empty, and where each starts in the file's own squares."""
-    dx, dy = (floor(shift + 0.5) for shift in _offset(file, layer))
+    dx, dy = (floor(shift + 0.5) for shift in file.grid.shift(layer.offset))
     for block in layer.blocks:
         yield from (((block.x + dx, y + dy), row) for y, row in enumerate(block.rows(), block.y) if any(row))
 
 
-def _offset(file: TiledFile, layer: Layer) -> Point:
-    if file.isometric:  # There an offset raises the picture, and moves nothing on the ground.
-        return 0, 0
-    return layer.offset[0] / file.pixels[0], layer.offset[1] / file.pixels[1]
+def _placed(file: TiledFile, layer: Layer, item: MapObject, origin: Point) -> Placed:
+    outline, shapes = place_object(item.shape, item.tile.picture if item.tile else None, file.grid)
+    dx, dy = (shift - start for shift, start in zip(file.grid.shift(layer.offset), origin, strict=True))
+    outline = outline.shifted(dx, dy)
+    if len(set(outline.line)) == 1:
+        outline = Shape(rectangle(*map(floor, outline.line[0])))
+    return Placed(outline, [shape.shifted(dx, dy) for shape in shapes])
 
 
 def _drawn_box(file: TiledFile) -> tuple[int, int, int, int]:
@@ -73,70 +73,51 @@ def _drawn_box(file: TiledFile) -> tuple[int, int, int, int]:
                 last = next(n for n in range(len(row), 0, -1) if row[n - 1])
                 corners += (x + first, y), (x + last, y + 1)
         for item in layer.objects:
-            outline = _placed(file, layer, item)
-            corners += outline if len(outline) > 1 else _square(*map(floor, outline[0]))
-    xs, ys = zip(*corners or _square(0, 0), strict=True)
+            corners += _placed(file, layer, item, (0, 0)).outline.line
+    xs, ys = zip(*corners or rectangle(0, 0), strict=True)
     left, top = floor(min(xs)), floor(min(ys))
     return left, top, max(left + 1, ceil(max(xs))), max(top + 1, ceil(max(ys)))
-
-
-def _square(x: int, y: int) -> Line:
-    return (x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)
-
-
-def _outline(shape: shapes.TiledObject, alignment: str = "topleft") -> list[Point]:
-    """In pixels. A closed shape ends where it starts, and a point is one point."""
-    width, height = shape.size
-    points: list[Point]
-    if isinstance(shape, shapes.Polygon | shapes.Polyline):
-        points = [(x, y) for x, y in shape.points] or [(0, 0)]
-        points += points[:1] if isinstance(shape, shapes.Polygon) else []
-    elif isinstance(shape, shapes.Point) or not (width or height):
-        points = [(0, 0)]
-    elif isinstance(shape, shapes.Ellipse):
-        angles = (tau * (n % _ELLIPSE_SIDES) / _ELLIPSE_SIDES for n in range(_ELLIPSE_SIDES + 1))
-        points = [(width * (1 + cos(angle)) / 2, height * (1 + sin(angle)) / 2) for angle in angles]
-    else:
-        left = 0 if "left" in alignment else 1 if "right" in alignment else 0.5
-        top = 0 if "top" in alignment else 1 if "bottom" in alignment else 0.5
-        points = [((x - left) * width, (y - top) * height) for x, y in _square(0, 0)]
-    c, s, (x0, y0) = cos(radians(shape.rotation)), sin(radians(shape.rotation)), shape.coordinates
-    return [(x0 + x * c - y * s, y0 + x * s + y * c) for x, y in points]
-
-
-def _placed(file: TiledFile, layer: Layer, item: MapObject) -> list[Point]:
-    """An object's outline in the file's own squares."""
-    (width, height), (dx, dy) = file.pixels, _offset(file, layer)
-    if item.tile is None:
-        points = _outline(item.shape)
-    elif file.isometric:  # Its picture stands upright on the square's lowest corner.
-        points = [(item.shape.coordinates[0] - width / 2, item.shape.coordinates[1] - height / 2)]
-    else:
-        alignment = item.tile.alignment.replace("unspecified", "") or "bottomleft"
-        points = _outline(item.shape, alignment)
-        if len(points) == 1:  # Old files give a tile object no size.
-            points = [(points[0][0] + x * width, points[0][1] - y * height) for x, y in _square(0, 0)]
-    return [(round(x / width + dx, 6), round(y / height + dy, 6)) for x, y in points]
-
-
-def _tags(kind: TileInfo) -> tuple[Tag, ...]:
-    """A tile collides if a shape from Tiled's collision editor covers its centre."""
-    width, height = (max(1, side) for side in kind.size)
-    outlines = ([(x / width, y / height) for x, y in _outline(shape)] for shape in kind.collisions)
-    return (_COLLIDES, *kind.tags) if any(any(inside(line, 1, 1)) for line in outlines) else kind.tags
 
 
 def _terrain(meaning: Meaning) -> Changes:
     return {key: value for key, value in meaning.items() if key not in FIXTURES}
 
 
+class _Mark(NamedTuple):
+    """A meaning, and the squares and edges that have it."""
+
+    meaning: Meaning
+    spans: list[Span]
+    edges: Sequence[Edge] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is terrain in one tile's own square, which a layer can paint a row at a time."""
+        return self.spans == _OWN_SQUARE and not self.edges and self.meaning.keys().isdisjoint(FIXTURES)
+
+
+def _apart_from(meaning: Meaning, marks: list[_Mark]) -> Meaning:
+    """What is left for a whole picture, once its collision shapes have taken their part."""
+    return {key: value for key, value in meaning.items() if not any(key in mark.meaning for mark in marks)}
+
+
 class _Drawing:
     def __init__(self, file: TiledFile, canvas: Canvas, convention: Convention) -> None:
         self.file, self.canvas, self.convention = file, canvas, convention
-        self.doorways: list[Span] = []
+        self._doorways: list[Span] = []
         """Squares that are open whatever wall is drawn over them."""
+        self._edges: set[Edge] = set()
         self._ids: set[str] = set()
         self._numbers = cache(lambda name: count(1))
+
+    def finish(self) -> None:
+        canvas = self.canvas
+        canvas.walls += fence(
+            edge
+            for edge in self._edges
+            if all(canvas.contains(at) and not canvas.tile(at).wall for at in edge)
+        )
+        canvas.paint(self._doorways, {"wall": False})
 
     def draw_tiles(self, layer: Layer) -> None:
         canvas, (left, top) = self.canvas, map(int, self.canvas.origin)
@@ -147,31 +128,73 @@ class _Drawing:
                 runs.append(((max(0, x), y), row))
         numbers = sorted(set().union(*(row for _, row in runs)) - {0})
         canvas.count_work(len(numbers) * 256)
-        tags = {number: (*layer.tags, *_tags(self.file.tilesets.kind(number))) for number in numbers}
-        meanings = {number: self.convention.meaning(tags[number]) for number in numbers}
-        meanings[0] = {}
-        if any(map(_terrain, meanings.values())):
-            canvas.overlay(runs, lambda number: _terrain(meanings[number]))
-        fixtures = {number for number in numbers if any(map(meanings[number].get, FIXTURES))}
-        for (start, y), row in runs:
-            if fixtures and not fixtures.isdisjoint(row):
-                for x, number in enumerate(row, start):
-                    if number in fixtures:
-                        self._fixture(meanings[number], tags[number], "", [(y, x, x + 1)], _square(x, y))
+        plain: dict[int, Meaning] = defaultdict(dict)
+        others: dict[int, list[tuple[_Mark, tuple[Tag, ...]]]] = defaultdict(list)
+        for number in numbers:
+            tile = self.file.tilesets.info(number)
+            for mark in self._tile_marks(layer, tile):
+                if mark.is_plain:
+                    plain[number] |= mark.meaning
+                else:
+                    others[number].append((mark, (*layer.tags, *tile.tags)))
+        if plain:
+            canvas.overlay(runs, plain.__getitem__)
+        for (start, y), row in runs if others else ():
+            for x, number in enumerate(row, start):
+                for mark, tags in others.get(number, ()):
+                    self._stamp(mark, tags, x, y)
+
+    def _tile_marks(self, layer: Layer, tile: TileInfo) -> list[_Mark]:
+        """What a tile does, if it is in square (0, 0)."""
+        meaning, solid = self.convention.meaning((*layer.tags, *tile.tags), collides=tile.picture.collides)
+        if not (meaning or solid):
+            return []
+        outline, shapes = place_tile(tile.picture, self.file.grid)
+        dx, dy = (shift - floor(shift + 0.5) for shift in self.file.grid.shift(layer.offset))
+        shaped = self._shaped(solid, [shape.shifted(dx, dy) for shape in shapes])
+        meaning = _apart_from(meaning, shaped)
+        spans = self._touched([just_inside(outline, middle(outline.line))]) or _OWN_SQUARE
+        if meaning and spans != _OWN_SQUARE and not self.convention.counts_overhang():
+            spans = _OWN_SQUARE
+        return [_Mark(meaning, spans)] * bool(meaning) + shaped
+
+    def _shaped(self, meaning: Meaning, shapes: list[Shape]) -> list[_Mark]:
+        """The squares whose centres collision shapes reach, and the other steps that they cut."""
+        spans = self._touched(shapes) if meaning else []
+        edges = set().union(*(crossed(shape.line) for shape in shapes if meaning.get("wall")))
+        solid = set(self.canvas.columns(spans))
+        free = [edge for edge in edges if solid.isdisjoint(edge)]
+        return [_Mark(meaning, spans, free)] if spans or free else []
+
+    def _touched(self, shapes: Sequence[Shape]) -> list[Span]:
+        sides = (min(dist(a, b), 4 * limits.MAP_SIDE) for shape in shapes for a, b in pairwise(shape.line))
+        self.canvas.count_work(32 * sum(map(ceil, sides)))
+        return [span for shape in shapes for span in touched(*shape)]
+
+    def _stamp(self, mark: _Mark, tags: Sequence[Tag], x: int = 0, y: int = 0) -> None:
+        self.canvas.count_work(128 * (len(mark.spans) + len(mark.edges)))
+        self._edges.update(((x + a, y + b), (x + c, y + d)) for (a, b), (c, d) in mark.edges)
+        if spans := self.canvas.clip((y + dy, x + start, x + end) for dy, start, end in mark.spans):
+            self.canvas.paint(spans, _terrain(mark.meaning))
+            if any(map(mark.meaning.get, FIXTURES)):
+                self._fixture(mark.meaning, tags, "", spans, _around(spans))
 
     def draw_object(self, layer: Layer, item: MapObject) -> None:
-        tags = (*layer.tags, *(_tags(item.tile) if item.tile else ()))
-        meaning = self.convention.meaning(tags, item.tag)
-        if not meaning:
-            return
-        canvas, (left, top) = self.canvas, self.canvas.origin
+        tags = (*layer.tags, *(item.tile.tags if item.tile else ()))
+        collides = item.tile is not None and item.tile.picture.collides
+        meaning, solid = self.convention.meaning(tags, item.tag, collides)
+        if meaning or solid:
+            outline, shapes = _placed(self.file, layer, item, self.canvas.origin)
+            shaped = self._shaped(solid, shapes)
+            if meaning := _apart_from(meaning, shaped):
+                self._draw_shape(outline, meaning, (*tags, item.tag))
+            for mark in shaped:
+                self._stamp(mark, tags)
+
+    def _draw_shape(self, shape: Shape, meaning: Meaning, tags: Sequence[Tag]) -> None:
+        canvas, outline = self.canvas, shape.line
         size = canvas.width, canvas.height
-        outline: Sequence[Point] = [(x - left, y - top) for x, y in _placed(self.file, layer, item)]
-        if len(set(outline)) == 1:
-            outline = _square(*map(floor, outline[0]))
-        canvas.count_work(32 * ceil(sum(min(dist(a, b), sum(size)) for a, b in pairwise(outline))))
-        closed = outline[0] == outline[-1] and not isinstance(item.shape, shapes.Polyline)
-        covered = list(inside(outline, *size)) if closed else []
+        covered = canvas.clip(self._touched([shape])) * shape.filled
         if meaning.get("door") or meaning.get("window"):
             outline = _door_line(outline)
             spans = covered if len(outline) > 2 and covered else list(beneath(outline, *size))
@@ -179,12 +202,13 @@ class _Drawing:
             spans = covered
             if not _is_block(outline):  # A step could cross it between two centres that it misses.
                 canvas.walls += clipped(outline, *size)
+        elif shape.filled:
+            x, y = map(floor, middle(outline))
+            spans = covered or canvas.clip([(y, x, x + 1)])
         else:
-            spans = covered or list(
-                inside(_square(*_middle(outline)), *size) if closed else beneath(outline, *size)
-            )
+            spans = list(beneath(outline, *size))
         canvas.paint(spans, _terrain(meaning))
-        self._fixture(meaning, (*tags, item.tag), item.tag.name, spans, outline)
+        self._fixture(meaning, tags, tags[-1].name, spans, outline)
 
     def _fixture(
         self, meaning: Meaning, tags: Sequence[Tag], name: str, spans: list[Span], outline: Sequence[Point]
@@ -194,7 +218,7 @@ class _Drawing:
         values: dict[str, Any] = {keyword(key): value for tag in tags for key, value in tag.values.items()}
         if meaning.get("door") or meaning.get("window"):
             window = bool(meaning.get("window"))
-            self.doorways += spans
+            self._doorways += spans
             for line in clipped(outline, canvas.width, canvas.height):
                 id = self._door_id(name, "window" if window else "door")
                 canvas.doors.append(Door(id, line, truth_of(values, "open"), window))
@@ -217,9 +241,9 @@ class _Drawing:
         return id
 
 
-def _middle(outline: Sequence[Point]) -> Column:
-    xs, ys = zip(*outline, strict=True)
-    return floor((min(xs) + max(xs)) / 2), floor((min(ys) + max(ys)) / 2)
+def _around(spans: Iterable[Span]) -> Line:
+    ys, starts, ends = zip(*spans, strict=True)
+    return rectangle(min(starts), min(ys), max(ends) - min(starts), max(ys) + 1 - min(ys))
 
 
 def _is_block(outline: Sequence[Point]) -> bool:
@@ -228,7 +252,7 @@ def _is_block(outline: Sequence[Point]) -> bool:
     return len(sides) == 4 and outline[0] == outline[-1] and all(min(s) == 0 and max(s) >= 1 for s in sides)
 
 
-def _door_line(outline: Sequence[Point]) -> Sequence[Point]:
+def _door_line(outline: Line) -> Line:
     """A door drawn as a thin rectangle is the line down its middle."""
     if len(outline) != 5 or outline[0] != outline[-1]:
         return outline

@@ -1,18 +1,19 @@
 """What the names, classes and properties in a Tiled map mean. Tiled itself gives them no meaning."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ....core import BadInput
 from ....core.toolkit import keyword, no_such, read_as
 from ....events import LEGEND, Tile
-from ..canvas import describe, given_fields
+from ..canvas import Canvas, describe, given_fields
+from ..options import Overrides
 
 Meaning = dict[str, Any]
 """Fields of a tile, and any of `FIXTURES`."""
-Overrides = Mapping[str, str | dict[str, Any]]
 FIXTURES = "door", "window", "trap", "start"
 
 _MEANINGS: list[tuple[str, Meaning]] = [
@@ -23,7 +24,7 @@ _MEANINGS: list[tuple[str, Meaning]] = [
     ("difficult mud rubble swamp marsh bog rough undergrowth", {"difficult": True}),
     ("water deep_water river lake sea ocean pond", {"water": LEGEND["~"].water}),
     ("shallow_water shallow ford", {"water": 0.3}),
-    ("ground floor land bridge", {"water": 0.0}),
+    ("ground floor land bridge grass sand dirt road", {"water": 0.0}),
     ("stair staircase stairway ramp", {"stairs": True}),
     ("slippery ice", {"slippery": True}),
     ("unstable", {"wall": True, "unstable": True}),
@@ -42,7 +43,11 @@ _FIELDS = {
     **dict.fromkeys(_HEIGHTS, "floor"),
     "depth": "water",
 }
-_COLLISION = "collision shape"
+_COLLISION, _OVERHANG = "collision shape", "overhang"
+_MIXED: Meaning = {"mixed": True}
+"""What a name with two meanings is read as. It gives neither."""
+_DRY = "dry ground"
+_PASSABLE = "walkable", "passable"
 _CLASSES = "type", "class", "terrain"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _COMPASS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
@@ -56,7 +61,8 @@ class Tag(NamedTuple):
     values: dict[str, Any] = {}
     id: str = ""
     """A tile's `tileset:id`, which only a scenario can give a meaning."""
-    collides: bool = False
+    terrain: bool = False
+    """It is a colour of a terrain set. A tile on a shore has two."""
 
 
 def words(label: str) -> list[str]:
@@ -71,33 +77,63 @@ class Convention:
         self._overrides = {keyword(label): _override(label, value) for label, value in overrides.items()}
         self._labels: dict[str, str] = {}
         self._readings: dict[str, dict[str, None]] = {}
+        self._mixed: dict[str, None] = {}
 
-    def meaning(self, tags: Sequence[Tag], item: Tag | None = None) -> Meaning:
-        """The innermost label that means something says what it is, and properties add to that."""
-        label = ""
-        meaning: Meaning = {}
-        for candidate, default in _labels(tags, item):
-            self._labels[keyword(candidate)] = candidate
-            silenced = self._overrides.get(keyword(label)) == {}
-            if keyword(candidate) in self._overrides:
-                label, meaning = candidate, self._overrides[keyword(candidate)]
-            elif default is not None and not silenced and not (meaning and default == WORDS["floor"]):
-                label, meaning = candidate, default
-        values = {name: value for tag in (*tags, item or Tag()) for name, value in tag.values.items()}
-        self._labels |= {keyword(name): name for name in values}
+    def notice(self, tags: Sequence[Tag], item: Tag | None = None) -> None:
+        """Note the names in use, which a scenario may give a meaning."""
+        names = [label.text for label in _labels(tags, item)]
+        names += (name for tag in (*tags, item or Tag()) for name in tag.values)
+        self._labels |= {keyword(name): name for name in names}
+
+    def meaning(
+        self, tags: Sequence[Tag], item: Tag | None = None, collides: bool = False
+    ) -> tuple[Meaning, Meaning]:
+        """What a thing is, and what its collision shapes are. A wall with shapes is where they are."""
+        self.notice(tags, item)
+        label, meaning = self._named(_labels(tags, item))
         self._note(label, meaning)
         overridden = keyword(label) in self._overrides
         if overridden and not meaning:
-            return {}
+            return {}, {}
         unnamed = not label or meaning == WORDS["floor"]
         insisted = WORDS["wall"] if overridden and meaning.get("wall") else {}
+        values = {name: value for tag in (*tags, item or Tag()) for name, value in tag.values.items()}
         meaning = meaning | self._of_properties(values, meaning) | insisted
-        # Doors, traps and figures have collision shapes too, so a shape counts only where nothing else does.
-        if any(tag.collides for tag in tags) and unnamed and meaning.keys().isdisjoint(("wall", *FIXTURES)):
-            self._labels[keyword(_COLLISION)] = _COLLISION
-            self._note(_COLLISION, solid := self._overrides.get(keyword(_COLLISION), WORDS["wall"]))
-            meaning |= solid
-        return meaning
+        # Doors, traps and water have collision shapes too, and those make no wall.
+        if not collides or _is_fixture(meaning) or not meaning.get("wall", unnamed):
+            return meaning, {}
+        self._labels[keyword(_COLLISION)] = _COLLISION
+        self._note(_COLLISION, solid := self._overrides.get(keyword(_COLLISION), WORDS["wall"]))
+        if solid and meaning.get("wall"):
+            solid = {key: meaning[key] for key in WORDS["unstable"] if key in meaning}
+        return meaning, solid
+
+    def counts_overhang(self) -> bool:
+        """Whether a tile's meaning reaches the other squares under its picture."""
+        self._labels[_OVERHANG] = _OVERHANG
+        if counts := self._overrides.get(_OVERHANG) != {}:
+            self._readings[_OVERHANG] = {"a large tile covers each square under it": None}
+        return counts
+
+    def _named(self, labels: list["_Label"]) -> tuple[str, Meaning]:
+        """The strongest label that means something."""
+        best, mixed = _Label("", {}), ""
+        for label in labels:
+            if keyword(label.text) in self._overrides:
+                best, mixed = label._replace(meaning=self._overrides[keyword(label.text)]), ""
+            elif label.meaning is None or self._overrides.get(keyword(best.text)) == {}:
+                continue
+            elif label.meaning is _MIXED:
+                mixed = label.text
+            elif (
+                label.meaning != WORDS["floor"]
+                or not best.meaning
+                or (label.terrain and not best.terrain and "water" in best.meaning)
+            ):
+                best, mixed = label, ""
+        if mixed:
+            self._mixed[mixed] = None
+        return best.text, best.meaning or {}
 
     def _of_properties(self, values: dict[str, Any], meaning: Meaning) -> Meaning:
         added: Meaning = {}
@@ -107,32 +143,44 @@ class Convention:
                 try:
                     changes = self._of_property(name, values[name])
                 except BadInput as mistake:
-                    advice = f'To ignore it, put {name} = "nothing" under [map.tiled].'
+                    advice = f"To ignore it, put {_line(name, 'nothing')} under [map]."
                     raise BadInput(f"property '{name}': {mistake} {advice}") from None
                 self._note(name, changes)
                 added |= changes
         return added
 
-    def readings(self) -> dict[str, str]:
-        return {label: "; ".join(list(meanings)[:10]) for label, meanings in self._readings.items()}
-
-    def unmatched(self) -> str:
-        names = [label for label in self._labels.values() if not re.fullmatch(r".*:\d+", label)]
-        return (
-            "Nothing in this map matched a wall, terrain, door, trap or start, so it is all open floor. "
-            f"Its names are: {', '.join(names[:30]) or 'none'}. "
-            "Say what they mean under [map.tiled] in the scenario."
-        )
-
-    def check_overrides(self) -> None:
+    def report(self, canvas: Canvas) -> None:
+        """Say what was guessed, and what could not be."""
         for label in self._overrides:
             if label not in self._labels:
                 kind = "layer, class, property or tile in use called"
                 raise BadInput(f"map.tiled: {no_such(kind, label, self._labels.values())}")
+        wet = any(reading.startswith("water") for readings in self._readings.values() for reading in readings)
+        for label, readings in self._readings.items():
+            if wet or list(readings) != [_DRY]:
+                canvas.readings[label] = "; ".join(list(readings)[:10])
+                if keyword(label) not in self._overrides:
+                    canvas.overrides[label] = _line(label, "nothing")
+        for label in self._mixed:
+            meant = next(word for word in words(label) if _word(word) not in (None, {}, WORDS["floor"]))
+            canvas.warnings.append(
+                f"'{label}' names more than one thing, so it was given no meaning. Choose one under [map], "
+                f"as in {_line(label, meant)}, or give its tiles a class or a terrain in Tiled."
+            )
+        bare = not canvas.walls and set().union(*canvas.rows) == {canvas.key(Tile())}
+        if bare and not self._mixed and all(map(_is_fixture, self._overrides.values())):
+            names = [label for label in self._labels.values() if not re.fullmatch(r".*:\d+", label)]
+            canvas.warnings.append(
+                "Nothing in this map matched a wall or other terrain, so it is all open floor. "
+                f"Its names are: {', '.join(names[:30]) or 'none'}. "
+                "Say what they mean under [map.tiled] in the scenario."
+            )
 
     def _note(self, label: str, meaning: Meaning) -> None:
-        if meaning and meaning != WORDS["floor"]:
-            self._readings.setdefault(label, {})[describe(meaning)] = None
+        if meaning:
+            self._readings.setdefault(label, {})[_DRY if meaning == WORDS["floor"] else describe(meaning)] = (
+                None
+            )
 
     def _of_property(self, label: str, value: object) -> Meaning:
         name, truth = keyword(label), _TRUTHS.get(str(value).strip().casefold())
@@ -147,30 +195,66 @@ class Convention:
         truth = {"1": True, "0": False}.get(str(value), truth)
         if truth is None:
             return {}
-        if name in ("walkable", "passable"):
+        if name in _PASSABLE:
             return {"wall": not truth}
-        meaning = _word("_".join(words(label)).removeprefix("is_")) or {}
+        meaning = _of_flag(label) or {}
         if truth:
             return {name: True} if name in ("unstable", "eddies") else meaning
         return {key: getattr(Tile(), key, False) for key, said in list(meaning.items())[-1:] if said}
 
 
-def _labels(tags: Sequence[Tag], item: Tag | None) -> list[tuple[str, Meaning | None]]:
-    """Every label and its default meaning, from the weakest to the strongest."""
+class _Label(NamedTuple):
+    text: str
+    meaning: Meaning | None
+    """By default."""
+    terrain: bool = False
+
+
+def _labels(tags: Sequence[Tag], item: Tag | None) -> list[_Label]:
+    """From the weakest to the strongest."""
 
     def classes(tag: Tag) -> list[str]:
         return [tag.kind, *(str(value) for key, value in tag.values.items() if keyword(key) in _CLASSES)]
 
     labels = []
     for tag in tags:
-        labels += [*((label, _by_any_word(label)) for label in (tag.name, *classes(tag))), (tag.id, None)]
+        labels += [
+            _Label(text, _by_any_word(text), tag.terrain) for text in (tag.name, *classes(tag)) if text
+        ]
+        labels.append(_Label(tag.id, None))
     if item:
         # An object's name is often just a name. `Wall torch` is no wall, but `door north` is a door.
         hint, last = _by_any_word(item.name), _by_last_word(item.name)
-        labels.insert(0, (item.name, hint if _is_fixture(hint) else last))
-        labels.append((item.name, last if _is_fixture(last) else None))
-        labels += [(label, _by_any_word(label)) for label in classes(item)]
-    return [(label, meaning) for label, meaning in labels if label]
+        labels.insert(0, _Label(item.name, hint if _is_fixture(hint) else last))
+        labels.append(_Label(item.name, last if _is_fixture(last) else None))
+        labels += [_Label(text, _by_any_word(text)) for text in classes(item)]
+    return [label for label in labels if label.text]
+
+
+def with_members(values: Mapping[str, Any], ours: bool = False) -> dict[str, Any]:
+    """Properties, and under them those members of class properties that are plainly about movement.
+
+    `physics = { solid = true }` and `water = { depth = 3 }` are. `light = { depth = 3 }` is not, nor is
+    any `height`, which there is the size of a light or a box.
+    """
+    found: dict[str, Any] = {}
+    for name, members in values.items():
+        if isinstance(members, dict):
+            ours_too = ours or bool(_of_flag(name)) or keyword(name) == "terrain"
+            for key, value in with_members(members, ours_too).items():
+                is_flag = bool(_of_flag(key)) or keyword(key) in _PASSABLE
+                if str(value).casefold() in _TRUTHS if is_flag else ours_too and key != "height":
+                    found[key] = value
+    return found | {name: value for name, value in values.items() if not isinstance(value, dict)}
+
+
+def _line(label: str, meaning: str) -> str:
+    key = label if re.fullmatch(r"[\w-]+", label, re.ASCII) else json.dumps(label, ensure_ascii=False)
+    return f'tiled.{key} = "{meaning}"'
+
+
+def _of_flag(name: str) -> Meaning | None:
+    return _word("_".join(words(name)).removeprefix("is_"))
 
 
 def _is_fixture(meaning: Meaning | None) -> bool:
@@ -192,14 +276,32 @@ def _by_any_word(label: str) -> Meaning | None:
         return given_fields({"floor": int(height[1])}, Tile)
     if parts[:1] in (["player"], ["players"]) and all(map(str.isdigit, parts[1:])):  # Not `Above player`.
         return WORDS["start"]
-    found = [meaning for meaning in map(_word, parts) if meaning is not None]
-    if {} in found:
-        return {}
-    if WORDS["shallow"] in found:
-        return WORDS["shallow"]
-    # `Ground floor walls` and `Walls, ground floor` are both walls.
-    found = [meaning for meaning in found if meaning != WORDS["floor"]] or found
-    return found[-1] if found else None
+    phrases = " ".join(words(re.sub("[&+/]", " and ", label))).replace(" or ", " and ").split(" and ")
+    found = _distinct(_of_phrase(phrase.split()) for phrase in phrases)
+    if len(found) == 1:
+        return found[0]
+    return _MIXED if any(meaning and meaning != WORDS["floor"] for meaning in found) else None
+
+
+def _of_phrase(parts: list[str]) -> Meaning | None:
+    found = _distinct(meaning for meaning in map(_word, parts) if meaning is not None)
+    if WORDS["nothing"] in found:
+        return WORDS["nothing"]
+    if len(_distinct(_word(word) for word in parts if word not in WORDS and _word(word))) > 1:
+        return _MIXED  # Two plurals are a list: `Walls Doors`.
+    # `Ground floor walls`, `Water collision` and `Ice trap` each name one thing.
+    if built := [meaning for meaning in found if meaning == WORDS["wall"] or _is_fixture(meaning)]:
+        return WORDS["unstable"] if built == [WORDS["wall"]] and WORDS["unstable"] in found else built[-1]
+    for word in "shallow", "eddies", "stair":
+        if WORDS[word] in found:
+            return WORDS[word]
+    if WORDS["water"] not in found:  # `Rough ground` is rough, but `Grass Water` is both.
+        found = [meaning for meaning in found if meaning != WORDS["floor"]] or found
+    return _MIXED if len(found) > 1 else found[0] if found else None
+
+
+def _distinct(meanings: Iterable[Meaning | None]) -> list[Meaning | None]:
+    return list({id(meaning): meaning for meaning in meanings}.values())
 
 
 def _by_last_word(label: str) -> Meaning | None:

@@ -1,0 +1,79 @@
+"""Finds the squares that walls cut off from where a map is played, such as the rock around a cave."""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from math import dist, floor
+
+from ...events import Column, Line
+from .canvas import Canvas, Span
+from .geometry import Edge, crossed
+
+_SMALLEST_CAVE = 0.05
+"""As a share of the map. Less than that, walled in, is a pillar."""
+_WIDEST_MOUTHS = 0.25
+
+
+class _Regions:
+    """The parts of a map between which no straight step leads, with every door open."""
+
+    def __init__(self, canvas: Canvas, edges: list[Edge]) -> None:
+        breaks: list[set[int]] = [{0, canvas.width} for _ in range(canvas.height)]
+        shut: list[set[int]] = [set() for _ in range(canvas.height)]
+        for here, (x, y) in edges:
+            (breaks if here[1] == y else shut)[y].add(x)
+        self._breaks = list(map(sorted, breaks))
+        self._firsts = [0, *accumulate(len(row) - 1 for row in breaks)]
+        self.spans = [(y, start, end) for y, row in enumerate(self._breaks) for start, end in pairwise(row)]
+        self._parents = list(range(len(self.spans)))
+        for y in range(1, canvas.height):
+            for start, end in pairwise(sorted(breaks[y - 1] | breaks[y])):
+                if not shut[y].issuperset(range(start, end)):
+                    self._parents[self.of((start, y))] = self.of((start, y - 1))
+
+    def of(self, column: Column) -> int:
+        parents, (x, y) = self._parents, column
+        n = self._firsts[y] + bisect(self._breaks[y], x) - 1
+        while parents[n] != n:
+            parents[n] = parents[parents[n]]
+            n = parents[n]
+        return n
+
+
+def cut_off(canvas: Canvas) -> list[Span]:
+    """A map is played beside its doors. If it has none, it is played in its caves."""
+    # Nudged as the board nudges centres, so that a wall through one leaves it on the same side.
+    nudged = ([(x - 0.00003, y - 0.00007) for x, y in wall] for wall in canvas.walls)
+    edges = [edge for wall in nudged for edge in crossed(wall) if all(map(canvas.contains, edge))]
+    if not edges:
+        return []
+    regions = _Regions(canvas, edges)
+    spans: dict[int, list[Span]] = defaultdict(list)
+    for y, start, end in regions.spans:
+        spans[regions.of((start, y))].append((y, start, end))
+    played = {regions.of(at) for door in canvas.doors for at in _beside(door.line) if canvas.contains(at)}
+    played = played or _caves(spans, Counter(regions.of(at) for edge in edges for at in edge), canvas)
+    return [span for region in spans.keys() - played for span in spans[region]] if played else []
+
+
+def _caves(spans: dict[int, list[Span]], walled: Counter[int], canvas: Canvas) -> set[int]:
+    """The roomy regions that walls bound far more than the map's edge does, or else those with most wall."""
+    least = _SMALLEST_CAVE * canvas.width * canvas.height
+    roomy = [region for region in spans if sum(end - start for _, start, end in spans[region]) >= least]
+    caves = {region for region in roomy if _mouths(spans[region], canvas) <= _WIDEST_MOUTHS * walled[region]}
+    most = max((walled[region] for region in roomy), default=0)
+    return caves or {region for region in roomy if walled[region] == most}
+
+
+def _mouths(spans: list[Span], canvas: Canvas) -> int:
+    """How much of the map's edge a region has."""
+    rims = 0, canvas.height - 1
+    return sum((start == 0) + (end == canvas.width) + (end - start) * (y in rims) for y, start, end in spans)
+
+
+def _beside(door: Line) -> Iterator[Column]:
+    for (x0, y0), (x1, y1) in pairwise(door):
+        reach = 0.6 / dist((x0, y0), (x1, y1))
+        for side in -reach, reach:
+            yield floor((x0 + x1) / 2 + (y0 - y1) * side), floor((y0 + y1) / 2 + (x1 - x0) * side)
