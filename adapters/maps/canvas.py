@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ...core import BadInput
 from ...core.toolkit import keyword, read_as
-from ...events import LEGEND, Column, Door, Line, Map, Tile, Trap, limits
+from ...events import LEGEND, Column, Door, Line, Map, Place, Tile, Trap, Wall, limits
 
 Changes = Mapping[str, Any]
 """Some of a tile's fields. The others stay as they are."""
@@ -61,8 +61,10 @@ class Canvas:
         self._work = 0
         self.rows = [self.key(Tile()) * width] * height
         self.walls: list[Line] = []
+        self.furniture: list[Line] = []
+        """Outlines that stand one square high, and hide nothing."""
         self.doors: list[Door] = []
-        self.traps: dict[Column, Trap] = {}
+        self.traps: dict[Place, Trap] = {}
         self.starts: dict[str, list[Column]] = {}
         self.origin: tuple[float, float] = 0, 0
         """Where the top left corner is, in the file's own squares."""
@@ -128,8 +130,14 @@ class Canvas:
         self.count_work(sum(end - start for _, start, end in spans) * _SPAN_OVERHEAD)
         return [(x, y) for y, start, end in spans for x in range(start, end)]
 
-    def map(self) -> Map:
+    def map(self, floor: int = 0) -> Map:
+        """`floor` is the altitude of the storey that it is for."""
         used = self._own_keys.union(*self.rows)
         legend = {key: tile for key, tile in self.legend.items() if key in used and LEGEND.get(key) != tile}
-        walls, doors, traps = tuple(self.walls), tuple(self.doors), tuple(self.traps.values())
+        low = (Wall(line, top=floor + self._ground(line) + 1, see_through=True) for line in self.furniture)
+        walls, doors, traps = (*self.walls, *low), tuple(self.doors), tuple(self.traps.values())
         return Map(rows=tuple(self.rows), legend=legend, walls=walls, doors=doors, traps=traps)
+
+    def _ground(self, line: Line) -> int:
+        x, y = (int(sum(axis) / len(axis)) for axis in zip(*line, strict=True))
+        return max(0, self.tile((min(x, self.width - 1), min(y, self.height - 1))).floor)

@@ -38,7 +38,7 @@ def repair_walls(canvas: Canvas) -> None:
 
 
 def _count_points(canvas: Canvas) -> None:
-    if sum(map(len, _lines(canvas))) > limits.WALL_POINTS:
+    if sum(map(len, _lines(canvas) + canvas.furniture)) > limits.WALL_POINTS:
         raise BadInput(f"The walls and doors have more than {limits.WALL_POINTS:,} points.")
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from math import ceil
+from math import ceil, dist
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -16,7 +16,7 @@ from .geometry import clipped, snapped
 from .options import CutOff, ImportOptions, Objects, OpenPortals
 from .portals import Portal, without_frames, without_rings
 from .regions import cut_off
-from .repair import repair_walls
+from .repair import GAP, repair_walls
 
 T = TypeVar("T")
 _Number = Annotated[float, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
@@ -94,8 +94,21 @@ def _placed(canvas: Canvas, lines: list[list[_Point]] | None) -> list[Line]:
 
 
 def _draw_objects(canvas: Canvas, file: _File, choice: Objects | None) -> None:
-    if choice != "nothing":
-        canvas.walls += _placed(canvas, file.objects_line_of_sight)
+    if not (lines := _placed(canvas, file.objects_line_of_sight)):
+        return
+    # Arkenforge lists its walls as objects, and so must any file that has doors but no other walls.
+    are_walls = file.is_arkenforge or (file.portals and not file.line_of_sight)
+    match choice or ("walls" if are_walls else "low"):
+        case "walls":
+            canvas.walls += lines
+            canvas.guess("objects", "walls", 'objects = "low"')
+        case "low":
+            canvas.furniture += map(_closed, lines)
+            canvas.guess("objects", "low walls", 'objects = "walls"')
+
+
+def _closed(line: Line) -> Line:
+    return (*line, line[0]) if len(line) > 2 and 0 < dist(line[0], line[-1]) <= GAP else line
 
 
 def _draw_portals(canvas: Canvas, file: _File, choice: OpenPortals | None) -> None:

@@ -275,6 +275,11 @@ def test_doors_get_different_ids(chart):
     ]
 
 
+def test_a_door_may_be_locked_or_hidden(chart):
+    door = thing(properties(locked="true", Hidden="true"), type="door", width=10, height=10)
+    assert [(d.locked, d.hidden) for d in chart("a.tmx", tmx(objects(door))).map.doors] == [(True, True)]
+
+
 def test_templates_and_tilesets_are_found_in_either_format(chart, tmp_path):
     (tmp_path / "art").mkdir()
     (tmp_path / "art/set.tsj").write_text(json.dumps({"name": "set", "tiles": [{"id": 0, "type": "trap"}]}))

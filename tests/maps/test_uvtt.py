@@ -10,6 +10,7 @@ from maps.charts import SAMPLES, region, tile
 from footfall.adapters.maps import read_map, read_picture
 from footfall.adapters.scenarios import read_scenario, scenario_picture
 from footfall.core import BadInput, Encounter, MemoryStore, Refused, SetDoor, Teleport, audit
+from footfall.core.space.board import Board
 from footfall.events import CUT_OFF, limits
 
 PNG = b"\x89PNG\r\n\x1a\n and so on"
@@ -53,6 +54,30 @@ def test_a_game_waits_for_the_door_and_replays_without_the_file(tmp_path):
 
 def test_objects_block():
     assert region(read_map(SAMPLES / "hall.dd2vtt"), (4, 2)) == {(4, 2)}
+
+
+@pytest.mark.parametrize(
+    ("software", "choice", "walker", "flier", "sight"),
+    [
+        (None, None, False, True, True),
+        (None, "walls", False, False, False),
+        (None, "nothing", True, True, True),
+        ("Arkenforge", None, False, False, False),
+        ("Arkenforge", "low", False, True, True),
+    ],
+)
+def test_objects_are_low_and_hide_nothing_unless_they_are_walls(
+    chart, software, choice, walker, flier, sight
+):
+    file = uvtt(objects_line_of_sight=[points((4, 0), (4, 8))], software=software)
+    board = Board(chart("a.uvtt", file, objects=choice).map)
+    assert [board.passable((3, 3, z), (4, 3, z), 1, False) for z in (0, 1)] == [walker, flier]
+    assert board.clear_line((0, 3, 0), (7, 3, 0), sight=True) == sight
+
+
+def test_an_object_stands_on_the_ground_that_is_painted_under_it(chart):
+    file = uvtt(objects_line_of_sight=[points((4, 0), (4, 8))])
+    assert chart("a.uvtt", file, paint=[{"at": [0, 0], "to": [7, 7], "floor": 2}]).map.walls[0].top == 3
 
 
 @pytest.mark.parametrize(

@@ -218,10 +218,11 @@ class _Drawing:
         values: dict[str, Any] = {keyword(key): value for tag in tags for key, value in tag.values.items()}
         if meaning.get("door") or meaning.get("window"):
             window = bool(meaning.get("window"))
+            state: dict[str, Any] = {key: truth_of(values, key) for key in ("open", "locked", "hidden")}
             self._doorways += spans
             for line in clipped(outline, canvas.width, canvas.height):
                 id = self._door_id(name, "window" if window else "door")
-                canvas.doors.append(Door(id, line, truth_of(values, "open"), window))
+                canvas.doors.append(Door(id, line, window=window, **state))
         if meaning.get("trap"):
             told = {key: str(values[key]) for key in ("damage", "kind") if values.get(key)}
             if "damage" in told:

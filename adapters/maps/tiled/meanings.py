@@ -26,6 +26,7 @@ _MEANINGS: list[tuple[str, Meaning]] = [
     ("shallow_water shallow ford", {"water": 0.3}),
     ("ground floor land bridge grass sand dirt road", {"water": 0.0}),
     ("stair staircase stairway ramp", {"stairs": True}),
+    ("ladder", {"ladder": True}),
     ("slippery ice", {"slippery": True}),
     ("unstable", {"wall": True, "unstable": True}),
     ("eddies", {"water": LEGEND["~"].water, "eddies": True}),
@@ -39,14 +40,13 @@ _MEANINGS: list[tuple[str, Meaning]] = [
 WORDS = {word: meaning for words, meaning in _MEANINGS for word in words.split()}
 _HEIGHTS = "height", "elevation", "altitude"
 _FIELDS = {
-    **{name: name for name in Tile.__struct_fields__},
+    **{name: name for name in Tile.__struct_fields__ if name != "air"},
     **dict.fromkeys(_HEIGHTS, "floor"),
     "depth": "water",
 }
 _COLLISION, _OVERHANG = "collision shape", "overhang"
 _MIXED: Meaning = {"mixed": True}
 """What a name with two meanings is read as. It gives neither."""
-_DRY = "dry ground"
 _PASSABLE = "walkable", "passable"
 _CLASSES = "type", "class", "terrain"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -78,26 +78,27 @@ class Convention:
         self._labels: dict[str, str] = {}
         self._readings: dict[str, dict[str, None]] = {}
         self._mixed: dict[str, None] = {}
+        self._wet = False
 
-    def notice(self, tags: Sequence[Tag], item: Tag | None = None) -> None:
-        """Note the names in use, which a scenario may give a meaning."""
-        names = [label.text for label in _labels(tags, item)]
-        names += (name for tag in (*tags, item or Tag()) for name in tag.values)
-        self._labels |= {keyword(name): name for name in names}
+    def notice(self, tags: Sequence[Tag], item: Tag | None = None) -> tuple[list["_Label"], dict[str, Any]]:
+        """A thing's labels and properties. They are noted as names that a scenario may give a meaning."""
+        labels = _labels(tags, item)
+        values = {name: value for tag in (*tags, item or Tag()) for name, value in tag.values.items()}
+        self._labels |= {keyword(name): name for name in (*(label.text for label in labels), *values)}
+        return labels, values
 
     def meaning(
         self, tags: Sequence[Tag], item: Tag | None = None, collides: bool = False
     ) -> tuple[Meaning, Meaning]:
         """What a thing is, and what its collision shapes are. A wall with shapes is where they are."""
-        self.notice(tags, item)
-        label, meaning = self._named(_labels(tags, item))
+        labels, values = self.notice(tags, item)
+        label, meaning = self._named(labels)
         self._note(label, meaning)
         overridden = keyword(label) in self._overrides
         if overridden and not meaning:
             return {}, {}
         unnamed = not label or meaning == WORDS["floor"]
         insisted = WORDS["wall"] if overridden and meaning.get("wall") else {}
-        values = {name: value for tag in (*tags, item or Tag()) for name, value in tag.values.items()}
         meaning = meaning | self._of_properties(values, meaning) | insisted
         # Doors, traps and water have collision shapes too, and those make no wall.
         if not collides or _is_fixture(meaning) or not meaning.get("wall", unnamed):
@@ -155,12 +156,10 @@ class Convention:
             if label not in self._labels:
                 kind = "layer, class, property or tile in use called"
                 raise BadInput(f"map.tiled: {no_such(kind, label, self._labels.values())}")
-        wet = any(reading.startswith("water") for readings in self._readings.values() for reading in readings)
         for label, readings in self._readings.items():
-            if wet or list(readings) != [_DRY]:
-                canvas.readings[label] = "; ".join(list(readings)[:10])
-                if keyword(label) not in self._overrides:
-                    canvas.overrides[label] = _line(label, "nothing")
+            canvas.readings[label] = "; ".join(list(readings)[:10])
+            if keyword(label) not in self._overrides:
+                canvas.overrides[label] = _line(label, "nothing")
         for label in self._mixed:
             meant = next(word for word in words(label) if _word(word) not in (None, {}, WORDS["floor"]))
             canvas.warnings.append(
@@ -177,10 +176,11 @@ class Convention:
             )
 
     def _note(self, label: str, meaning: Meaning) -> None:
-        if meaning:
-            self._readings.setdefault(label, {})[_DRY if meaning == WORDS["floor"] else describe(meaning)] = (
-                None
-            )
+        """Ground is worth a mention only where there is water for it to cover."""
+        self._wet |= bool(meaning.get("water"))
+        dry = meaning == WORDS["floor"]
+        if meaning and (self._wet or not dry):
+            self._readings.setdefault(label, {})["dry ground" if dry else describe(meaning)] = None
 
     def _of_property(self, label: str, value: object) -> Meaning:
         name, truth = keyword(label), _TRUTHS.get(str(value).strip().casefold())
@@ -292,7 +292,7 @@ def _of_phrase(parts: list[str]) -> Meaning | None:
     # `Ground floor walls`, `Water collision` and `Ice trap` each name one thing.
     if built := [meaning for meaning in found if meaning == WORDS["wall"] or _is_fixture(meaning)]:
         return WORDS["unstable"] if built == [WORDS["wall"]] and WORDS["unstable"] in found else built[-1]
-    for word in "shallow", "eddies", "stair":
+    for word in "shallow", "eddies", "stair", "ladder":
         if WORDS[word] in found:
             return WORDS[word]
     if WORDS["water"] not in found:  # `Rough ground` is rough, but `Grass Water` is both.
