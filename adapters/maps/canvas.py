@@ -135,8 +135,8 @@ class Canvas:
         used = self._own_keys.union(*self.rows)
         legend = {key: tile for key, tile in self.legend.items() if key in used and LEGEND.get(key) != tile}
         low = (Wall(line, top=floor + self._ground(line) + 1, see_through=True) for line in self.furniture)
-        walls, doors, traps = (*self.walls, *low), tuple(self.doors), tuple(self.traps.values())
-        return Map(rows=tuple(self.rows), legend=legend, walls=walls, doors=doors, traps=traps)
+        doors, traps = tuple(self.doors), tuple(self.traps.values())
+        return Map(rows=tuple(self.rows), legend=legend, walls=(*self.walls, *low), doors=doors, traps=traps)
 
     def _ground(self, line: Line) -> int:
         x, y = (int(sum(axis) / len(axis)) for axis in zip(*line, strict=True))

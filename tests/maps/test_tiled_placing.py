@@ -132,7 +132,10 @@ def test_a_flipped_tile_gives_the_mirrored_board(chart, corners):
         )
         lines = [line for n in range(5) for line in ([(n, m) for m in range(5)], [(m, n) for m in range(5)])]
         cut = {
-            frozenset(map(mirror, step)) for line in lines for step in pairwise(line) if board.walled(*step)
+            frozenset(map(mirror, step))
+            for line in lines
+            for step in pairwise(line)
+            if board.walled(*step, 0, 1)
         }
         return cut, {mirror(at) for at in SQUARES if board.tile(*at).wall}
 

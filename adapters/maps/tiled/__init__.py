@@ -43,7 +43,6 @@ def read_tiled(path: Path, legend: Mapping[str, Tile], overrides: Overrides) -> 
                     drawing.draw_object(layer, item)
     drawing.finish()
     convention.report(canvas)
-    repair_walls(canvas)
     return canvas
 
 
@@ -112,12 +111,15 @@ class _Drawing:
 
     def finish(self) -> None:
         canvas = self.canvas
+        by_hand = bool(canvas.walls or canvas.doors)
         canvas.walls += fence(
             edge
             for edge in self._edges
             if all(canvas.contains(at) and not canvas.tile(at).wall for at in edge)
         )
         canvas.paint(self._doorways, {"wall": False})
+        if by_hand:
+            repair_walls(canvas)
 
     def draw_tiles(self, layer: Layer) -> None:
         canvas, (left, top) = self.canvas, map(int, self.canvas.origin)
@@ -149,6 +151,8 @@ class _Drawing:
         meaning, solid = self.convention.meaning((*layer.tags, *tile.tags), collides=tile.picture.collides)
         if not (meaning or solid):
             return []
+        if not solid and tile.picture.fills_square(self.file.grid):
+            return [_Mark(meaning, _OWN_SQUARE)]
         outline, shapes = place_tile(tile.picture, self.file.grid)
         dx, dy = (shift - floor(shift + 0.5) for shift in self.file.grid.shift(layer.offset))
         shaped = self._shaped(solid, [shape.shifted(dx, dy) for shape in shapes])
@@ -173,7 +177,8 @@ class _Drawing:
 
     def _stamp(self, mark: _Mark, tags: Sequence[Tag], x: int = 0, y: int = 0) -> None:
         self.canvas.count_work(128 * (len(mark.spans) + len(mark.edges)))
-        self._edges.update(((x + a, y + b), (x + c, y + d)) for (a, b), (c, d) in mark.edges)
+        for (a, b), (c, d) in mark.edges:
+            self._edges.add(((x + a, y + b), (x + c, y + d)))
         if spans := self.canvas.clip((y + dy, x + start, x + end) for dy, start, end in mark.spans):
             self.canvas.paint(spans, _terrain(mark.meaning))
             if any(map(mark.meaning.get, FIXTURES)):

@@ -58,6 +58,7 @@ class _Tileset:
         self.tiles = tiles if isinstance(tiles, dict) else {tile.id: tile for tile in tiles}
         for id, values in tileset.tileproperties.items():
             self.tiles[id] = replace(self.tiles.get(id, schema.Tile()), properties=values)
+        self.tag = _tag(tileset, "")
         self.terrains: dict[int, list[Tag]] = defaultdict(list)
         for id, tile in self.tiles.items():
             self.terrains[id] += _at_centre(tile.terrain, dict(enumerate(tileset.terrains)))
@@ -71,8 +72,8 @@ class _Tileset:
 
     def info(self, id: int, number: int) -> TileInfo:
         tile, tileset = self.tiles.get(id, schema.Tile()), self.set
-        own = _tag(tile, "", tile.type)._replace(id=f"{tileset.name}:{id}")
-        tags = _tag(tileset, ""), *self.terrains.get(id, ()), own
+        own = Tag("", tile.type or tile.kind, with_members(_values(tile)), f"{tileset.name}:{id}")
+        tags = self.tag, *self.terrains.get(id, ()), own
         return TileInfo(tags, Picture(tileset, tile, number))
 
 

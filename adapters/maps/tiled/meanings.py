@@ -65,6 +65,17 @@ class Tag(NamedTuple):
     """It is a colour of a terrain set. A tile on a shore has two."""
 
 
+class _Label(NamedTuple):
+    text: str
+    meaning: Meaning | None
+    """By default."""
+    terrain: bool = False
+
+    def dries(self, weaker: "_Label") -> bool:
+        """Ground yields to any other meaning, but a tile of grass terrain is dry on a layer of water."""
+        return not weaker.meaning or (self.terrain and not weaker.terrain and "water" in weaker.meaning)
+
+
 def words(label: str) -> list[str]:
     """`DeepWater 2` is deep, water, 2."""
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).casefold())
@@ -80,7 +91,7 @@ class Convention:
         self._mixed: dict[str, None] = {}
         self._wet = False
 
-    def notice(self, tags: Sequence[Tag], item: Tag | None = None) -> tuple[list["_Label"], dict[str, Any]]:
+    def notice(self, tags: Sequence[Tag], item: Tag | None = None) -> tuple[list[_Label], dict[str, Any]]:
         """A thing's labels and properties. They are noted as names that a scenario may give a meaning."""
         labels = _labels(tags, item)
         values = {name: value for tag in (*tags, item or Tag()) for name, value in tag.values.items()}
@@ -116,7 +127,7 @@ class Convention:
             self._readings[_OVERHANG] = {"a large tile covers each square under it": None}
         return counts
 
-    def _named(self, labels: list["_Label"]) -> tuple[str, Meaning]:
+    def _named(self, labels: list[_Label]) -> tuple[str, Meaning]:
         """The strongest label that means something."""
         best, mixed = _Label("", {}), ""
         for label in labels:
@@ -126,11 +137,7 @@ class Convention:
                 continue
             elif label.meaning is _MIXED:
                 mixed = label.text
-            elif (
-                label.meaning != WORDS["floor"]
-                or not best.meaning
-                or (label.terrain and not best.terrain and "water" in best.meaning)
-            ):
+            elif label.meaning != WORDS["floor"] or label.dries(best):
                 best, mixed = label, ""
         if mixed:
             self._mixed[mixed] = None
@@ -201,13 +208,6 @@ class Convention:
         if truth:
             return {name: True} if name in ("unstable", "eddies") else meaning
         return {key: getattr(Tile(), key, False) for key, said in list(meaning.items())[-1:] if said}
-
-
-class _Label(NamedTuple):
-    text: str
-    meaning: Meaning | None
-    """By default."""
-    terrain: bool = False
 
 
 def _labels(tags: Sequence[Tag], item: Tag | None) -> list[_Label]:

@@ -107,6 +107,9 @@ class Picture(NamedTuple):
             tile.height or tile.imageheight or tileset.tileheight or grid.height,
         )
 
+    def fills_square(self, grid: Grid) -> bool:
+        return self.size(grid) == grid[1:] and self.tileset.tileoffset == schema.Pixel()
+
     def collisions(self, grid: Grid) -> list[Shape]:
         """In the tile's own pixels. A tileset's isometric grid lies at the foot of its tiles."""
         own = self.tileset.grid
