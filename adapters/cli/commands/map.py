@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 from msgspec import to_builtins
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from ....core import BoardState
-from ....core.toolkit import Board, DoorState
-from ....events import Column, Line, Trap
+from ....core.toolkit import DEFAULT, DoorState, bare_board, rulebooks_by_name
+from ....events import Column, Line, Trap, Wall
 from ...files import naming
-from ...maps import LoadedMap, read_map
+from ...maps import read_map
 from ...maps.canvas import describe
 from ...maps.formats import is_map_file
 from ...maps.geometry import middle
@@ -36,7 +36,7 @@ def command(file: Path, as_json: bool) -> None:
     """
     loaded = read_map(file) if is_map_file(file) else read_scenario_map(file)
     with naming(file):
-        board = _board(loaded)
+        board = bare_board(loaded.map, rulebooks_by_name()[DEFAULT]())
     squares = _squares(board)
     if as_json:
         keys = "width", "height", "ceiling", "rows", "legend", "walls", "doors", "traps"
@@ -48,9 +48,8 @@ def command(file: Path, as_json: bool) -> None:
     say(f"{file.name}: {loaded.kind} map, {board.width} × {board.height} squares{origin}", "bold")
     say()
     show(Drawing(board, None, {column: _START for columns in loaded.starts.values() for column in columns}))
-    segments = sum(len(wall) - 1 for wall in board.walls)
-    counts = [(kind, f"{count:,}") for kind, count in squares.items()]
-    _list(("squares", "count"), counts + [("thin wall segments", f"{segments:,}")] * bool(segments))
+    counts = squares | _segments(board)
+    _list(("squares", "count"), [(kind, f"{count:,}") for kind, count in counts.items()])
     _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
     _list(("trap at", "does"), [(str(list(trap.at)), _effect(trap)) for trap in board.traps])
     _list(("starting place", "at"), [(name, _some(columns)) for name, columns in loaded.starts.items()])
@@ -61,19 +60,19 @@ def command(file: Path, as_json: bool) -> None:
         warn(f"Warning: {warning}")
 
 
-def _board(loaded: LoadedMap) -> BoardState:
-    board = Board(loaded.map)
-    doors = tuple(DoorState(**asdict(door)) for door in loaded.map.doors)
-    size = board.width, board.height, board.ceiling
-    traps = tuple({trap.at: trap for trap in (*map(Trap, board.marked_traps), *loaded.map.traps)}.values())
-    return BoardState("", "", "", 1, *size, board.rows, board.legend, (), loaded.map.walls, doors, traps)
-
-
 def _squares(board: BoardState) -> dict[str, int]:
     kinds: Counter[str] = Counter()
     for key, count in Counter("".join(board.rows)).items():
         kinds[describe(to_builtins(replace(board.legend[key], trap=False))) or "floor"] += count
     return dict(kinds.most_common())
+
+
+def _segments(board: BoardState) -> Counter[str]:
+    kinds: Counter[str] = Counter()
+    for wall in (wall if isinstance(wall, Wall) else Wall(wall) for wall in board.walls):
+        traits = describe({key: value for key, value in to_builtins(wall).items() if key != "line"})
+        kinds[", ".join(filter(None, ("thin wall segments", traits)))] += len(wall.line) - 1
+    return kinds
 
 
 def _list(headers: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:

@@ -121,7 +121,8 @@ class TiledFile:
             with naming(f"layer '{raw.get('name', '')}'"):
                 own = _checked(raw, schema.Layer)
                 offset = group.offset[0] + own.offsetx, group.offset[1] + own.offsety
-                blocks = list(self._blocks(own, own.chunks or [_checked(raw, schema.Chunk)]))
+                chunks = [_checked(raw, schema.Chunk)] if "data" in raw else own.chunks
+                blocks = list(self._blocks(own, chunks))
                 objects = [item for item in map(self._object, own.objects) if item.shape.text is None]
             yield (layer := Layer((*group.tags, _tag(own, own.name)), offset, blocks, objects))
             yield from self._layers(own.layers, layer)
@@ -180,9 +181,13 @@ def _load(path: Path) -> object:
             key: json.loads(bytes(outline[key])) for key in outline.keys() & schema.Header.__struct_fields__
         }
         _check_header(_checked(header, schema.Header))
-        return json.loads(text, parse_float=read_number)
+        return json.loads(text, parse_float=read_number, object_hook=_without_nulls)
     except (ParseError, ValueError) as error:
         raise BadInput(f"This is not a whole Tiled file: {error}.") from None
+
+
+def _without_nulls(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value is not None}
 
 
 def _values(thing: schema.Labelled) -> dict[str, Any]:
