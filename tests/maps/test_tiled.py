@@ -174,6 +174,9 @@ def test_a_tile_is_the_terrain_that_has_half_its_corners(chart, name):
         f'<tile id="{n}" terrain="{",".join(str(c - 1) for c in CORNERS[n])}"/>' for n in range(5)
     )
     old = tileset(f'<terraintypes><terrain name="Grass"/><terrain name="Water"/></terraintypes>{tiles}')
+    digits = ("".join(map(str, id[::-1])) for id in ids)
+    wang = "".join(f'<wangtile tileid="{n}" wangid="0x{id}"/>' for n, id in enumerate(digits))
+    in_hex = tileset(f"<wangsets><wangset>{colours.replace('wang', 'wangcorner')}{wang}</wangset></wangsets>")
     data = '<data encoding="csv">1,2,3,4,5,0</data>'
     wangtiles = [{"tileid": n, "wangid": id} for n, id in enumerate(ids)]
     sets = [{"colors": [{"name": "Grass"}, {"name": "Water"}], "wangtiles": wangtiles}]
@@ -181,6 +184,7 @@ def test_a_tile_is_the_terrain_that_has_half_its_corners(chart, name):
     for read in (
         chart("a.tmx", tmx(new, layer(name, data))),
         chart("a.tmx", tmx(old, layer(name, data))),
+        chart("a.tmx", tmx(in_hex, layer(name, data))),
         chart("a.tmj", tmj(cells, tilesets=[{"firstgid": 1, "wangsets": sets}])),
     ):
         assert (read.map.rows, read.warnings) == (("..~", "~~."), [])

@@ -62,19 +62,24 @@ class _Tileset:
         self.terrains: dict[int, list[Tag]] = defaultdict(list)
         for id, tile in self.tiles.items():
             self.terrains[id] += _at_centre(tile.terrain, dict(enumerate(tileset.terrains)))
-        for each in (each for each in tileset.wangsets if each.colors):
-            colours = dict(enumerate(each.colors, 1))
-            for wang in _checked(each.wangtiles, list[schema.WangTile]):
-                edges, corners = list(filter(None, wang.wangid[::2])), wang.wangid[1::2]
-                if found := _at_centre(edges or corners, colours):
-                    # A set of one colour is often named for it, and the colour left unnamed.
-                    self.terrains[wang.tileid] += [_tag(each, each.name if len(colours) == 1 else ""), *found]
+        for each in tileset.wangsets:
+            for wang in each.wangtiles:
+                self.terrains[wang.tileid] += _colours(each, wang.wangid)
 
     def info(self, id: int, number: int) -> TileInfo:
         tile, tileset = self.tiles.get(id, schema.Tile()), self.set
         own = Tag("", tile.type or tile.kind, with_members(_values(tile)), f"{tileset.name}:{id}")
         tags = self.tag, *self.terrains.get(id, ()), own
         return TileInfo(tags, Picture(tileset, tile, number))
+
+
+def _colours(terrains: schema.TerrainSet, around: list[int]) -> list[Tag]:
+    """A marked edge runs to the tile's centre, so corners decide only where there is none."""
+    edges = list(filter(None, around[::2]))
+    colours = terrains.colors or (terrains.edgecolors if edges else terrains.cornercolors)
+    found = _at_centre(edges or around[1::2], dict(enumerate(colours, 1)))
+    # A set of one colour is often named for it, and the colour left unnamed.
+    return found and [_tag(terrains, terrains.name if len(colours) == 1 else ""), *found]
 
 
 def _at_centre(around: list[int], terrains: dict[int, schema.Labelled]) -> list[Tag]:

@@ -71,8 +71,10 @@ class WangTile(Struct):
 
 class TerrainSet(Labelled):
     colors: list[Labelled] = []
-    wangtiles: list[dict[str, Any]] = []
-    """Each is a `WangTile`, unless the set has no `colors`, as before Tiled 1.5."""
+    edgecolors: list[Labelled] = []
+    """Before Tiled 1.5, edges and corners had colours of their own."""
+    cornercolors: list[Labelled] = []
+    wangtiles: list[WangTile] = []
 
 
 class TilesetGrid(Struct, frozen=True):

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 _LISTS = {
     **dict.fromkeys(("layer", "objectgroup", "group"), "layers"),
     **{tag: f"{tag}s" for tag in ("tileset", "tile", "object", "wangtile")},
-    "wangcolor": "colors",
+    **{f"wang{kind}color": f"{kind}colors" for kind in ("", "edge", "corner")},
 }
 _HOLDS_ONE_OF_EACH = "template", "tile"
 
@@ -16,7 +16,7 @@ def as_json(element: Element) -> dict[str, Any]:
     table: dict[str, Any] = dict(element.attrib)
     for key in "terrain", "wangid":
         if key in table:
-            table[key] = [part.strip() or -1 for part in table[key].split(",")]
+            table[key] = _numbers(table[key])
     for child in element:
         match child.tag:
             case "properties":
@@ -39,6 +39,12 @@ def as_json(element: Element) -> dict[str, Any]:
             case "text" | "tileoffset" | "grid" | "objectgroup" | "object" | "tileset":
                 table[child.tag] = as_json(child)
     return table
+
+
+def _numbers(text: str) -> list[object]:
+    if text.startswith("0x"):  # Before Tiled 1.5, a digit each, from the last.
+        return [int(digit, 16) for digit in reversed(text[2:].zfill(8))]
+    return [part.strip() or -1 for part in text.split(",")]
 
 
 def _value(property: Element) -> object:
