@@ -190,6 +190,11 @@ def test_a_tile_is_the_terrain_that_has_half_its_corners(chart, name):
         assert (read.map.rows, read.warnings) == (("..~", "~~."), [])
 
 
+def test_terrain_does_not_unmake_a_wall(chart):
+    water = tileset('<terraintypes><terrain name="Water"/></terraintypes><tile id="0" terrain="0,0,0,0"/>')
+    assert tile(chart("a.tmx", tmx(water, layer("Collision"))), 0, 0) == WALL
+
+
 def test_an_edge_set_of_one_colour_goes_by_its_own_name(chart):
     end = '<wangcolor name=""/><wangtile tileid="0" wangid="0,0,1,0,0,0,0,0"/>'
     walls = tileset(f'<wangsets><wangset name="Walls" type="edge">{end}</wangset></wangsets>')

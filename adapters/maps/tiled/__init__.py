@@ -20,8 +20,9 @@ from ..geometry import Edge, along, beneath, clipped, crossed, fence, middle, to
 from ..options import Overrides
 from ..repair import repair_walls
 from .files import Layer, MapObject, TiledFile, TileInfo
-from .meanings import FIXTURES, Convention, Meaning, Tag, truth_of
+from .meanings import Convention, Tag, truth_of
 from .placing import Placed, Shape, just_inside, place_object, place_tile, rectangle
+from .vocabulary import FIXTURES, Meaning
 
 _THIN = 0.5
 _OWN_SQUARE = [(0, 0, 1)]

@@ -79,7 +79,8 @@ def _colours(terrains: schema.TerrainSet, around: list[int]) -> list[Tag]:
     colours = terrains.colors or (terrains.edgecolors if edges else terrains.cornercolors)
     found = _at_centre(edges or around[1::2], dict(enumerate(colours, 1)))
     # A set of one colour is often named for it, and the colour left unnamed.
-    return found and [_tag(terrains, terrains.name if len(colours) == 1 else ""), *found]
+    name = terrains.name if len(colours) == 1 else ""
+    return found and [_tag(terrains, name)._replace(terrain=True), *found]
 
 
 def _at_centre(around: list[int], terrains: dict[int, schema.Labelled]) -> list[Tag]:

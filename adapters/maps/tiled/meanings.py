@@ -2,51 +2,34 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ....core import BadInput
 from ....core.toolkit import keyword, no_such, read_as
-from ....events import LEGEND, Tile
+from ....events import Tile
 from ..canvas import Canvas, describe, given_fields
 from ..options import Overrides
+from .vocabulary import (
+    HEIGHTS,
+    MEANINGS,
+    MIXED,
+    WORDS,
+    Meaning,
+    by_any_word,
+    by_last_word,
+    is_fixture,
+    of_flag,
+    of_word,
+    words,
+)
 
-Meaning = dict[str, Any]
-"""Fields of a tile, and any of `FIXTURES`."""
-FIXTURES = "door", "window", "trap", "start"
-
-_MEANINGS: list[tuple[str, Meaning]] = [
-    (
-        "wall collision collide collider collidable solid obstacle blocked blocking blocker impassable",
-        {"wall": True},
-    ),
-    ("difficult mud rubble swamp marsh bog rough undergrowth", {"difficult": True}),
-    ("water deep_water river lake sea ocean pond", {"water": LEGEND["~"].water}),
-    ("shallow_water shallow ford", {"water": 0.3}),
-    ("ground floor land bridge grass sand dirt road", {"water": 0.0}),
-    ("stair staircase stairway ramp", {"stairs": True}),
-    ("ladder", {"ladder": True}),
-    ("slippery ice", {"slippery": True}),
-    ("unstable", {"wall": True, "unstable": True}),
-    ("eddies", {"water": LEGEND["~"].water, "eddies": True}),
-    ("turbulence", {"turbulence": True}),
-    ("door doorway gate", {"door": True}),
-    ("window", {"window": True}),
-    ("trap", {"trap": True}),
-    ("start spawn spawnpoint", {"start": True}),
-    ("nothing decor decoration deco shadow no non", {}),
-]
-WORDS = {word: meaning for words, meaning in _MEANINGS for word in words.split()}
-_HEIGHTS = "height", "elevation", "altitude"
 _FIELDS = {
     **{name: name for name in Tile.__struct_fields__ if name != "air"},
-    **dict.fromkeys(_HEIGHTS, "floor"),
+    **dict.fromkeys(HEIGHTS, "floor"),
     "depth": "water",
 }
 _COLLISION, _OVERHANG = "collision shape", "overhang"
-_MIXED: Meaning = {"mixed": True}
-"""What a name with two meanings is read as. It gives neither."""
 _PASSABLE = "walkable", "passable"
 _CLASSES = "type", "class", "terrain"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -71,14 +54,13 @@ class _Label(NamedTuple):
     """By default."""
     terrain: bool = False
 
-    def dries(self, weaker: "_Label") -> bool:
-        """Ground yields to any other meaning, but a tile of grass terrain is dry on a layer of water."""
-        return not weaker.meaning or (self.terrain and not weaker.terrain and "water" in weaker.meaning)
-
-
-def words(label: str) -> list[str]:
-    """`DeepWater 2` is deep, water, 2."""
-    return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).casefold())
+    def beats(self, weaker: "_Label") -> bool:
+        """Ground yields to any other meaning. Terrain says which is shore, but changes nothing else."""
+        if not weaker.meaning or weaker.meaning == WORDS["floor"]:
+            return True
+        if self.terrain and not weaker.terrain:
+            return "water" in weaker.meaning
+        return self.meaning != WORDS["floor"]
 
 
 class Convention:
@@ -112,7 +94,7 @@ class Convention:
         insisted = WORDS["wall"] if overridden and meaning.get("wall") else {}
         meaning = meaning | self._of_properties(values, meaning) | insisted
         # Doors, traps and water have collision shapes too, and those make no wall.
-        if not collides or _is_fixture(meaning) or not meaning.get("wall", unnamed):
+        if not collides or is_fixture(meaning) or not meaning.get("wall", unnamed):
             return meaning, {}
         self._labels[keyword(_COLLISION)] = _COLLISION
         self._note(_COLLISION, solid := self._overrides.get(keyword(_COLLISION), WORDS["wall"]))
@@ -135,9 +117,9 @@ class Convention:
                 best, mixed = label._replace(meaning=self._overrides[keyword(label.text)]), ""
             elif label.meaning is None or self._overrides.get(keyword(best.text)) == {}:
                 continue
-            elif label.meaning is _MIXED:
+            elif label.meaning is MIXED:
                 mixed = label.text
-            elif label.meaning != WORDS["floor"] or label.dries(best):
+            elif label.beats(best):
                 best, mixed = label, ""
         if mixed:
             self._mixed[mixed] = None
@@ -168,13 +150,13 @@ class Convention:
             if keyword(label) not in self._overrides:
                 canvas.overrides[label] = _line(label, "nothing")
         for label in self._mixed:
-            meant = next(word for word in words(label) if _word(word) not in (None, {}, WORDS["floor"]))
+            meant = next(word for word in words(label) if of_word(word) not in (None, {}, WORDS["floor"]))
             canvas.warnings.append(
                 f"'{label}' names more than one thing, so it was given no meaning. Choose one under [map], "
                 f"as in {_line(label, meant)}, or give its tiles a class or a terrain in Tiled."
             )
         bare = not canvas.walls and set().union(*canvas.rows) == {canvas.key(Tile())}
-        if bare and not self._mixed and all(map(_is_fixture, self._overrides.values())):
+        if bare and not self._mixed and all(map(is_fixture, self._overrides.values())):
             names = [label for label in self._labels.values() if not re.fullmatch(r".*:\d+", label)]
             canvas.warnings.append(
                 "Nothing in this map matched a wall or other terrain, so it is all open floor. "
@@ -204,7 +186,7 @@ class Convention:
             return {}
         if name in _PASSABLE:
             return {"wall": not truth}
-        meaning = _of_flag(label) or {}
+        meaning = of_flag(label) or {}
         if truth:
             return {name: True} if name in ("unstable", "eddies") else meaning
         return {key: getattr(Tile(), key, False) for key, said in list(meaning.items())[-1:] if said}
@@ -218,16 +200,14 @@ def _labels(tags: Sequence[Tag], item: Tag | None) -> list[_Label]:
 
     labels = []
     for tag in tags:
-        labels += [
-            _Label(text, _by_any_word(text), tag.terrain) for text in (tag.name, *classes(tag)) if text
-        ]
+        labels += [_Label(text, by_any_word(text), tag.terrain) for text in (tag.name, *classes(tag)) if text]
         labels.append(_Label(tag.id, None))
     if item:
         # An object's name is often just a name. `Wall torch` is no wall, but `door north` is a door.
-        hint, last = _by_any_word(item.name), _by_last_word(item.name)
-        labels.insert(0, _Label(item.name, hint if _is_fixture(hint) else last))
-        labels.append(_Label(item.name, last if _is_fixture(last) else None))
-        labels += [_Label(text, _by_any_word(text)) for text in classes(item)]
+        hint, last = by_any_word(item.name), by_last_word(item.name)
+        labels.insert(0, _Label(item.name, hint if is_fixture(hint) else last))
+        labels.append(_Label(item.name, last if is_fixture(last) else None))
+        labels += [_Label(text, by_any_word(text)) for text in classes(item)]
     return [label for label in labels if label.text]
 
 
@@ -240,9 +220,9 @@ def with_members(values: Mapping[str, Any], ours: bool = False) -> dict[str, Any
     found: dict[str, Any] = {}
     for name, members in values.items():
         if isinstance(members, dict):
-            ours_too = ours or bool(_of_flag(name)) or keyword(name) == "terrain"
+            ours_too = ours or bool(of_flag(name)) or keyword(name) == "terrain"
             for key, value in with_members(members, ours_too).items():
-                is_flag = bool(_of_flag(key)) or keyword(key) in _PASSABLE
+                is_flag = bool(of_flag(key)) or keyword(key) in _PASSABLE
                 if str(value).casefold() in _TRUTHS if is_flag else ours_too and key != "height":
                     found[key] = value
     return found | {name: value for name, value in values.items() if not isinstance(value, dict)}
@@ -253,67 +233,15 @@ def _line(label: str, meaning: str) -> str:
     return f'tiled.{key} = "{meaning}"'
 
 
-def _of_flag(name: str) -> Meaning | None:
-    return _word("_".join(words(name)).removeprefix("is_"))
-
-
-def _is_fixture(meaning: Meaning | None) -> bool:
-    return any(key in FIXTURES for key in meaning or ())
-
-
 def truth_of(values: Mapping[str, Any], name: str) -> bool:
     return any(keyword(key) == name and str(values[key]).casefold() in ("true", "yes", "1") for key in values)
-
-
-def _word(word: str) -> Meaning | None:
-    return WORDS.get(word, WORDS.get(word.removesuffix("s")))
-
-
-@lru_cache(maxsize=1024)
-def _by_any_word(label: str) -> Meaning | None:
-    parts = words(label)
-    if height := re.fullmatch(rf"(?:{'|'.join(_HEIGHTS)})[\s_:=]*(-?\d{{1,9}})", label.strip().casefold()):
-        return given_fields({"floor": int(height[1])}, Tile)
-    if parts[:1] in (["player"], ["players"]) and all(map(str.isdigit, parts[1:])):  # Not `Above player`.
-        return WORDS["start"]
-    phrases = " ".join(words(re.sub("[&+/]", " and ", label))).replace(" or ", " and ").split(" and ")
-    found = _distinct(_of_phrase(phrase.split()) for phrase in phrases)
-    if len(found) == 1:
-        return found[0]
-    return _MIXED if any(meaning and meaning != WORDS["floor"] for meaning in found) else None
-
-
-def _of_phrase(parts: list[str]) -> Meaning | None:
-    found = _distinct(meaning for meaning in map(_word, parts) if meaning is not None)
-    if WORDS["nothing"] in found:
-        return WORDS["nothing"]
-    if len(_distinct(_word(word) for word in parts if word not in WORDS and _word(word))) > 1:
-        return _MIXED  # Two plurals are a list: `Walls Doors`.
-    # `Ground floor walls`, `Water collision` and `Ice trap` each name one thing.
-    if built := [meaning for meaning in found if meaning == WORDS["wall"] or _is_fixture(meaning)]:
-        return WORDS["unstable"] if built == [WORDS["wall"]] and WORDS["unstable"] in found else built[-1]
-    for word in "shallow", "eddies", "stair", "ladder":
-        if WORDS[word] in found:
-            return WORDS[word]
-    if WORDS["water"] not in found:  # `Rough ground` is rough, but `Grass Water` is both.
-        found = [meaning for meaning in found if meaning != WORDS["floor"]] or found
-    return _MIXED if len(found) > 1 else found[0] if found else None
-
-
-def _distinct(meanings: Iterable[Meaning | None]) -> list[Meaning | None]:
-    return list({id(meaning): meaning for meaning in meanings}.values())
-
-
-def _by_last_word(label: str) -> Meaning | None:
-    last = [word for word in words(label) if not word.isdigit()][-1:]
-    return _by_any_word(label) if last and _word(last[0]) is not None else None
 
 
 def _override(label: str, value: str | dict[str, Any]) -> Meaning:
     place = f"map.tiled.{label}"
     if isinstance(value, dict):
         return given_fields(value, Tile, place)
-    meaning = _word(keyword(read_as(value, str, place)))
+    meaning = of_word(keyword(read_as(value, str, place)))
     if meaning is None:
-        raise BadInput(f"{place}: {no_such('meaning', value, (words.split()[0] for words, _ in _MEANINGS))}")
+        raise BadInput(f"{place}: {no_such('meaning', value, (words.split()[0] for words, _ in MEANINGS))}")
     return meaning
