@@ -130,11 +130,10 @@ class Canvas:
         self.count_work(sum(end - start for _, start, end in spans) * _SPAN_OVERHEAD)
         return [(x, y) for y, start, end in spans for x in range(start, end)]
 
-    def map(self, floor: int = 0) -> Map:
-        """`floor` is the altitude of the storey that it is for."""
+    def map(self) -> Map:
         used = self._own_keys.union(*self.rows)
         legend = {key: tile for key, tile in self.legend.items() if key in used and LEGEND.get(key) != tile}
-        low = (Wall(line, top=floor + self._ground(line) + 1, see_through=True) for line in self.furniture)
+        low = (Wall(line, top=self._ground(line) + 1, see_through=True) for line in self.furniture)
         doors, traps = tuple(self.doors), tuple(self.traps.values())
         return Map(rows=tuple(self.rows), legend=legend, walls=(*self.walls, *low), doors=doors, traps=traps)
 

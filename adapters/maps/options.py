@@ -7,7 +7,7 @@ from ...events import Value
 
 OpenPortals = Literal["windows", "doors"]
 Objects = Literal["low", "walls", "nothing"]
-CutOff = Literal["marked", "wall", "floor"]
+CutOff = Literal["marked", "wall", "floor", "air"]
 Overrides = dict[str, str | dict[str, Any]]
 
 

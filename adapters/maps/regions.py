@@ -8,7 +8,7 @@ from math import dist, floor
 
 from ...events import Column, Line
 from .canvas import Canvas, Span
-from .geometry import Edge, crossed
+from .geometry import crossed
 
 _SMALLEST_CAVE = 0.05
 """As a share of the map. Less than that, walled in, is a pillar."""
@@ -16,21 +16,27 @@ _WIDEST_MOUTHS = 0.25
 
 
 class _Regions:
-    """The parts of a map between which no straight step leads, with every door open."""
+    """The parts of a map between which some lines leave no straight step."""
 
-    def __init__(self, canvas: Canvas, edges: list[Edge]) -> None:
+    def __init__(self, canvas: Canvas, lines: list[Line]) -> None:
+        # Nudged as the board nudges centres, so that a wall through one leaves it on the same side.
+        nudged = ([(x - 0.00003, y - 0.00007) for x, y in line] for line in lines)
+        self.edges = [edge for line in nudged for edge in crossed(line) if all(map(canvas.contains, edge))]
         breaks: list[set[int]] = [{0, canvas.width} for _ in range(canvas.height)]
         shut: list[set[int]] = [set() for _ in range(canvas.height)]
-        for here, (x, y) in edges:
+        for here, (x, y) in self.edges:
             (breaks if here[1] == y else shut)[y].add(x)
         self._breaks = list(map(sorted, breaks))
         self._firsts = [0, *accumulate(len(row) - 1 for row in breaks)]
-        self.spans = [(y, start, end) for y, row in enumerate(self._breaks) for start, end in pairwise(row)]
-        self._parents = list(range(len(self.spans)))
+        self._parents = list(range(self._firsts[-1]))
         for y in range(1, canvas.height):
             for start, end in pairwise(sorted(breaks[y - 1] | breaks[y])):
                 if not shut[y].issuperset(range(start, end)):
                     self._parents[self.of((start, y))] = self.of((start, y - 1))
+        self.spans: dict[int, list[Span]] = defaultdict(list)
+        for y, row in enumerate(self._breaks):
+            for start, end in pairwise(row):
+                self.spans[self.of((start, y))].append((y, start, end))
 
     def of(self, column: Column) -> int:
         parents, (x, y) = self._parents, column
@@ -41,19 +47,18 @@ class _Regions:
         return n
 
 
+def outdoors(canvas: Canvas) -> list[Span]:
+    """What reaches the map's edge with every door shut."""
+    regions = _Regions(canvas, [*canvas.walls, *(door.line for door in canvas.doors)])
+    return [span for spans in regions.spans.values() if _mouths(spans, canvas) for span in spans]
+
+
 def cut_off(canvas: Canvas) -> list[Span]:
     """A map is played beside its doors. If it has none, it is played in its caves."""
-    # Nudged as the board nudges centres, so that a wall through one leaves it on the same side.
-    nudged = ([(x - 0.00003, y - 0.00007) for x, y in wall] for wall in canvas.walls)
-    edges = [edge for wall in nudged for edge in crossed(wall) if all(map(canvas.contains, edge))]
-    if not edges:
-        return []
-    regions = _Regions(canvas, edges)
-    spans: dict[int, list[Span]] = defaultdict(list)
-    for y, start, end in regions.spans:
-        spans[regions.of((start, y))].append((y, start, end))
+    regions = _Regions(canvas, canvas.walls)
+    spans = regions.spans
     played = {regions.of(at) for door in canvas.doors for at in _beside(door.line) if canvas.contains(at)}
-    played = played or _caves(spans, Counter(regions.of(at) for edge in edges for at in edge), canvas)
+    played = played or _caves(spans, Counter(regions.of(at) for edge in regions.edges for at in edge), canvas)
     return [span for region in spans.keys() - played for span in spans[region]] if played else []
 
 

@@ -15,7 +15,7 @@ from .canvas import Canvas
 from .geometry import clipped, snapped
 from .options import CutOff, ImportOptions, Objects, OpenPortals
 from .portals import Portal, without_frames, without_rings
-from .regions import cut_off
+from .regions import cut_off, outdoors
 from .repair import GAP, repair_walls
 
 T = TypeVar("T")
@@ -133,7 +133,9 @@ def _draw_portals(canvas: Canvas, file: _File, choice: OpenPortals | None) -> No
 
 
 def _mark_cut_off(canvas: Canvas, choice: CutOff) -> None:
-    if choice != "floor" and (spans := cut_off(canvas)):
+    if choice == "air":
+        canvas.paint(outdoors(canvas), {"air": True})
+    elif choice != "floor" and (spans := cut_off(canvas)):
         canvas.paint(spans, {"wall": True} if choice == "wall" else {"terrain": CUT_OFF})
         reading = "wall" if choice == "wall" else CUT_OFF
         canvas.guess("squares that walls shut out", reading, 'cut_off = "floor"')

@@ -176,6 +176,12 @@ def test_the_scenario_says_what_is_cut_off(chart, choice, row):
     assert chart("a.uvtt", uvtt(CAVE), cut_off=choice).map.rows[3] == row
 
 
+def test_outside_an_upper_storey_may_be_open_air(chart):
+    file = uvtt(CAVE, doors=[[(2, 3), (2, 4)]])
+    read = chart("a.uvtt", file, storeys=[{"floor": 2, "file": "a.uvtt", "cut_off": "air"}])
+    assert read.map.storeys[0].rows[3] == "__....__"
+
+
 def test_a_creature_that_starts_or_arrives_in_the_rock_is_warned_of(tmp_path):
     (tmp_path / "a.uvtt").write_text(json.dumps(uvtt(CAVE)))
     (tmp_path / "a.toml").write_text('map.file = "a.uvtt"\ncreatures = [{ id = "a", at = [0, 0] }]')

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ....core import BoardState
 from ....core.toolkit import DEFAULT, DoorState, bare_board, rulebooks_by_name
-from ....events import Column, Line, Trap, Wall
+from ....events import Line, Place, Trap, Wall
 from ...files import naming
 from ...maps import read_map
 from ...maps.canvas import describe
@@ -47,7 +47,7 @@ def command(file: Path, as_json: bool) -> None:
     origin = ", from ({:g}, {:g}) in the file".format(*loaded.origin) if any(loaded.origin) else ""
     say(f"{file.name}: {loaded.kind} map, {board.width} × {board.height} squares{origin}", "bold")
     say()
-    show(Drawing(board, None, {column: _START for columns in loaded.starts.values() for column in columns}))
+    show(Drawing(board, None, {(at[0], at[1]): _START for places in loaded.starts.values() for at in places}))
     counts = squares | _segments(board)
     _list(("squares", "count"), [(kind, f"{count:,}") for kind, count in counts.items()])
     _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
@@ -96,6 +96,6 @@ def _effect(trap: Trap) -> str:
     return describe({key: value for key, value in to_builtins(trap).items() if key != "at"}) or "fires once"
 
 
-def _some(columns: list[Column]) -> str:
+def _some(columns: list[Place]) -> str:
     shown = " ".join(str(list(column)) for column in columns[:4])
     return shown + (f" and {len(columns) - 4:,} more" if len(columns) > 4 else "")
