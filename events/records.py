@@ -14,7 +14,7 @@ FORMAT = 2
 C = TypeVar("C")
 
 
-class Setup(Struct, frozen=True):
+class Setup(Struct, frozen=True, omit_defaults=True):
     """Everything that a game starts from, so that a log stands alone."""
 
     title: str
@@ -24,6 +24,8 @@ class Setup(Struct, frozen=True):
     map: Map
     creatures: tuple[Creature, ...]
     events: tuple[AnyEvent, ...]
+    extensions: dict[str, int] = {}
+    """The name and revision of each, in order."""
 
 
 class Header(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,9 +34,14 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A `Setup`, left encoded so that games on one scenario can share what it decodes to."""
     id: str
     seed: str
+    earlier_seeds: tuple[tuple[int, str], ...] = ()
+    """In a game saved from another, the seeds of its past, each with the last version that used it."""
     timed: bool = False
     """As in a commit."""
     hash: str
+
+    def seed_at(self, version: int) -> str:
+        return next((seed for last, seed in self.earlier_seeds if version <= last), self.seed)
 
 
 class Commit(Struct, Generic[C], frozen=True, omit_defaults=True, gc=False):

@@ -2,10 +2,12 @@
 
 from ...events import (
     Event,
+    Extended,
     Fell,
     Kept,
     Moved,
     MovePaused,
+    Prevented,
     ReactionAnswered,
     Redone,
     Revealed,
@@ -28,6 +30,8 @@ _FINAL = {
     Rolled: "it rolled dice",
     TrapTriggered: "it sprang a trap",
     Revealed: "it revealed something",
+    Extended: "the game's own rules acted on it",
+    Prevented: "something prevented it",
 }
 _MOVEMENT = Moved, Teleported, Fell, MovePaused, RulingRequested
 """Undoing these is a take-back: they search the board, or make others wait."""
@@ -36,15 +40,29 @@ _MOVEMENT = Moved, Teleported, Fell, MovePaused, RulingRequested
 def undo(history: History, now: Moment, command: Undo, draft: Draft) -> int:
     """Turn a draft of the present state into the one that is restored. Returns that one's version."""
     version, state = now
-    if not state.last_command:
-        raise Refused("nothing_to_undo", "No command stands to be undone.")
-    to = state.last_command - 1
-    if command.to == "turn":
-        fresh = state.turn_began == state.last_command
-        to = history.at(to).turn_began if fresh else state.turn_began
+    to = _target(history, now, command)
     take_backs = None if command.by is None else _take_backs(history, state, to, command.by, draft)
-    draft.emit(Undone(to, version, _restore(history, now, to, take_backs, draft)))
+    draft.emit(Undone(to, version, restore(history, now, to, take_backs, draft)))
     return to
+
+
+def _target(history: History, now: Moment, command: Undo) -> int:
+    (version, state), first = now, history.log.first
+    if isinstance(command.to, int):
+        if command.by is not None:
+            raise Refused("forbidden", "Only the host may undo to a version.")
+        if command.to == version:
+            raise Refused("nothing_to_undo", f"The game is already at version {version}.")
+        if not first <= command.to < version:
+            raise Refused("invalid", f"There is no version {command.to}: the game is at {version}.")
+        return command.to
+    if state.last_command <= first:
+        raise Refused("nothing_to_undo", "No command stands to be undone.")
+    before = state.last_command - 1
+    if command.to is None:
+        return before
+    fresh = state.turn_began == state.last_command
+    return max(first, history.at(before).turn_began if fresh else state.turn_began)
 
 
 def _take_backs(history: History, state: State, to: int, seat: str, draft: Draft) -> dict[str, int]:
@@ -89,19 +107,18 @@ def redo(history: History, now: Moment, command: Redo, draft: Draft) -> int:
     """As `undo`. A seat's redo gives no take-back back."""
     _, state = now
     to = state.redo_to
-    if to <= state.last_command:
+    if to <= state.last_command or to < history.log.first:
         raise Refused("nothing_to_redo", "No undo stands to be taken back.")
     if command.by is not None and command.by != history.log.commit(to + 1).command.by:
         raise Refused("forbidden", f"The last undo is not {command.by}'s.")
-    draft.emit(
-        Redone(to, _restore(history, now, to, None if command.by is None else state.take_backs, draft))
-    )
+    draft.emit(Redone(to, restore(history, now, to, None if command.by is None else state.take_backs, draft)))
     return to
 
 
-def _restore(
+def restore(
     history: History, now: Moment, to: int, take_backs: dict[str, int] | None, draft: Draft
 ) -> Kept | None:
+    """Put a past state in the draft. Returns what must stay as it is now."""
     version, state = now
     draft.state = past = history.restore(to, history.at(to, nearby=True), version + 1)
     kept = Kept(

@@ -42,11 +42,11 @@ class History:
     def __init__(
         self, log: Log, start: State, possible: Callable[[State, State], bool], *, use_snapshots: bool
     ) -> None:
-        """`possible` checks a replayed state."""
+        """`start` is the state at the log's first version. `possible` checks a replayed state."""
         self.log, self._start, self._possible = log, start, possible
-        self.now: Moment = 0, start
+        self.now: Moment = log.first, start
         self._recent = [self.now] * RING
-        self._checkpoints = {0: start}
+        self._checkpoints = {log.first: start}
         self._nearby: dict[int, State] = {}
         self._segments: dict[int, tuple[list[int], list[CommitEvents] | None]] = {}
         self._use_snapshots = use_snapshots and log.store.keeps_snapshots
@@ -66,7 +66,7 @@ class History:
 
     def go_to(self, version: int) -> Chain:
         """Make a stored version the present one, replaying every event since the last checkpoint."""
-        base = version // SEGMENT * SEGMENT
+        base = self.log.base_of(version + 1)
         state, chain = self._checkpoint(base), Chain(self.log.seal(base))
         state = self._replay_pages(state, base, self.log.pages(OUTCOMES, base, version, chain))
         self.now = self._recent[version % RING] = version, self._checked(version, state, self.now[1])
@@ -113,7 +113,7 @@ class History:
         """Follow a state's ancestry back to one in memory, and replay only the commits on the way."""
         legs: list[tuple[int, list[int], list[CommitEvents] | None]] = []
         while (state := self._in_memory(version)) is None:
-            base, ancestry = segment_of(version), [version]
+            base, ancestry = self.log.base_of(version), [version]
             parents, page = self._segment(base, version, nearby)
             while (version := parents[version - base - 1]) > base and version not in self._nearby:
                 ancestry.append(version)
@@ -124,7 +124,7 @@ class History:
                 state = self._checkpoint(base)
                 break
         for version, ancestry, page in reversed(legs):
-            base, wanted = segment_of(ancestry[0]), set(ancestry)
+            base, wanted = self.log.base_of(ancestry[0]), set(ancestry)
             pages = [page] if page else self.log.pages(OUTCOMES, base, ancestry[0])
             on_the_way = ([outcome for outcome in page if outcome.version in wanted] for page in pages)
             state = self._replay_pages(state, version, filter(None, on_the_way), ancestry[: NEARBY * nearby])
@@ -136,7 +136,7 @@ class History:
             return known
         parents: list[int] = []
         if nearby:
-            last = max(last, min(base + SEGMENT, self.log.store.head(self.log.id)))
+            last = max(last, min(segment_of(last) + SEGMENT, self.log.store.head(self.log.id)))
         for page in self.log.pages(OUTCOMES, base, last):
             parents += map(_builds_on, page)
         known = parents, page if len(page) == len(parents) else None

@@ -11,7 +11,7 @@ from msgspec import MsgspecError, Struct, json
 from ...events.chain import SEAL, SEGMENT, Chain
 from ...events.records import FORMAT, Commit, CommitEvents, Header
 from ..commands import Command, Upgrade
-from ..errors import DamagedLog, UnknownEncounter, Unsupported, no_such
+from ..errors import DamagedLog, StoreError, UnknownEncounter, Unsupported, no_such
 from ..rulebooks.catalogue import Recorded
 from .store import Store
 
@@ -55,10 +55,15 @@ def find_encounter(store: Store, id: str | None) -> str:
 class Log:
     """Records are read a page at a time, so memory does not grow with the log, or with a segment."""
 
-    __slots__ = ("id", "store")
+    __slots__ = ("first", "id", "store")
 
-    def __init__(self, store: Store, id: str) -> None:
-        self.store, self.id = store, id
+    def __init__(self, store: Store, id: str, first: int = 0) -> None:
+        """`first` is the earliest version that it can tell of."""
+        self.store, self.id, self.first = store, id, first
+
+    def base_of(self, version: int) -> int:
+        """The version whose seal a commit's hash starts from."""
+        return max(self.first, segment_of(version))
 
     def header(self) -> Header:
         record = self.store.read(self.id, 0, 0)
@@ -101,11 +106,11 @@ class Log:
     def commits(self, since: int, until: int) -> Iterator[Commit[Command]]:
         """The commits after version `since`, up to `until`."""
         for base in range(segment_of(since + 1), until, SEGMENT) if since < until else ():
-            for page in self.pages(COMMITS, base, min(base + SEGMENT, until)):
+            for page in self.pages(COMMITS, max(base, self.first), min(base + SEGMENT, until)):
                 yield from page[max(0, since + 1 - page[0].version) :]
 
     def commit(self, version: int) -> Commit[Command]:
-        deque(self.pages(_NUMBERED, segment_of(version), version), maxlen=0)
+        deque(self.pages(_NUMBERED, self.base_of(version), version), maxlen=0)
         return _commit(version, self.store.read(self.id, version, version))
 
     def checked_records(self, base: int, last: int) -> Iterator[tuple[bytes, str]]:
@@ -129,6 +134,15 @@ class Log:
             if (commit := _commit(version, record)).hash != hash:
                 raise _mismatch(version, record)
             yield commit
+
+
+class Tail(Log):
+    """The log of a game that was made from a state alone. Of its `first` record it has only the seal."""
+
+    __slots__ = ()
+
+    def header(self) -> Header:
+        raise StoreError("This copy of the game has no history, so it cannot be saved or audited.")
 
 
 def require_readable(format: int) -> None:

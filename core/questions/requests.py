@@ -78,7 +78,7 @@ class AskLegal(Question, tag="legal"):
 
 
 class AskUndo(Question, tag="can_undo"):
-    to: Literal["turn"] | None = None
+    to: Literal["turn"] | Amount | None = None
 
 
 class AskThreatened(Question, tag="threatened"):

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Union
 from msgspec import Meta, defstruct
 from msgspec.structs import fields
 
-from ...events import Mode, limits, tagged
+from ...events import Amount, Mode, Name, limits, tagged
 from .. import commands
-from ..commands import Command, Journey, Redo, Undo, Upgrade
+from ..commands import HOST_ONLY, Command, Journey, Redo, Undo, Upgrade
 from .acidquest import AcidQuest
 from .base import Rulebook
 from .eternus import Eternus
@@ -28,6 +28,14 @@ DEFAULT = BUILT_IN[0].name
 def rulebooks_by_name(others: Rulebooks = ()) -> dict[str, type[Rulebook]]:
     """The built-in books and any others."""
     return {book.name: book for book in (*BUILT_IN, *others)}
+
+
+class Custom(Command, tag="custom"):
+    """An extension's command as it is stored, so that a log can be read without the extension."""
+
+    open_to_seats = True
+    name: Name
+    fields: dict[str, Any] = {}
 
 
 if TYPE_CHECKING:
@@ -51,7 +59,7 @@ else:
     }
     Travel = defstruct("Travel", _OWN.values(), bases=(Journey,), module=__name__, tag="travel")
     _SHARED = [kind for kind in tagged(Command, commands) if kind not in (Journey, Undo, Redo, Upgrade)]
-    Play = Union[*_SHARED, Travel, *(kind for book in BUILT_IN for kind in book.commands)]
+    Play = Union[*_SHARED, Travel, Custom, *(kind for book in BUILT_IN for kind in book.commands)]
 
 
 class Batch(Command, tag="batch"):
@@ -59,12 +67,21 @@ class Batch(Command, tag="batch"):
 
     open_to_seats = True
     commands: Annotated[tuple[Play, ...], Meta(min_length=1, max_length=limits.BATCH)]
+    seat: Annotated[Name | None, HOST_ONLY] = None
+    """The seat whose request the host is carrying out. It is only recorded: the rights are the host's."""
+
+
+class Amend(Command, tag="amend"):
+    """Replace the command at a version or, without `command`, strike it. Those after it are decided again."""
+
+    version: Amount
+    command: Play | Batch | None = None
 
 
 if TYPE_CHECKING:
     AnyCommand = Command
     Recorded = Command
 else:
-    AnyCommand = Play | Batch | Undo | Redo
+    AnyCommand = Play | Batch | Undo | Redo | Amend
     Recorded = AnyCommand | Upgrade
     """Any command that a log can hold."""

@@ -6,7 +6,7 @@ from msgspec.structs import fields, replace
 
 from ..commands import HOST_ONLY, Choice, Command, EndTurn, named_in
 from ..errors import BadInput, Refused
-from ..rulebooks.catalogue import Batch
+from ..rulebooks.catalogue import Batch, Custom
 from ..state.machine import refusals
 from . import actions, host, movement  # noqa: F401  Importing a module registers its rules.
 from .draft import RULE_FOR, Context, Draft, Rule, rule
@@ -18,12 +18,14 @@ from .turns import become_actor, end_cutting_in, require_phase
 @cache
 def _handling(kind: type[Command]) -> tuple[Rule, dict[str, str], bool]:
     """A kind of command's rule, the phases that refuse it, and whether it is a `Choice`."""
-    nearest = next(base for base in kind.__mro__ if base in RULE_FOR)
+    nearest = next((base for base in kind.__mro__ if base in RULE_FOR), Custom)
     return RULE_FOR[nearest], refusals(kind), issubclass(kind, Choice)
 
 
 def decide(draft: Draft, command: Command) -> None:
     """Emit a command's events on the draft, or raise `Refused`."""
+    if extensions := draft.extensions:
+        command = extensions.as_declared(command)
     its_rule, refused_in, is_choice = _handling(type(command))
     state = draft.state
     actor = state.actor
@@ -34,13 +36,18 @@ def decide(draft: Draft, command: Command) -> None:
     if state.phase in refused_in:
         _refuse(draft, command)
     try:
-        its_rule(draft, command)
+        if extensions:
+            extensions.apply(its_rule, draft, command)
+        else:
+            its_rule(draft, command)
     except BadInput as mistake:
         raise Refused("invalid", str(mistake)) from None
     if not (is_choice or command.open_to_seats):
         continue_play(draft)
     elif draft.book.rules.any_time and type(command) not in (EndTurn, Batch):
         end_cutting_in(draft, actor)
+    if extensions:
+        extensions.answer(draft)
 
 
 def _refuse(game: Context, command: Command) -> None:
@@ -52,14 +59,27 @@ def _refuse(game: Context, command: Command) -> None:
 @rule
 def batch(draft: Draft, command: Batch) -> None:
     for part in command.commands:
-        if (part.id, part.expect, part.by) != (None, None, None):
-            raise Refused("invalid", "`id`, `expect` and `by` belong to the batch, not to its commands.")
-        shared = len(draft.rolls)
-        draft.rolls = part.rolls + draft.rolls
-        decide(draft, replace(part, by=command.by))
-        draft.rolls = draft.rolls[max(0, len(draft.rolls) - shared) :]  # Its own spare dice are dropped.
+        decide_part(draft, part, command.by)
         if command.by is not None:
             draft.savepoint = draft.save()
+        if draft.extensions and draft.extensions.stopped:
+            return
+
+
+def decide_part(draft: Draft, part: Command, by: str | None) -> None:
+    """Decide a command that is given within another."""
+    if (part.id, part.expect, part.by) != (None, None, None):
+        raise Refused("invalid", "`id`, `expect` and `by` belong to the batch, not to its commands.")
+    shared = len(draft.rolls)
+    draft.rolls = part.rolls + draft.rolls
+    decide(draft, replace(part, by=by))
+    draft.rolls = draft.rolls[max(0, len(draft.rolls) - shared) :]  # Its own spare dice are dropped.
+
+
+@rule
+def custom(draft: Draft, command: Custom) -> None:
+    """In a game with extensions, the command has by now become one of theirs."""
+    raise Refused("invalid", f"There is no command '{command.name}': this game has no extensions.")
 
 
 def _authorise(game: Context, command: Command) -> None:

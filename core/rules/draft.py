@@ -1,7 +1,7 @@
 """What rules work on: a `Context` to read a game, and a `Draft` to change one."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, Protocol, TypeVar, get_type_hints
 
 from msgspec import Struct, json
 
@@ -66,6 +66,25 @@ class Context(Struct, gc=False):
         return Draft(self.state.copy(), self.book, self.parent or self)
 
 
+class Extender(Protocol):
+    """The part that a game's extensions take in deciding one command."""
+
+    stopped: bool
+    """Whether the rest of a batch is dropped."""
+
+    def anew(self) -> "Extender":
+        """For a trial of the same command."""
+
+    def as_declared(self, command: Command) -> Command:
+        """A `Custom` command as its extension's own struct; any other as it is."""
+
+    def apply(self, built_in: "Rule", draft: "Draft", command: Command) -> None:
+        """Run the vetoes of a command, and then its extension's rule or else the `built_in` one."""
+
+    def answer(self, draft: "Draft") -> None:
+        """Answer the events that are new."""
+
+
 class Draft(Context):
     """A command being decided. Its state is a private copy that only `emit` changes; a refusal drops it."""
 
@@ -78,6 +97,9 @@ class Draft(Context):
     """In an audit, the recorded routes, which are used in place of the referee's own tie-breaks."""
     savepoint: tuple[State, int] | None = None
     """The last point at which a command of several parts could end."""
+    extensions: Extender | None = None
+    earlier_rolls: list[Rolled] | None = None
+    """In an amendment, what the command rolled before. The same roll comes out the same again."""
 
     def emit(self, event: Event) -> None:
         state = self.state
@@ -100,8 +122,13 @@ class Draft(Context):
         if wrong := [rolled for rolled in supplied if rolled > sides]:
             raise Refused("invalid", f"A d{sides} cannot roll {wrong[0]}.")
         self.work(1 + number // 3)
-        faces = supplied + self.seeded(who, notation, cause)[len(supplied) :]
-        event = Rolled(who, notation, faces, sum(faces) + bonus, cause, len(supplied))
+        faces, given = supplied + self.seeded(who, notation, cause)[len(supplied) :], len(supplied)
+        for n, earlier in enumerate(self.earlier_rolls or ()):
+            if (earlier.who, earlier.dice, earlier.cause) == (who, notation, cause):
+                faces, given = earlier.faces, earlier.supplied
+                del self.earlier_rolls[n]  # type: ignore[union-attr]
+                break
+        event = Rolled(who, notation, faces, sum(faces) + bonus, cause, given)
         if faces:
             self.emit(event)
         return event

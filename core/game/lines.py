@@ -1,0 +1,52 @@
+"""A bound on a host's own Python. It counts lines and not time, so that play and audit agree."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any, Self
+
+from ...events import limits
+
+_OURS = __name__.partition(".")[0] + "."
+
+
+class Fault(BaseException):
+    """A fault in an extension. It is no `Exception`, so that a loop which catches those still ends."""
+
+
+class Lines:
+    """Within it, the lines run outside Footfall are counted. It gives way to a debugger, or to coverage."""
+
+    def __init__(self) -> None:
+        self._run, self._tracing = 0, [False]
+
+    def __enter__(self) -> Self:
+        self._tracing.append(free := sys.gettrace() is None)
+        if free:
+            sys.settrace(self._call)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._tracing.pop():
+            sys.settrace(None)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Footfall's own code has its own limits, and is faster untraced."""
+        if tracing := self._tracing[-1]:
+            sys.settrace(None)
+        try:
+            yield
+        finally:
+            if tracing:
+                sys.settrace(self._call)
+
+    def _call(self, frame: FrameType, event: str, _: object) -> Any:
+        return None if frame.f_globals.get("__name__", "").startswith(_OURS) else self._line
+
+    def _line(self, frame: FrameType, event: str, _: object) -> Any:
+        self._run += 1
+        if self._run > limits.EXTENSION_LINES:
+            raise Fault(f"it ran more than {limits.EXTENSION_LINES:,} lines")
+        return self._line
