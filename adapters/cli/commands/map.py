@@ -54,7 +54,8 @@ def command(file: Path, as_json: bool) -> None:
     _list(("trap at", "does"), [(str(list(trap.at)), _effect(trap)) for trap in board.traps])
     _list(("starting place", "at"), [(name, _some(columns)) for name, columns in loaded.starts.items()])
     readings = [(name, reading, loaded.overrides.get(name, "")) for name, reading in loaded.readings.items()]
-    _list(("in the file", "taken as", "to change it, put under [map]"), readings)
+    where = "beside its file" if loaded.map.storeys else "under [map]"
+    _list(("in the file", "taken as", f"to change it, put {where}"), readings)
     for warning in loaded.warnings:
         say()
         warn(f"Warning: {warning}")
