@@ -5,12 +5,11 @@ Whatever may wait for a store, or think for long, runs on a worker thread, so th
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from ...core import Command, Encounter, Scenario, Seat, Store
 from ...core.toolkit import SPECTATOR, Rulebooks, unshared
-from .feeds import Feed, Render, as_it_is, as_push, as_update, first_update
+from .feeds import Feed, Render, Send, as_it_is, as_push, as_update, first_update
 from .workers import JobQueue
 
 T = TypeVar("T")
@@ -41,22 +40,28 @@ class AsyncSeat(Generic[S]):
 
     async def follow(self, since: int = 0) -> AsyncGenerator[Any]:
         """Each commit after `since`, stored or yet to come, as `subscribe` gives it."""
-        async with aclosing(self._feed(as_it_is).follow(since)) as commits:
-            async for commit in commits:
+        commits: asyncio.Queue[Any] = asyncio.Queue(1)
+
+        async def relay() -> None:
+            try:
+                await self._feed(as_it_is).relay(commits.put, since)
+            except Exception as error:
+                await commits.put(error)
+
+        relaying = asyncio.create_task(relay())
+        try:
+            while not isinstance(commit := await commits.get(), Exception):
                 yield unshared(commit)
+            raise commit
+        finally:
+            relaying.cancel()
 
-    def pushes(self, since: int | None = None, *, patches: bool = False) -> AsyncGenerator[str]:
-        """What a stream sends, as JSON. With `patches` and no `since`, the first builds a copy from `{}`."""
+    async def push(self, send: Send[str], since: int | None = None, *, patches: bool = False) -> NoReturn:
+        """Await `send` with the JSON of each of a stream's pushes, until it raises or this is cancelled."""
         if patches and since is None:
-            return self._updates_from_nothing()
-        return self._feed(as_update if patches else as_push).follow(since or 0)
-
-    async def _updates_from_nothing(self) -> AsyncGenerator[str]:
-        version, first = await self.run(first_update)
-        yield first
-        async with aclosing(self._feed(as_update).follow(version)) as updates:
-            async for update in updates:
-                yield update
+            since, first = await self.run(first_update)
+            await send(first)
+        await self._feed(as_update if patches else as_push).relay(send, since or 0)
 
     def _feed(self, render: Render[T]) -> Feed[T]:
         return self._feeds.setdefault(render, Feed(self.sync, self._jobs, render))

@@ -1,20 +1,23 @@
 """A seat's commits on their way to its followers. Each is rendered once, however many follow."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Awaitable, Callable
+from itertools import starmap
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from msgspec import Struct
 
 from ...core import Report, Viewpoint
 from ...core.toolkit import Operation, Participant, a_page_of, encode
 from ...events import AnyEvent
-from .workers import JobQueue, resolve
+from .couriers import couriers
+from .workers import JobQueue
 
 T = TypeVar("T")
 Render = Callable[[Any, Viewpoint[Any]], T]
 """Given a commit as a seat sees it, and the game as it left it."""
+Send = Callable[[T], Awaitable[object]]
 
 BACKLOG = 32
 """The commits kept for a seat's followers. One that falls further behind reads the log, as many at a time."""
@@ -51,57 +54,86 @@ class Feed(Generic[T]):
 
     def __init__(self, seat: Participant[Any], jobs: JobQueue, render: Render[T]) -> None:
         self._seat, self._jobs, self._render = seat, jobs, render
-        self._recent: dict[int, T] = {}
-        self._waiting: dict[asyncio.Future[T | None], int] = {}
-        """Each follower's future, and the version that it waits for."""
-        self._followers, self._lock = 0, Lock()
+        self.recent: dict[int, T] = {}
+        self.newest = 0
+        """The last version that the seat is known to have reached."""
+        self._followers: tuple[_Follower[T], ...] = ()
+        self._lock = Lock()
         self._unwatch: Callable[[], None] | None = None
 
-    async def follow(self, version: int) -> AsyncGenerator[T]:
-        """Each commit after a version."""
-        loop, awaited = asyncio.get_running_loop(), None
+    async def relay(self, send: Send[T], version: int) -> NoReturn:
+        """Send each commit after a version, one at a time, until `send` raises or this is cancelled."""
+        follower = _Follower(self, send, version)
         with self._lock:
-            self._followers += 1
+            self._followers += (follower,)
         try:
             while True:
-                for rendered in await self._jobs.run(self._catch_up, version):
-                    yield rendered
-                    version += 1
-                while True:
-                    with self._lock:
-                        awaited, newest = None, self._recent.get(version + 1)
-                        if newest is None and version == self._seat.version:
-                            self._waiting[awaited := loop.create_future()] = version + 1
-                    if (newest := await awaited if awaited else newest) is None:
-                        break
-                    yield newest
-                    version += 1
+                for rendered in await self._jobs.run(self._catch_up, follower.version):
+                    await send(rendered)
+                    follower.version += 1
+                await follower.keep_up()
         finally:
             with self._lock:
-                self._followers -= 1
-                if awaited:
-                    self._waiting.pop(awaited, None)
+                self._followers = tuple(other for other in self._followers if other is not follower)
 
     def _catch_up(self, version: int) -> list[T]:
-        """A page of commits from the log. Those that come after this call will be heard of."""
+        """A page of commits from the log. Any that come after this call will be heard of."""
+        seat = self._seat
         with self._lock:
             watching = self._unwatch
         if not watching:
-            self._unwatch = self._seat.watch(self._hear)
-        if version == self._seat.version:
+            self._unwatch = seat.watch(self._hear)
+        with self._lock:
+            self.newest = max(self.newest, seat.version)
+        if version == seat.version:
             return []
-        return list(
-            a_page_of(self._render(*each) for each in self._seat.timeline(version, version + BACKLOG))
-        )
+        return list(a_page_of(starmap(self._render, seat.timeline(version, version + BACKLOG))))
 
     def _hear(self, commit: Any, game: Viewpoint[Any]) -> None:
-        rendered, version = self._render(commit, game), commit.version
+        self.recent[version := commit.version] = self._render(commit, game)
+        self.recent.pop(version - BACKLOG, None)
         with self._lock:
-            waiting, self._waiting = self._waiting, {}
-            self._recent[version] = rendered
-            self._recent.pop(version - BACKLOG, None)
+            self.newest = max(self.newest, version)
             if not self._followers and self._unwatch:
                 self._unwatch()
-                self._unwatch, self._recent = None, {}
-        for future, wanted in waiting.items():
-            resolve(future, rendered if wanted == version else None)
+                self._unwatch, self.recent = None, {}
+        for follower in self._followers:
+            follower.couriers.post(follower.serve)
+
+
+class _Follower(Generic[T]):
+    __slots__ = ("_behind", "_courier", "_feed", "_send", "couriers", "version")
+
+    def __init__(self, feed: Feed[T], send: Send[T], version: int) -> None:
+        self._feed, self._send, self.version, self.couriers = feed, send, version, couriers()
+        self._behind: asyncio.Future[None] | None = None
+        self._courier: asyncio.Task[Any] | None = None
+        """The one that is sending to it now."""
+
+    async def keep_up(self) -> None:
+        """Leave the sending to couriers. Returns when the next commit is no longer a recent one."""
+        self._behind = behind = asyncio.get_running_loop().create_future()
+        self.couriers.post(self.serve)
+        try:
+            await behind
+        finally:
+            if self._courier:  # It is stuck in our `send`, and another has taken over its jobs.
+                self._courier.cancel()
+
+    async def serve(self) -> None:
+        behind, feed = self._behind, self._feed
+        if self._courier or not behind or behind.done():
+            return
+        self._courier = asyncio.current_task()
+        try:
+            while self.version < feed.newest and not behind.done():
+                if (rendered := feed.recent.get(self.version + 1)) is None:
+                    behind.set_result(None)
+                    return
+                await self._send(rendered)
+                self.version += 1
+        except Exception as error:
+            if not behind.done():
+                behind.set_exception(error)
+        finally:
+            self._courier = None

@@ -1,7 +1,7 @@
 """A WebSocket that pushes a seat's view of each commit, and answers what is sent."""
 
 from asyncio import FIRST_COMPLETED, create_task, timeout, wait
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from typing import Any
 
 from msgspec import MsgspecError, json
@@ -62,11 +62,9 @@ class Streams:
         since = since_in(socket) if "since" in socket.query_params else None
         patches = flag_in(socket, "patches")
 
-        async def push() -> None:
-            async with aclosing(seat.pushes(since, patches=patches)) as pushes:
-                async for text in pushes:
-                    lease.check()
-                    await _send(socket, text)
+        async def push(text: str) -> None:
+            lease.check()
+            await _send(socket, text)
 
         async def reply() -> None:
             while True:
@@ -74,7 +72,7 @@ class Streams:
                 _, body = await seat.run(self._answers.answer, game, raw, lease.check)
                 await _send(socket, body.decode())
 
-        sides = [create_task(push()), create_task(reply())]
+        sides = [create_task(seat.push(push, since, patches=patches)), create_task(reply())]
         try:
             ended, _ = await wait([*sides, lease.ended], return_when=FIRST_COMPLETED)
             for side in ended:

@@ -72,3 +72,35 @@ def test_a_follower_gets_its_seats_view_of_every_commit_however_far_behind():
         return [(await anext(commits)).version for _ in range(3 * BACKLOG)]
 
     assert run(main()) == list(range(2, 3 * BACKLOG + 2))
+
+
+def test_a_follower_that_waits_or_fails_holds_up_no_other_and_leaves_no_task_behind():
+    async def main():
+        game, heard = AsyncEncounter(Encounter.start(FORD)), asyncio.Queue()
+
+        async def stuck(text):
+            await asyncio.Event().wait()
+
+        async def failing(text):
+            raise ConnectionError
+
+        before = len(asyncio.all_tasks())
+        sends = stuck, failing, stuck, heard.put
+        followers = [asyncio.create_task(game.spectator().push(send)) for send in sends]
+        await asyncio.sleep(0)
+        await game.spectator().run(id)  # They have all caught up.
+        for version in range(1, 3 * BACKLOG):
+            await game.submit(Note("x"))
+            assert json.loads(await heard.get())["version"] == version
+        assert isinstance(followers[1].exception(), ConnectionError)
+        for follower in followers:
+            follower.cancel()
+        while len(asyncio.all_tasks()) > before:
+            await asyncio.sleep(0)
+
+    run(main())
+
+
+def test_following_from_a_version_that_does_not_exist_is_refused():
+    with pytest.raises(Refused, match="no version 5"):
+        run(anext(AsyncEncounter(Encounter.start(FORD)).follow(5)))

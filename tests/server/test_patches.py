@@ -114,14 +114,15 @@ def test_a_stream_carries_patches_from_nothing_or_from_a_version(table, who):
 def test_followers_of_a_seat_share_each_push_and_nothing_is_made_once_they_leave():
     async def main():
         game = AsyncEncounter(Encounter.start(FORD))
-        followers = [game.seat("ann").pushes(0, patches=True) for _ in range(2)]
-        for _ in range(2):  # By the second, both have caught up.
-            waiting = asyncio.gather(*map(anext, followers))
+        inboxes = [asyncio.Queue() for _ in range(2)]
+        followers = [asyncio.create_task(game.seat("ann").push(box.put, 0, patches=True)) for box in inboxes]
+        for _ in range(3):  # By the last, both have caught up.
             await game.submit(Note("x"))
-            one, other = await waiting
-        assert one is other and json.loads(one)["version"] == 2
+            one, other = [await box.get() for box in inboxes]
+        assert one is other and json.loads(one)["version"] == 3
         for follower in followers:
-            await follower.aclose()
+            follower.cancel()
+        await asyncio.wait(followers)
         await game.submit(Note("x"))
         assert not game.sync._referee._subscribers.listeners
 
