@@ -3,7 +3,6 @@
 A wall is kept whole under a door that is `inset` in it, so that a secret door leaves no mark on it.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from math import dist
@@ -91,20 +90,36 @@ class Fittings(Value, frozen=True, cache_hash=True, dict=True):
     @cached_property
     def in_sight(self) -> "Fittings":
         """With a wall in place of each secret door."""
-        fillings = (wall for door in self.doors if door.hidden for wall in self.unwalled(door))
-        return Fittings((*self.walls, *fillings), tuple(door for door in self.doors if not door.hidden))
+        fillings = [wall for door in self.doors if door.hidden for wall in self.unwalled(door)]
+        return Fittings(_mended(self.walls, fillings), tuple(door for door in self.doors if not door.hidden))
 
     @cached_property
     def outline(self) -> tuple[Line | Wall, ...]:
-        """The walls as callers see them. How they were split and ordered would give secret doors away."""
-        kinds = defaultdict[Wall, list[Line]](list)
-        for wall in self.standing.walls:
-            kinds[replace(wall, line=())].append(wall.line)
-        return tuple(
-            line if kind == Wall(()) else replace(kind, line=line)
-            for kind in sorted(kinds, key=repr)
-            for line in joined(kinds[kind])
-        )
+        """The standing walls as callers see them: a plain one is only its line."""
+        return tuple(wall.line if wall == Wall(wall.line) else wall for wall in self.standing.walls)
+
+
+def _mended(walls: tuple[Wall, ...], fillings: list[Wall]) -> tuple[Wall, ...]:
+    """Each filling becomes part of the walls that it continues, so that neither joins nor order show it."""
+    every = [*walls, *fillings]
+    index, moved = Walls(Fittings(tuple(every))), dict[int, int]()
+    for filling, wall in enumerate(fillings, len(walls)):
+        for other in index.around(wall.line):
+            first, second = sorted(_followed(moved, n) for n in (filling, other))
+            a, b = every[first], every[second]
+            if first < second and replace(a, line=b.line) == b and (line := joined(a.line, b.line)):
+                every[first], moved[second] = replace(a, line=line), first
+    mended = [wall for n, wall in enumerate(every[: len(walls)]) if n not in moved]
+    for n in range(len(walls), len(every)):  # One that continues nothing goes anywhere.
+        if n not in moved:
+            mended.insert(hash(every[n].line) % (len(mended) + 1), every[n])
+    return tuple(mended)
+
+
+def _followed(moved: dict[int, int], n: int) -> int:
+    while n in moved:
+        n = moved[n]
+    return n
 
 
 def _lengthened(line: Line) -> Line:

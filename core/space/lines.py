@@ -1,17 +1,13 @@
 """Cutting one line out of another, and joining lines up."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
-from math import dist, gcd
+from math import dist
 
 from ...events import Line, Point
 
 _ALONG = 0.05
 """Lines that run this close together, in squares, lie along each other."""
-_STRAIGHT = 10
-"""A bend of so many thousandths of a square is only rounding."""
-_Spot = tuple[int, int]
 
 
 def point_on(a: Point, b: Point, share: float) -> Point:
@@ -52,41 +48,26 @@ def split(line: Line, by: Line) -> tuple[list[Line], list[Line]]:
     return list(map(tuple, parts[0])), list(map(tuple, parts[1]))
 
 
-def joined(lines: Iterable[Line]) -> list[Line]:
-    """The same drawing in one form, however its lines were split, directed and ordered."""
-    ends = defaultdict[_Spot, list[_Spot]](list)
-    for a, b in _straights(lines):
-        ends[a].append(b)
-        ends[b].append(a)
-    bends = {spot for spot, others in ends.items() if len(others) == 2}
-    found = []
-    for start in sorted(ends, key=lambda spot: (spot in bends, spot)):
-        while ends[start]:
-            line = [at := start]
-            while ends[at] and (at in bends or len(line) == 1):
-                ends[at].remove(to := min(ends[at]))
-                ends[to].remove(at)
-                if len(line) > 1 and line[-2] != to:
-                    share, aside = measured(line[-2], to, at)
-                    if 0 < share < 1 and abs(aside) <= _STRAIGHT:
-                        line.pop()
-                line.append(at := to)
-            found.append(tuple((x / 1000, y / 1000) for x, y in line))
-    return sorted(found)
+def _runs_on(before: Point, end: Point, start: Point, after: Point) -> bool:
+    """Whether a segment goes straight on from the end of another."""
+    if dist(end, start) > _ALONG or before == after:
+        return False
+    share, aside = measured(before, after, end)
+    return 0 < share < 1 and abs(aside) <= _ALONG
 
 
-def _straights(lines: Iterable[Line]) -> Iterator[tuple[_Spot, _Spot]]:
-    """The longest straight stretches, in thousandths of a square."""
-    rays = defaultdict[tuple[int, int, int], list[tuple[_Spot, _Spot]]](list)
-    for line in lines:
-        for a, b in map(sorted, pairwise((round(x * 1000), round(y * 1000)) for x, y in line)):
-            if divisor := gcd(b[0] - a[0], b[1] - a[1]):
-                dx, dy = (b[0] - a[0]) // divisor, (b[1] - a[1]) // divisor
-                rays[dx, dy, a[0] * dy - a[1] * dx].append((a, b))
-    for (start, end), *rest in map(sorted, rays.values()):
-        for a, b in rest:
-            if a > end:
-                yield start, end
-                start = a
-            end = max(end, b)
-        yield start, end
+def joined(line: Line, other: Line) -> Line | None:
+    """Two lines that meet in a straight, as one: in the first's direction, with no point at the join."""
+    for piece in other, other[::-1]:
+        for a, b in (line, piece), (piece, line):
+            if _runs_on(*a[-2:], *b[:2]):
+                return _closed(a[:-1] + b[1:])
+    return None
+
+
+def _closed(line: Line) -> Line:
+    """A ring starts at its top left corner, and not in the middle of a side."""
+    if len(line) < 5 or not _runs_on(*line[-2:], *line[:2]):
+        return line
+    first = line.index(min(ring := line[1:-1]), 1) - 1
+    return ring[first:] + ring[: first + 1]
