@@ -1,6 +1,6 @@
 """Scenarios and house rules, from TOML or JSON files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from os import PathLike
@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 
 from ..core import BadInput, Rulebook, Scenario
 from ..core.toolkit import DEFAULT, AnyCommand, Board, keyword, no_such, read_as, rulebooks_by_name
-from ..events import Column, Creature, Name, Place, Text, Value, limits
+from ..events import CUT_OFF, Column, Creature, Json, Name, Place, SeenBy, Text, Value, limits
 from .files import beside, naming, read_table
 from .maps.pictures import UVTT_SUFFIXES, read_picture
 from .maps.table import LoadedMap, MapTable
@@ -36,6 +36,8 @@ class ScenarioTable(Value):
     options: dict[str, Any] = {}
     script: tuple[AnyCommand, ...] = ()
     title: Text = ""
+    data: Json = {}
+    seen_by: SeenBy = None
     seed: Text | int | None = None
 
     def scenario(self, book: Rulebook, loaded: LoadedMap) -> Scenario:
@@ -53,9 +55,21 @@ def read_scenario(path: str | PathLike[str]) -> Scenario:
         with naming("rules"):
             book = read_rules(beside(path, table.rules) if _names_a_file(table.rules) else table.rules)
         loaded = table.map.load(path)
-        for warning in loaded.warnings:
+        scenario = table.scenario(book, loaded)
+        for warning in (*loaded.warnings, *_cut_off(scenario)):
             warn(f"{path}: {warning}", stacklevel=2)
-        return table.scenario(book, loaded)
+        return scenario
+
+
+def _cut_off(scenario: Scenario) -> Iterator[str]:
+    if any(tile.terrain == CUT_OFF for tile in scenario.map.legend.values()):
+        board = Board(scenario.map)
+        for creature in scenario.creatures:
+            if board.tile(*creature.at[:2]).terrain == CUT_OFF:
+                yield (
+                    f"{creature.id} starts at {list(creature.at)}, which walls cut off from the rest. "
+                    'If that is meant, put cut_off = "floor" under [map].'
+                )
 
 
 def scenario_from(data: object) -> Scenario:

@@ -15,6 +15,7 @@ from ..events import (
     Trap as Trap,
 )
 from .commands import *
+from .commands import BetweenMoves as BetweenMoves, Choice as Choice, Movement as Movement
 from .errors import (
     BadInput as BadInput,
     DamagedLog as DamagedLog,
@@ -27,6 +28,8 @@ from .errors import (
 )
 from .game.audit import Audit as Audit, SuppliedDice as SuppliedDice, Unjudged as Unjudged, audit as audit
 from .game.encounter import Encounter as Encounter
+from .game.extension import Extension as Extension, answer as answer, rule as rule, veto as veto
+from .game.host import Host as Host
 from .game.reports import Report as Report
 from .game.scenario import Scenario as Scenario
 from .game.seat import Seat as Seat
@@ -54,7 +57,7 @@ from .rulebooks.base import (
     Rulebook as Rulebook,
     Stats as Stats,
 )
-from .rulebooks.catalogue import Batch as Batch, Travel as Travel
+from .rulebooks.catalogue import Amend as Amend, Batch as Batch, Custom as Custom, Travel as Travel
 from .rulebooks.options import Action as Action, Rules as Rules, Scale as Scale
 from .rulebooks.party import Member as Member, Party as Party
 from .state.model import Status as Status

@@ -9,9 +9,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec.structs import fields
 
 from ..events import (
     Amount,
+    Answer,
     Column,
     Creature,
     Depth,
@@ -19,18 +21,26 @@ from ..events import (
     Distance,
     Edition,
     Height,
+    Json,
+    LinkKind,
+    Map,
     Mode,
     Name,
+    Names,
     Place,
     Plan,
     Reach,
     Scalar,
+    SeenBy,
     Size,
+    SpeedChange,
     Speeds,
     Stats,
     Text,
     Tile,
+    TileChange,
     Trap,
+    Value,
     limits,
     tagged,
 )
@@ -147,6 +157,14 @@ class React(Command, tag="react"):
     damage: Annotated[Amount, HOST_ONLY] = 0
 
 
+class StandingOrder(Command, tag="standing_order"):
+    """How the creature answers each offer of a reaction from now on."""
+
+    open_to_seats = True
+    who: Name
+    react: Answer = "ask"
+
+
 # Off the grid
 
 
@@ -208,6 +226,20 @@ class Damage(Command, tag="damage"):
     who: Name
     amount: Amount
     kind: Name | None = None
+
+
+class Heal(Command, tag="heal"):
+    who: Name
+    amount: Amount
+
+
+class Roll(Command, tag="roll"):
+    """Roll the game's dice. Only the host sees a `secret` roll."""
+
+    dice: Name
+    who: Name | None = None
+    label: Name | None = None
+    secret: bool = False
 
 
 class Adjust(Command, tag="adjust"):
@@ -273,6 +305,96 @@ class Change(Command, tag="change"):
     can_move: bool | UnsetType = UNSET
     can_react: bool | UnsetType = UNSET
     posture: Name | UnsetType = UNSET
+    waiting: bool | UnsetType = UNSET
+    ignores: Names | UnsetType = UNSET
+
+
+class SetData(Command, tag="set"):
+    """A JSON merge patch on a creature's `data` or, without `who`, on the game's."""
+
+    data: Json = {}
+    who: Name | None = None
+    seen_by: SeenBy = None
+    """Left out, a key keeps its audience, and a new one is its owner's."""
+
+
+class Area(Value):
+    """The rectangle from `at` to `to`; or a circle, cone or line, `at` a square or `around` someone."""
+
+    at: Place | None = None
+    to: Place | None = None
+    """The far corner of a rectangle, or a square that a cone or line points at."""
+    around: Name | None = None
+    shape: Literal["rectangle", "circle", "cone", "line"] | None = None
+    """Left out, it is a circle if it has a `radius`, and otherwise a rectangle."""
+    radius: Distance | None = None
+    length: Distance | None = None
+    direction: Column | None = None
+
+
+class Until(Value):
+    """The next `start` or `end` of that creature's turn. With `next`, the turn in progress does not count."""
+
+    start: Name | None = None
+    end: Name | None = None
+    next: bool = False
+
+
+class Effect(Command, tag="effect"):
+    """Lay an effect on a creature or over an area."""
+
+    name: Name
+    who: Name | None = None
+    speed: SpeedChange | None = None
+    speeds: Speeds = {}
+    can_move: bool | None = None
+    can_react: bool | None = None
+    size: Size | None = None
+    ignores: Names = ()
+    area: Area | None = None
+    tile: TileChange | None = None
+    affects: Name | Names | None = None
+    """Creatures and sides; for an aura, also `allies` and `enemies`."""
+    stops: bool = False
+    """A move that enters the area waits for a ruling."""
+    rounds: Annotated[int, Meta(ge=1, le=limits.AMOUNT)] | None = None
+    until: Until | None = None
+
+
+class EndEffect(Command, tag="end_effect"):
+    name: Name
+
+
+class Attach(Command, tag="attach"):
+    """Make a creature ride the one beside it, or be dragged by it."""
+
+    who: Name
+    to: Name
+    kind: LinkKind = field(name="as")
+
+
+class Detach(Command, tag="detach"):
+    """A rider gets down at `to`, or on the nearest free square."""
+
+    who: Name
+    to: Place | None = None
+
+
+class Explore(Command, tag="explore"):
+    """Leave turn order: anyone moves at any time, with no action, budget or reaction."""
+
+
+class Fight(Command, tag="fight"):
+    """Start a new round, in this order or the present one."""
+
+    order: Ids = ()
+
+
+class Scene(Command, tag="scene"):
+    """Go on to another map. `creatures` says where those that come along stand; the others leave the game."""
+
+    map: Map
+    creatures: Annotated[dict[Name, Place], Meta(min_length=1, max_length=limits.CREATURES)]
 
 
 class Reorder(Command, tag="reorder"):
@@ -327,6 +449,8 @@ class Hide(Command, tag="hide"):
 
     who: Name | None = None
     at: Column | None = None
+    known_to: Names = ()
+    """The seats that still see the creature, besides its controller."""
 
 
 class Reveal(Hide, tag="reveal"):
@@ -334,14 +458,17 @@ class Reveal(Hide, tag="reveal"):
 
 
 class Note(Command, tag="note"):
-    """The host's own event. Unless it is `binding`, undo and `expect` pass over it."""
+    """A message, or an event of the host's own. Unless it is `binding`, undo and `expect` pass over it."""
 
+    open_to_seats = True
     text: Text = ""
     kind: Name = "note"
     who: Name | None = None
     data: dict[Name, Scalar] = {}
-    binding: bool = False
+    binding: Annotated[bool, HOST_ONLY] = False
     secret: bool = False
+    to: Names | None = None
+    """The seats that see it, besides the host and its sender."""
 
 
 # History
@@ -366,6 +493,12 @@ class Upgrade(Command, tag="upgrade"):
 def given_in(command: Command, names: Iterable[str]) -> dict[str, Any]:
     """Those of some fields that a command has, and sets."""
     return {name: value for name in names if (value := getattr(command, name, UNSET)) is not UNSET}
+
+
+def not_at_default(value: Struct) -> dict[str, Any]:
+    """The fields that have been given another value than their default."""
+    given = {field.name: (getattr(value, field.name), field.default) for field in fields(value)}
+    return {name: got for name, (got, default) in given.items() if got is not default and got not in ((), {})}
 
 
 def named_in(command: Command) -> tuple[str, ...]:

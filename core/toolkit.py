@@ -4,9 +4,15 @@ from .dice import parse_dice as parse_dice
 from .errors import RULES as RULES, no_such as no_such
 from .game import protocol as protocol
 from .game.audit import SuppliedDice as SuppliedDice, Unjudged as Unjudged
+from .game.extension import (
+    ExtensionClasses as ExtensionClasses,
+    combined as combined,
+    extensions_by_name as extensions_by_name,
+)
 from .game.protocol import a_page_of as a_page_of, encode as encode
 from .game.scenario import bare_board as bare_board
 from .game.seat import Participant as Participant, unshared as unshared
+from .game.validation import as_stored as as_stored
 from .log.reader import UNREADABLE as UNREADABLE, Log as Log, find_encounter as find_encounter
 from .log.store import one_page as one_page
 from .logging import LOGGER as LOGGER, log as log

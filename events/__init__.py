@@ -7,6 +7,7 @@ of the log's format. Every event, and every value in one, can be imported from h
 from .catalogue import AnyEvent as AnyEvent
 from .changes import *
 from .creatures import *
+from .effects import *
 from .extensions import *
 from .journeys import *
 from .moves import *

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Union
 
-from . import changes, extensions, journeys, moves, reactions, turns
+from . import changes, effects, extensions, journeys, moves, reactions, turns
 from .values import Event, tagged
 
 if TYPE_CHECKING:
     AnyEvent = Event
 else:
-    AnyEvent = Union[*tagged(Event, turns, moves, reactions, journeys, changes, extensions)]
+    AnyEvent = Union[*tagged(Event, turns, moves, reactions, journeys, changes, effects, extensions)]

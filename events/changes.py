@@ -1,8 +1,8 @@
 """The host's changes to the game, and to its history."""
 
 from .creatures import Mode, Sheet
-from .terrain import Tile, Trap
-from .values import Amount, Column, Event, Scalar, Square, Value
+from .terrain import Map, Tile, Trap
+from .values import Amount, Audience, Column, Event, Json, Scalar, Square, Value
 
 
 class CreatureAdded(Event, tag="creature_added"):
@@ -30,6 +30,7 @@ class Placed(Event, tag="placed"):
 
 class Hidden(Event, tag="hidden"):
     who: str
+    known_to: tuple[str, ...] = ()
 
 
 class Revealed(Event, tag="revealed"):
@@ -65,6 +66,24 @@ class Noted(Event, tag="noted"):
     who: str | None = None
     data: dict[str, Scalar] = {}
     secret: bool = False
+    by: str | None = None
+    to: tuple[str, ...] | None = None
+    """The seats that it is addressed to, if not all."""
+
+
+class DataSet(Event, tag="data_set"):
+    """A merge patch on the data of `who`, or of the game. `seen_by` has each key that it touches."""
+
+    data: Json
+    seen_by: dict[str, Audience]
+    who: str | None = None
+
+
+class SceneChanged(Event, tag="scene_changed"):
+    """Play goes on on another map, with the creatures `at` these squares. A seat is not sent the `map`."""
+
+    at: dict[str, Square]
+    map: Map | None = None
 
 
 class Edition(Value):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from . import limits
-from .values import Name, Place, Scalar, Square, Value
+from .values import Json, Name, Names, Place, Scalar, SeenBy, Square, Value
 
 Mode = Literal["walk", "fly", "swim", "climb", "dig", "jump", "teleport"]
 Speeds = dict[Mode, Annotated[int, Meta(ge=0, le=limits.SPEED)]]
@@ -16,6 +16,10 @@ Reach = Annotated[int, Meta(ge=0, le=limits.REACH)]
 NEUTRAL = "neutral"
 UNSEEN = "?"
 """Stands for a creature that the viewer may not know of."""
+NOBODY = ""
+"""Whose turn it is while the party explores."""
+EXPLORE = "explore"
+"""The `action` of a move that needs none."""
 
 
 class Sheet(Value, kw_only=True):
@@ -32,13 +36,22 @@ class Sheet(Value, kw_only=True):
     hidden: bool = False
     can_move: bool = True
     can_react: bool = True
+    waiting: bool = False
+    """It is on the board, but takes no turns."""
+    known_to: Names = ()
+    """The seats that see it while it is hidden, besides its controller."""
+    ignores: Names = ()
+    """The kinds of terrain that are not difficult to it."""
 
 
 class Creature(Sheet, kw_only=True):
-    """A sheet, and where it enters the game."""
+    """A sheet, and how it enters the game."""
 
     at: Place
     mode: Mode | None = None
+    posture: Name | None = None
+    data: Json = {}
+    seen_by: SeenBy = None
 
 
 class OpenMove(Value, gc=False):

@@ -6,7 +6,7 @@ from .creatures import Mode, OpenMove
 from .terrain import Trap
 from .values import Event, Number, Plan, Square, Working
 
-Force = Literal["push", "pull", "slide"]
+Force = Literal["push", "pull", "slide", "drag"]
 
 
 class Moved(Event, tag="moved"):
@@ -125,6 +125,8 @@ class Teleported(Event, tag="teleported"):
     to: Square
     price: int = 0
     cost: Number = 0
+    cut_off: bool = False
+    """It arrives where the map's walls shut it out, which may be solid rock in the picture."""
 
 
 class TrapTriggered(Event, tag="trap_triggered"):

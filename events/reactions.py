@@ -1,7 +1,11 @@
 """The two things that a game waits for: reactions, and the host's rulings."""
 
+from typing import Literal
+
 from .creatures import Mode, OpenMove
 from .values import Event, Plan, Value
+
+Answer = Literal["ask", "take", "decline"]
 
 
 class Ruling(Value):
@@ -33,6 +37,11 @@ class ReactionOffered(Event, tag="reaction_offered"):
 class ReactionAnswered(Event, tag="reaction_answered"):
     who: str
     take: bool
+
+
+class StandingOrderSet(Event, tag="standing_order_set"):
+    who: str
+    react: Answer
 
 
 class ReactionsResumed(Event, tag="reactions_resumed"):

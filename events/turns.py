@@ -28,6 +28,14 @@ class TurnDeferred(Event, tag="turn_deferred"):
     pools: dict[str, int]
 
 
+class ExplorationBegan(Event, tag="exploration_began"):
+    """Nobody has a turn, and anyone may move, until a fight begins."""
+
+
+class FightBegan(Event, tag="fight_began"):
+    pass
+
+
 class Refreshed(Event, tag="refreshed"):
     who: str
     pools: dict[str, int]
@@ -88,13 +96,14 @@ class PoolChanged(Event, tag="pool_changed"):
 
 
 class Rolled(Event, tag="rolled"):
-    who: str
+    who: str | None
     dice: str
     faces: tuple[int, ...]
     total: int
     cause: str
     supplied: int = 0
     """How many of the first faces came from the host."""
+    secret: bool = False
 
 
 class Damaged(Event, tag="damaged"):
@@ -105,3 +114,8 @@ class Damaged(Event, tag="damaged"):
     unresisted: bool = False
     """No resistance lessens it."""
     working: Working = ()
+
+
+class Healed(Event, tag="healed"):
+    who: str
+    amount: int

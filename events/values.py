@@ -1,7 +1,7 @@
 """The small values that commands, events and scenarios are made of."""
 
 from types import ModuleType
-from typing import Annotated, Literal, TypeVar, dataclass_transform
+from typing import Annotated, Any, Literal, TypeVar, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
@@ -26,6 +26,13 @@ Plan = tuple[Place | Name, ...]
 Number = int | float
 _STORABLE = Meta(ge=-(2**53), le=2**53)
 Scalar = bool | Annotated[int, _STORABLE] | Annotated[float, _STORABLE] | Text
+Names = Annotated[tuple[Name, ...], Meta(max_length=limits.SEATS)]
+
+Json = dict[Name, Any]
+"""The host's own data, or a JSON merge patch on it."""
+Audience = Literal["host", "owner", "side", "all"]
+SeenBy = Audience | dict[Name, Audience] | None
+"""Who sees the top-level keys of some data: one word for all of them, or a word for each."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))

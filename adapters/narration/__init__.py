@@ -6,7 +6,7 @@ from typing import Any
 from ...core import Refused, Rules, Situation, Spared, Transition, Viewpoint
 from ...core.toolkit import transitions_from
 from ...events.values import Event
-from . import changes, journeys, moves, reactions, steps, turns  # noqa: F401  Each adds to `describe`.
+from . import changes, effects, journeys, moves, reactions, steps, turns  # noqa: F401  Each adds to `describe`.
 from .scene import Line, Scene, describe
 from .spared import describe_spared
 

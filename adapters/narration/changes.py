@@ -1,13 +1,17 @@
 """The host's changes to the game, and to its history."""
 
 from collections.abc import Iterator
+from itertools import islice
 
+from msgspec import json
 from msgspec.structs import asdict
 
 from ...events import changes, extensions
 from ...events.terrain import Tile
 from .scene import Line, Scene, describe
-from .words import counted, listed, spaced, square
+from .words import counted, listed, literal, spaced, square
+
+_KEYS_TOLD = 8
 
 
 @describe.register
@@ -27,18 +31,37 @@ def _changed(event: changes.CreatureChanged, scene: Scene) -> Line:
 
 
 def _alterations(event: changes.CreatureChanged, scene: Scene) -> Iterator[str]:
-    before = scene.before.creatures.get(event.who)
-    for field, new in asdict(event.sheet).items():
-        old = getattr(before, field, new)
-        if isinstance(new, dict):
+    before, after = scene.was(event.who), scene.after.creatures.get(event.who)
+    for field in event.sheet.__struct_fields__:
+        old, new = getattr(before, field, None), getattr(after, field, None)
+        if isinstance(old, dict) and isinstance(new, dict):
             changed = [key for key in old | new if old.get(key) != new.get(key)]
-            yield from (f"{spaced(key)} is now {_value(new.get(key))}" for key in changed)
-        elif old != new:
-            yield f"{spaced(field)} is now {_value(new)}"
+            yield from (f"{spaced(key)} is now {literal(new.get(key))}" for key in changed)
+        elif before and after and old != new:
+            yield f"{spaced(field)} is now {listed(new) if isinstance(new, tuple) else literal(new)}"
 
 
-def _value(value: object) -> str:
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+@describe.register
+def _data_set(event: changes.DataSet, scene: Scene) -> Line:
+    changed = [
+        f"{key} is now seen by {audience}" if key not in event.data else _patched(key, event.data[key])
+        for key, audience in islice(event.seen_by.items(), _KEYS_TOLD)
+    ]
+    more = [f"{len(event.seen_by) - _KEYS_TOLD:,} more"] * (len(event.seen_by) > _KEYS_TOLD)
+    return Line(f"{scene.name(event.who) if event.who else 'The game'}'s data: {listed(changed + more)}.")
+
+
+def _patched(key: str, patch: object) -> str:
+    if patch is None:
+        return f"{key} is gone"
+    text = json.encode(patch).decode()
+    return f"{key} {'gets' if isinstance(patch, dict) else 'is now'} {text[:80]}{'…' * (len(text) > 80)}"
+
+
+@describe.register
+def _scene_changed(event: changes.SceneChanged, scene: Scene) -> Line:
+    places = listed(f"{scene.name(who)} at {square(at)}" for who, at in event.at.items())
+    return Line(f"The scene changes, with {places}." if event.at else "The scene changes.")
 
 
 @describe.register
@@ -48,7 +71,8 @@ def _placed(event: changes.Placed, scene: Scene) -> Line:
 
 @describe.register
 def _hidden(event: changes.Hidden, scene: Scene) -> Line:
-    return Line(f"{scene.name(event.who)} slips out of sight.")
+    known = f", but is known to {listed(event.known_to)}" if event.known_to else ""
+    return Line(f"{scene.name(event.who)} slips out of sight{known}.")
 
 
 @describe.register
@@ -93,8 +117,11 @@ def _trap_removed(event: changes.TrapRemoved, scene: Scene) -> Line:
 @describe.register
 def _noted(event: changes.Noted, scene: Scene) -> Line:
     about = [*([scene.name(event.who)] if event.who else ()), *(["secret"] if event.secret else ())]
+    about += [f"from {event.by}"] * bool(event.by) + [f"to {listed(event.to or ['the host'])}"] * (
+        event.to is not None
+    )
     heading = spaced(event.kind).capitalize() + (f" ({', '.join(about)})" if about else "")
-    data = ", ".join(f"{key} = {_value(value)}" for key, value in event.data.items())
+    data = ", ".join(f"{key} = {literal(value)}" for key, value in event.data.items())
     body = "; ".join(filter(None, (event.text and f'"{event.text}"', data)))
     return Line(f"{heading}: {body}." if body else f"{heading}.")
 

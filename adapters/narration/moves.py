@@ -1,11 +1,11 @@
 """Switches, altitude, forced movement and traps."""
 
-from ...events import moves
+from ...events import EXPLORE, moves
 from .scene import Line, Scene, describe
 from .steps import posture_rule
 from .words import VERBS, counted, listed, spaced, square, worked
 
-_FORCED = {"push": "is pushed", "pull": "is pulled", "slide": "is slid"}
+_FORCED = {"push": "is pushed", "pull": "is pulled", "slide": "is slid", "drag": "is dragged"}
 
 
 @describe.register
@@ -31,6 +31,8 @@ def _retreated(event: moves.Retreated, scene: Scene) -> Line:
 
 @describe.register
 def _mode_switched(event: moves.ModeSwitched, scene: Scene) -> Line:
+    if event.move.action == EXPLORE:
+        return Line(f"{scene.name(event.who)} switches to {event.mode}.")
     rules, toll = scene.rules, scene.rules.switch_toll
     left = worked(event.working, event.left, rules.unit)
     price = f"costs {scene.length(toll)}" if toll else "is free"
@@ -108,13 +110,10 @@ def _collided(event: moves.Collided, scene: Scene) -> Line:
 @describe.register
 def _teleported(event: moves.Teleported, scene: Scene) -> Line:
     origin = f" from {square(mover.at)}" if (mover := scene.was(event.who)) else ""
-    price = (
-        f": {scene.length(event.cost)}, with {scene.length(scene.left(event.who))} left"
-        if event.price
-        else ""
-    )
+    price = f": {scene.length(event.cost)}{scene.with_left(event.who)}" if event.price else ""
+    warning = " Walls cut that square off from the rest of the map." if event.cut_off else ""
     return Line(
-        f"{scene.name(event.who)} teleports{origin} to {square(event.to)}{price}.",
+        f"{scene.name(event.who)} teleports{origin} to {square(event.to)}{price}.{warning}",
         "A teleport enters no square on the way, and provokes nothing.",
     )
 
@@ -134,8 +133,8 @@ def _jumped(event: moves.Jumped, scene: Scene) -> Line:
     factor = scene.rules.postures.get(mover.posture, 1) if mover and mover.mode != "jump" else 1
     slowed = f" (× {factor} while {spaced(mover.posture)})" if mover and factor > 1 else ""
     return Line(
-        f"{scene.name(event.who)} jumps to {square(event.path[-1])}: {scene.length(event.cost)}{slowed}, "
-        f"with {scene.length(scene.left(event.who))} left.",
+        f"{scene.name(event.who)} jumps to {square(event.path[-1])}: {scene.length(event.cost)}{slowed}"
+        f"{scene.with_left(event.who)}.",
         "A jump enters no square on the way.",
     )
 

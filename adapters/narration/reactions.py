@@ -32,8 +32,16 @@ def _answered(event: reactions.ReactionAnswered, scene: Scene) -> Line:
     return Line(f"{scene.name(event.who)} {choice} the {scene.rules.reaction_name}.")
 
 
+@describe.register
+def _standing_order_set(event: reactions.StandingOrderSet, scene: Scene) -> Line:
+    answer = "be asked about" if event.react == "ask" else event.react
+    return Line(f"From now on {scene.name(event.who)} will {answer} each {scene.rules.reaction_name}.")
+
+
 def _attempt(who: str, about: str, scene: Scene) -> str:
     attempts = {ATTACK: scene.rules.reaction_name, "enter": "attempt to enter an enemy's square"}
+    if about not in attempts and about in scene.before.effects:
+        return f'{scene.name(who)}\'s move into "{about}"'
     return f"{scene.name(who)}'s {attempts.get(about) or f'{spaced(about)} check'}"
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ...core import CreatureState, Rules, Situation
 from ...core.toolkit import Metric
-from ...events.creatures import UNSEEN
+from ...events.creatures import EXPLORE, UNSEEN
 from ...events.values import Event, Number
 from .words import amount, spaced
 
@@ -40,6 +40,12 @@ class Scene(NamedTuple):
     def left(self, who: str) -> Number:
         """What its move has left after the event."""
         return creature.left if (creature := self.after.creatures.get(who)) else 0
+
+    def with_left(self, who: str) -> str:
+        """The end of a sentence about a move. One that has no budget has nothing to say."""
+        if (creature := self.after.creatures.get(who)) and creature.action == EXPLORE:
+            return ""
+        return f", with {self.length(left) if (left := self.left(who)) else 'nothing'} left"
 
     def name(self, who: str) -> str:
         return name_of(who, self.before)

@@ -28,6 +28,7 @@ _HINDRANCES = {
     "ascent": _Hindrance("rising", "gaining altitude"),
     "terrain": _Hindrance("on rough ground", "rough ground"),
     "water": _Hindrance("in water", "water above the knees"),
+    "dragging": _Hindrance("dragging", "dragging a creature"),
     "current": _Hindrance("in a current", "a current"),
     "turbulence": _Hindrance("in turbulence", "turbulent air"),
     "wind": _Hindrance("into the wind", "a headwind"),
@@ -62,10 +63,9 @@ def _moved(event: Moved, scene: Scene) -> Line:
         _Kind(ticks, _is_diagonal(*step, ticks // _factor(cause, posture, scene), scene), cause, posture)
         for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
     )
-    left = f"{scene.length(unspent)} left" if (unspent := scene.left(event.who)) else "nothing left"
     way, price = _way(squares, scene), _price(event, kinds, scene)
     text = f"{scene.name(event.who)} {_verb(mover, scene)} {way}{'' if price == way else f': {price}'}"
-    return Line(f"{text}. Now at {square(event.path[-1])}, with {left}.", _rule(kinds, scene))
+    return Line(f"{text}. Now at {square(event.path[-1])}{scene.with_left(event.who)}.", _rule(kinds, scene))
 
 
 def _verb(mover: CreatureState | None, scene: Scene) -> str:

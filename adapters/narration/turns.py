@@ -1,6 +1,6 @@
 """Turns, actions, dice and damage."""
 
-from ...events import turns
+from ...events import EXPLORE, turns
 from .scene import Line, Scene, describe
 from .words import amount, figure, listed, spaced, worked
 
@@ -30,6 +30,16 @@ def _turn_started(event: turns.TurnStarted, scene: Scene) -> Line:
 
 
 @describe.register
+def _exploration_began(event: turns.ExplorationBegan, scene: Scene) -> Line:
+    return Line("The party explores.", "Outside a fight, anyone moves at any time and provokes nobody.")
+
+
+@describe.register
+def _fight_began(event: turns.FightBegan, scene: Scene) -> Line:
+    return Line("A fight begins.")
+
+
+@describe.register
 def _turn_deferred(event: turns.TurnDeferred, scene: Scene) -> Line:
     return Line(
         f"{scene.name(event.who)} has not yet acted, and waits for its new place in the order.",
@@ -56,7 +66,9 @@ def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scen
 
 
 @describe.register
-def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
+def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line | None:
+    if event.move.action == EXPLORE:
+        return None
     move, left = event.move, scene.left(event.who)
     action = scene.rules.actions.get(move.action)
     how = "cover" if action and action.verb and event.mode == "walk" else event.mode
@@ -78,7 +90,7 @@ def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line:
 @describe.register
 def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
     left = scene.left(event.who)
-    if not event.by:
+    if not event.by or event.move.action == EXPLORE:
         return None
     change = f"{'loses' if event.by < 0 else 'gains'} {scene.length(abs(event.by))}"
     return Line(
@@ -111,7 +123,14 @@ def _rolled(event: turns.Rolled, scene: Scene) -> Line:
     sums = " + ".join(map(str, event.faces)) + (f" {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else "")
     result = sums if sums == str(event.total) else f"{sums} = {event.total}"
     whose = " (the host's own dice)" if event.supplied else ""
-    return Line(f"{scene.name(event.who)} rolls {event.dice} ({spaced(event.cause)}): {result}{whose}.")
+    roller = f"{scene.name(event.who) if event.who else 'The host'}{' secretly' * event.secret}"
+    cause = f" ({spaced(event.cause)})" * (event.cause != "host")
+    return Line(f"{roller} rolls {event.dice}{cause}: {result}{whose}.")
+
+
+@describe.register
+def _healed(event: turns.Healed, scene: Scene) -> Line:
+    return Line(f"{scene.name(event.who)} is healed of {figure(event.amount)} damage.")
 
 
 @describe.register

@@ -52,3 +52,7 @@ def duration(seconds: Number) -> str:
     fitting = (unit for unit, length in units.items() if seconds == length or seconds >= 2 * length)
     unit = next(fitting, "second")
     return counted(seconds / units.get(unit, 1), unit)
+
+
+def literal(value: object) -> str:
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from msgspec import Raw, convert, json, to_builtins
 from msgspec.structs import replace
 
-from ...events import Creature, Edition, Event, Map, Trap
+from ...events import Creature, Edition, Event, Map, SeenBy
 from ...events.records import FORMAT, Header, Setup
-from ..commands import Command
+from ..commands import Command, SetData
 from ..errors import BadInput, DamagedLog, Refused, no_such
 from ..log.history import IMPOSSIBLE, History
 from ..log.reader import UNREADABLE, Log
@@ -18,13 +18,14 @@ from ..parsing import keyword, read_as
 from ..questions.answers import BoardState, board_state
 from ..rulebooks.base import Rulebook
 from ..rulebooks.catalogue import DEFAULT, Rulebooks, rulebooks_by_name
+from ..rules.data import patch_data
 from ..rules.draft import Context, Draft
 from ..rules.host import add_creature
-from ..rules.scenery import check_trap
-from ..rules.turns import pass_turn
-from ..space.board import Board
+from ..rules.maps import checked_board
+from ..rules.turns import first_ready, pass_turn
 from ..state.evolve import evolve
-from ..state.model import Roster, State, Traps
+from ..state.model import Roster, State, empty_board
+from .extension import Extension, ExtensionClasses, Extensions, combined, extensions_by_name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +38,12 @@ class Scenario:
     options: Mapping[str, Any] = field(default_factory=dict)
     script: Sequence[Command] = ()
     title: str = ""
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """The game's own, as the command `set` would give it."""
+    seen_by: SeenBy = None
     seed: str | None = None
     """Fixes the dice, for demos and tests. Otherwise each game gets a secret seed of its own."""
+    extensions: Sequence[type[Extension]] = ()
 
     def __post_init__(self) -> None:
         _ = self.setup
@@ -56,11 +61,15 @@ class Scenario:
     def setup(self) -> bytes:
         """Its part of a log's header."""
         # Structs check nothing when they are built, so they are read again here.
-        map = read_as(to_builtins(self.map), Map, "map")
+        map, _ = checked_board(read_as(to_builtins(self.map), Map, "map"))
         creatures = read_as(to_builtins(list(self.creatures)), tuple[Creature, ...], "creatures")
-        book, events = self.book, opening(self.book, _bare_state(json.encode(map)), creatures)
-        rules = to_builtins(book.rules)
-        return json.encode(Setup(str(self.title), book.name, book.revision, rules, map, creatures, events))
+        own = read_as({"data": dict(self.data), "seen_by": self.seen_by}, SetData)
+        book, rules = self.book, to_builtins(self.book.rules)
+        setup = Setup(str(self.title), book.name, book.revision, rules, map, creatures, ())
+        setup = replace(
+            setup, extensions=combined(self.extensions).revisions, data=own.data, seen_by=own.seen_by
+        )
+        return json.encode(replace(setup, events=opening(book, setup)))
 
     def differences(self, header: Header) -> list[str]:
         """The parts in which it is not what a stored game began with, leaving out another revision's data."""
@@ -68,42 +77,42 @@ class Scenario:
         same_edition = header.format == FORMAT and ours["revision"] == theirs.get("revision")
         parts = [
             part
-            for part in ("title", "rulebook", *["rules"] * same_edition, "map", "creatures")
-            if ours[part] != theirs.get(part)
-            and json.decode(ours[part]) != json.decode(theirs.get(part, b"0"))
+            for part in ("title", "rulebook", *["rules"] * same_edition, "map", "creatures", "data")
+            if ours.get(part) != theirs.get(part)
+            and json.decode(ours.get(part, b"0")) != json.decode(theirs.get(part, b"0"))
         ]
+        if list(combined(self.extensions).revisions) != list(json.decode(theirs.get("extensions", b"{}"))):
+            parts.append("extensions")
         return parts if self.seed is None or str(self.seed) == header.seed else [*parts, "seed"]
 
 
-@lru_cache(maxsize=16)
-def _bare_state(encoded_map: bytes) -> State:
-    """Kept so that games on one map share its board, and the steps already priced on it."""
-    map = json.decode(encoded_map, type=Map)
-    board = Board(map)
-    traps = Traps({column: Trap(column) for column in board.marked_traps})
-    for n, trap in enumerate(map.traps):
-        try:
-            traps[trap.at] = check_trap(board, trap)
-        except (Refused, BadInput) as mistake:
-            raise BadInput(f"map.traps[{n}]: {mistake}") from None
+def _bare_state(map: Map) -> State:
+    board, traps = empty_board(map)
     return State(board, Roster({}), traps)
 
 
 def bare_board(map: Map, book: Rulebook) -> BoardState:
     """A map's board, before there is a game on it."""
-    return board_state("", book.name, Context(_bare_state(json.encode(map)), book))
+    return board_state("", book.name, Context(_bare_state(checked_board(map)[0]), book))
 
 
-def opening(book: Rulebook, bare: State, creatures: Sequence[Creature]) -> tuple[Event, ...]:
+def opening(book: Rulebook, setup: Setup) -> tuple[Event, ...]:
     """The events that put the creatures on the board and start the first turn."""
-    if not creatures:
+    if not setup.creatures:
         raise BadInput("creatures: A game needs at least one.")
-    draft = Draft(bare.copy(), book)
-    for n, creature in enumerate(creatures):
+    draft = Draft(_bare_state(setup.map), book)
+    try:
+        if setup.data or setup.seen_by:
+            patch_data(draft, None, setup.data, setup.seen_by)
+    except Refused as mistake:
+        raise BadInput(str(mistake)) from None
+    for n, creature in enumerate(setup.creatures):
         try:
             add_creature(draft, creature)
         except (Refused, BadInput) as mistake:
             raise BadInput(f"creatures[{n}] ({creature.id}): {mistake}") from None
+    if not first_ready(draft.state, draft.state.order):
+        raise BadInput("creatures: A game needs at least one that is not waiting.")
     pass_turn(draft)
     return tuple(draft.events)
 
@@ -113,15 +122,27 @@ class Basis(NamedTuple):
 
     setup: Setup
     book: Rulebook
-    has_hooks: bool
-    """Whether the book's hooks are here. Without them a log can be replayed, but not added to."""
+    extensions: Extensions | None
+    missing: str | None
+    """Says which book or extension is not here. Without it a log can be replayed, but not added to."""
     bare: State
     start: State
 
     @property
+    def has_hooks(self) -> bool:
+        return not self.missing
+
+    @property
+    def commands(self) -> Mapping[str, type[Command]]:
+        """Those of its extensions, by `do`."""
+        return self.extensions.commands if self.extensions else {}
+
+    @property
     def edition(self) -> Edition:
         """The one that this installation decides commands under."""
-        return Edition(FORMAT, self.book.revision)
+        return Edition(
+            FORMAT, self.book.revision, self.extensions.revisions.copy() if self.extensions else {}
+        )
 
     def history(self, log: Log, *, use_snapshots: bool) -> History:
         return History(log, self.start, self.is_possible, use_snapshots=use_snapshots)
@@ -132,9 +153,12 @@ class Basis(NamedTuple):
         A forged log can break this, and audit then says where.
         """
         rules, everyone, window = self.book.rules, state.creatures.keys(), state.window
-        pools, actions = {*rules.turn, *self.book.lasting, "reactions"}, rules.actions.keys()
+        pools, actions = {*rules.turn, *self.book.lasting, "reactions"}, self.book.actions.keys()
         named = {
-            state.turn,
+            *[state.turn] * (not state.exploring),
+            *state.links,
+            *(link.to for link in state.links.values()),
+            *filter(None, (effect.bearer for effect in state.effects.values())),
             state.actor,
             *state.moves,
             *state.owed,
@@ -161,20 +185,27 @@ class Basis(NamedTuple):
         )
 
 
-def open_log(log: Log, rulebooks: Rulebooks) -> tuple[Basis, Header]:
-    header = log.header()
+def open_log(log: Log, rulebooks: Rulebooks, extensions: ExtensionClasses = ()) -> tuple[Basis, Header]:
+    header, extensions = log.header(), extensions_by_name(extensions).values()
     try:
-        return basis_for(bytes(header.setup), header.format, rulebooks), header
+        return basis_for(bytes(header.setup), header.format, rulebooks, extensions), header
     except (*UNREADABLE, *IMPOSSIBLE, AttributeError, TypeError, BadInput) as error:
         raise DamagedLog(0, f"its scenario cannot be set up ({error})") from None
 
 
-def basis_for(setup: bytes, format: int, rulebooks: Rulebooks = ()) -> Basis:
-    return _basis(setup, format, tuple(rulebooks))  # type: ignore[arg-type]
+def basis_for(
+    setup: bytes, format: int, rulebooks: Rulebooks = (), extensions: ExtensionClasses = ()
+) -> Basis:
+    return _basis(setup, format, tuple(rulebooks), tuple(extensions))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=16)
-def _basis(encoded: bytes, format: int, rulebooks: tuple[type[Rulebook], ...]) -> Basis:
+def _basis(
+    encoded: bytes,
+    format: int,
+    rulebooks: tuple[type[Rulebook], ...],
+    extensions: tuple[type[Extension], ...],
+) -> Basis:
     setup = json.decode(encoded, type=Setup)
     hooks = rulebooks_by_name(rulebooks).get(setup.rulebook)
     kind = hooks or Rulebook
@@ -182,11 +213,15 @@ def _basis(encoded: bytes, format: int, rulebooks: tuple[type[Rulebook], ...]) -
     now = to_builtins(kind.rules)
     actions = {name: now["actions"].get(name, {}) | action for name, action in setup.rules["actions"].items()}
     book = kind(convert(now | setup.rules | {"actions": actions}, type(kind.rules)))
-    bare = _bare_state(json.encode(setup.map))
-    start = replace(bare.copy(), edition=Edition(format, setup.revision))
+    bare = _bare_state(setup.map)
+    start = replace(bare.copy(), edition=Edition(format, setup.revision, setup.extensions))
     for event in setup.events:
         evolve(start, event)
-    basis = Basis(setup, book, hooks is not None, bare, start)
+    given = extensions_by_name(extensions)
+    found = [given[name] for name in setup.extensions if name in given]
+    missing = [f"The rulebook '{setup.rulebook}' is not installed."] * (hooks is None)
+    missing += (f"The extension '{name}' is not installed." for name in setup.extensions if name not in given)
+    basis = Basis(setup, book, combined(found) if found else None, " ".join(missing) or None, bare, start)
     if not basis.is_possible(start, bare):
         raise BadInput("it leaves a state that its own rules cannot produce")
     return basis

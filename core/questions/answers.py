@@ -1,12 +1,36 @@
 """The state as callers see it: copies, through which nobody can change the game."""
 
 from collections.abc import Iterator, Mapping
+from typing import cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from ...events import Challenge, Column, Line, Mode, Number, Plan, Speeds, Square, Stats, Tile, Trap, Voyage
+from ...events import (
+    EXPLORE,
+    Answer,
+    Challenge,
+    Column,
+    Effect,
+    Json,
+    Line,
+    Link,
+    Mode,
+    Number,
+    Plan,
+    Speeds,
+    Square,
+    Stats,
+    Tile,
+    Trap,
+    Voyage,
+)
 from ..rules.draft import Context
-from ..state.model import Phase
+from ..state.data import GAME, NO_DATA
+from ..state.key import position_key
+from ..state.layers import changed_speeds, effects_on, unmounted
+from ..state.model import Phase, State
+from ..state.zones import placed
 
 
 class CreatureState(Struct, frozen=True):
@@ -38,6 +62,13 @@ class CreatureState(Struct, frozen=True):
     era: str | None
     dimension: str | None
     voyage: Voyage | None
+    waiting: bool
+    known_to: tuple[str, ...]
+    ignores: tuple[str, ...]
+    link: Link | None
+    """The creature that it rides, or is dragged by."""
+    standing_order: Answer
+    data: Json
 
 
 def _modifiers(game: Context, taken: tuple[str, ...]) -> dict[str, int]:
@@ -64,13 +95,16 @@ class Creatures(Mapping[str, CreatureState]):
 
     def __getitem__(self, who: str) -> CreatureState:
         state = self.game.state
-        sheet, status = state.creatures[who], state.status[who]
+        sheet, status, move = state.creatures[who], state.status[who], state.moves.get(who)
+        speeds = sheet.speeds.copy()
+        if who in state.own_sheets:
+            sheet, speeds = unmounted(state, who), changed_speeds(speeds, effects_on(state, who))
         return CreatureState(
             id=who,
             at=state.at[who],
             mode=status.mode,
             posture=status.posture,
-            left=self.game.left(move := state.moves.get(who)),
+            left=0 if move is None or move.action == EXPLORE else self.game.left(move),
             action=move.action if move else None,
             damage=status.damage,
             pools=status.pools.copy(),
@@ -78,7 +112,7 @@ class Creatures(Mapping[str, CreatureState]):
             side=sheet.side,
             size=sheet.size,
             reach=sheet.reach,
-            speeds=sheet.speeds.copy(),
+            speeds=speeds,
             stats={
                 key: value.copy() if isinstance(value, dict) else value for key, value in sheet.stats.items()
             },
@@ -92,6 +126,12 @@ class Creatures(Mapping[str, CreatureState]):
             era=status.whereabouts.get("era"),
             dimension=status.whereabouts.get("dimension"),
             voyage=status.voyage,
+            waiting=sheet.waiting,
+            known_to=sheet.known_to,
+            ignores=sheet.ignores,
+            link=state.links.get(who),
+            standing_order=state.standing_orders.get(who, "ask"),
+            data=state.data.get(who, NO_DATA).whole,
         )
 
     def __iter__(self) -> Iterator[str]:
@@ -99,6 +139,28 @@ class Creatures(Mapping[str, CreatureState]):
 
     def __len__(self) -> int:
         return len(self.game.state.order)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Effects(Mapping[str, Effect]):
+    """Each effect is copied out when it is asked for, with its zone where it lies now."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def __getitem__(self, name: str) -> Effect:
+        effect = self._state.effects[name]
+        return replace(
+            effect, speeds=effect.speeds.copy(), zone=effect.zone and placed(self._state, effect.zone)
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._state.effects)
+
+    def __len__(self) -> int:
+        return len(self._state.effects)
 
     def __repr__(self) -> str:
         return repr(dict(self))
@@ -135,18 +197,26 @@ class Situation(Struct, frozen=True):
     order: tuple[str, ...]
     creatures: Mapping[str, CreatureState]
     challenge: Challenge | None
+    exploring: bool
+    effects: Mapping[str, Effect]
+    data: Json
+
+    @property
+    def key(self) -> str:
+        """Equal for equal positions however they were reached, in any process."""
+        return position_key(cast(Creatures, self.creatures).game.state)
 
 
 def situation(version: int, game: Context) -> Situation:
     state = game.state
-    window, status = state.window, state.status.get(state.actor)
+    window, status, move = state.window, state.status.get(state.actor), state.moves.get(state.actor)
     return Situation(
         version=version,
         round=state.round,
         turn=state.turn,
         actor=state.actor,
         phase=state.phase,
-        left=game.left(state.moves.get(state.actor)),
+        left=0 if move is None or move.action == EXPLORE else game.left(move),
         seconds=status.pools.get("seconds") if status else None,
         reactions=status.pools["reactions"] if status else None,
         awaiting=window.awaiting if window else (),
@@ -155,6 +225,9 @@ def situation(version: int, game: Context) -> Situation:
         order=state.order,
         creatures=Creatures(game),
         challenge=state.challenge,
+        exploring=state.exploring,
+        effects=Effects(state) if state.effects else {},
+        data=state.data.get(GAME, NO_DATA).whole,
     )
 
 
@@ -181,6 +254,8 @@ class BoardState(Struct, frozen=True):
     walls: tuple[Line, ...]
     doors: tuple[DoorState, ...]
     traps: tuple[Trap, ...]
+    scene: int = 0
+    """How many times the game has gone on to another map."""
 
 
 def board_state(title: str, rulebook: str, game: Context) -> BoardState:
@@ -199,6 +274,7 @@ def board_state(title: str, rulebook: str, game: Context) -> BoardState:
         walls=board.map.walls,
         doors=tuple(DoorState(id, d.line, id in board.open_doors, d.window) for id, d in board.doors.items()),
         traps=tuple(sorted(game.state.traps.values(), key=lambda trap: trap.at)),
+        scene=game.state.scene,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from msgspec import Struct
 
 from ...events import Event, Moved, Number
+from ..errors import BadInput
 from ..rules.draft import Context
 from ..space.geometry import Metric
 from ..state.evolve import OutOfPhase, evolve
@@ -23,7 +24,8 @@ class Differences(Struct, frozen=True):
 
 
 _ACCOUNTED_FOR = (
-    "board creatures traps at moves status "  # `differences` looks at these.
+    "board creatures traps at moves status data links own_sheets standing_orders effects scene "  # See below.
+    "exploring own_tiles "
     "order owed round turn actor phase pools_before_turn window rulings challenge rolled "
     "last_command turn_began redo_to restored take_backs edition far_undos"
 )
@@ -42,9 +44,14 @@ def differences(old: State, new: State) -> Differences:
         or new.status[who] is not old.status[who]
         or new.moves.get(who) is not old.moves.get(who)
         or new.creatures[who] is not old.creatures[who]
+        or new.data.get(who) is not old.data.get(who)
+        or new.links.get(who) is not old.links.get(who)
+        or new.standing_orders.get(who) != old.standing_orders.get(who)
         or (new.board is not old.board and new.status[who].mode == "dig")  # It may have room to breathe.
     ]
-    return Differences(creatures, new.board is not old.board or new.traps is not old.traps)
+    return Differences(
+        creatures, new.board is not old.board or new.traps is not old.traps or new.scene != old.scene
+    )
 
 
 class Transition(NamedTuple):
@@ -77,7 +84,7 @@ def transitions_from(before: Situation, events: Iterable[Event]) -> Iterator[Tra
     game, version = cast(Creatures, before.creatures).game, before.version
     for event in events:
         transition = Transition(event, before, before, [])
-        with suppress(LookupError, OutOfPhase):
+        with suppress(LookupError, OutOfPhase, BadInput):
             (transition,) = transitions(game, version, [event], None)
         yield transition
         before = transition.after

@@ -22,16 +22,19 @@ from ..commands import (
     Switch,
     Teleport,
 )
+from ..errors import Refused
 from ..rulebooks.base import hostile
 from ..rulebooks.catalogue import Batch, Travel
 from ..rules.draft import Context
-from ..rules.jumps import JUMP, LEAPING_MODES, jump_range
+from ..rules.jumps import JUMP, jump_range
+from ..rules.modes import LEAPING_MODES
 from ..rules.reactions import ATTACK
 from ..rules.threats import in_reach
 from ..space.geometry import DIRECTIONS, gap
 from ..space.step import DROP
 from ..state.machine import refusals
 from ..state.model import Phase, State
+from .reach import ready_to_move
 
 
 def candidates(game: Context, only: str | None, seat: str | None) -> Iterator[Command]:
@@ -48,12 +51,15 @@ def candidates(game: Context, only: str | None, seat: str | None) -> Iterator[Co
             React(who, take, window.id) for who in window.awaiting if who in own for take in (True, False)
         )
     for who in own:
-        if game.book.rules.any_time or who == state.turn:
+        if game.book.rules.any_time or state.exploring or who == state.turn:
             phase = _phase_for(state, who)
             for kind, offers in (Act, _actions), (Movement, _movements), (Choice, _other_choices):
                 yield from offers(game, who) if phase not in refusals(kind) else ()
-    if state.turn in own and state.phase not in refusals(Travel):
-        yield from _journeys(game, state.turn, seat)
+            if (free := ready_to_move(game, who)).state.moves.keys() > state.moves.keys():
+                yield from (offer for offer in _movements(free, who) if type(offer) is not Stop)
+    leader = own[0] if state.exploring and own else state.turn
+    if leader in own and state.phase not in refusals(Travel):
+        yield from _journeys(game, leader, seat)
 
 
 def _phase_for(state: State, who: str) -> Phase:
@@ -151,5 +157,7 @@ def default_command(game: Context) -> Command:
         return Resolve(state.rulings[0].who, success=False)
     if window := state.window:
         return Batch(tuple(React(who, False, window.id) for who in window.awaiting[: limits.BATCH]))
+    if state.exploring:
+        raise Refused("not_awaited", "The game waits for nobody while the party explores.")
     halt = [Halt(state.actor)] if state.actor in state.moves and state.moves[state.actor].refuge else []
     return Batch((*halt, EndTurn(state.turn))) if halt else EndTurn(state.turn)

@@ -16,17 +16,20 @@ from ...events import (
     Moved,
     Number,
     PoolChanged,
+    ReactionOffered,
     Rolled,
+    RulingRequested,
     Square,
     Teleported,
     TrapTriggered,
     Travelled,
     Voyage,
 )
-from ..commands import React
-from ..rules.checks import apply_ruling
+from ..commands import React, Resolve
+from ..rules.decide import decide
 from ..rules.draft import Draft
-from ..rules.reactions import react
+from ..rules.reactions import ATTACK
+from ..space.geometry import Metric
 from ..state.model import State
 from ..sums import tidy
 from .changes import states_around, step_costs
@@ -65,16 +68,28 @@ class Preview(Struct, frozen=True, omit_defaults=True):
     """By creature, how a journey changes each of its pools."""
     estimated: bool = False
     """The journey depends on dice, which are taken at their average."""
+    stops: tuple[str, ...] = ()
+    """The effects in whose zones the move would wait for a ruling."""
 
 
 def preview(before: State, draft: Draft, who: str | None) -> Preview:
     """Describe a decided draft. Its dice are not the game's, and none of them is told."""
-    state, provokes = draft.state, list(_decline_and_pass(before, draft))
-    steps = tuple(_steps(before, draft))
+    _decline_and_pass(before, draft)
+    state, changes = draft.state, list(states_around(before, draft.events))
+    steps = tuple(_steps(draft.book.metric, changes))
+    provokes = (
+        Provocation(e.who, then.at[e.target]) for e, then, _ in changes if isinstance(e, ReactionOffered)
+    )
+    rulings = (event.ruling for event in draft.events if isinstance(event, RulingRequested))
+    stops = tuple(
+        ruling.about for ruling in rulings if ruling.path is not None and ruling.about in before.effects
+    )
     move = state.moves.get(who or state.actor)
     traps = tuple(event.trap.at for event in draft.events if isinstance(event, TrapTriggered))
     cost = tidy(sum(step.cost for step in steps))
-    return Preview(cost, draft.left(move), steps, tuple(provokes), traps, **_journey(draft.events))
+    return Preview(
+        cost, draft.left(move), steps, tuple(provokes), traps, stops=stops, **_journey(draft.events)
+    )
 
 
 def _journey(events: Sequence[Event]) -> dict[str, Any]:
@@ -97,32 +112,30 @@ def _journey(events: Sequence[Event]) -> dict[str, Any]:
     }
 
 
-def _decline_and_pass(before: State, draft: Draft) -> Iterator[Provocation]:
+def _decline_and_pass(before: State, draft: Draft) -> None:
     """Decline each reaction, and pass each check on the way, that the command has led to."""
-    state, earlier = draft.state, before.window and before.window.id
+    state = draft.state
+    state.standing_orders = {}
     while True:
         state.last_command += 1  # So that each window has an id of its own.
         if state.rulings:
-            if state.rulings[0].path is None or state.rulings[0] in before.rulings:
+            if (ruling := state.rulings[0]) in before.rulings or (
+                ruling.path is None and ruling.about != ATTACK
+            ):
                 return
-            apply_ruling(draft, state.rulings[0], success=True)
+            decide(draft, Resolve(ruling.who, success=ruling.about != ATTACK))
         elif (window := state.window) and window.awaiting and window is not before.window:
-            for foe in window.awaiting:
-                if window.id != earlier:
-                    yield Provocation(foe, state.at[window.mover])
-                react(draft, React(foe, take=False))
+            decide(draft, React(window.awaiting[0], take=False))
         else:
             return
 
 
-def _steps(start: State, draft: Draft) -> Iterator[Step]:
-    for event, before, _ in states_around(start, draft.events):
+def _steps(metric: Metric, changes: list[tuple[Event, State, State]]) -> Iterator[Step]:
+    for event, before, _ in changes:
         if isinstance(event, Jumped) or (isinstance(event, Teleported) and event.price):
             yield Step(event.path[-1] if isinstance(event, Jumped) else event.to, event.cost, leap=True)
         elif isinstance(event, Moved):
-            yield from map(
-                Step, event.path, step_costs(draft.book.metric, before, event), event.causes or repeat("")
-            )
+            yield from map(Step, event.path, step_costs(metric, before, event), event.causes or repeat(""))
         elif isinstance(event, ModeSwitched):
             yield Step(
                 before.at[event.who], event.move.tolls - before.moves[event.who].tolls, mode=event.mode

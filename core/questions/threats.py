@@ -71,7 +71,8 @@ def spared(game: Context, events: Sequence[Event], seat: str | None) -> list[Spa
     """Those in the commit that follows a state. A seat is told only of creatures that it then saw."""
     found: dict[tuple[str, str], Spared] = {}
     paused = game.state.window is not None  # The square of a pause is gone over when it pauses.
-    for event, state, _ in states_around(game.state, events) if game.book.rules.provoke != "never" else ():
+    provokes = game.book.rules.provoke != "never" and not game.state.exploring
+    for event, state, _ in states_around(game.state, events) if provokes else ():
         steps: Sequence[tuple[Square, Square | None, bool]] = []
         if isinstance(event, MovePaused):
             steps, paused = [(state.at[event.who], None, False)], True

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self, get_args
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ...events import NEUTRAL, Mode, Name, Number, Sheet, Voyage
+from ...events import EXPLORE, NEUTRAL, Mode, Name, Number, Sheet, Voyage
 from ..commands import Command, Journey
 from ..errors import Refused, no_such, unavailable
 from ..parsing import keyword, read_as
@@ -18,6 +18,8 @@ from ..state.model import Status
 from ..sums import Sum, tidy
 from .options import Action, Data, Rules, check, merged
 from .party import HOUR, Member, Party, takes_only
+
+EXPLORING = Action(provokes=False)
 
 
 class Stats(Data):
@@ -94,6 +96,8 @@ class Rulebook:
             rules.currents,
             rules.slides,
         )
+        self.actions = rules.actions | {EXPLORE: EXPLORING}
+        """Whatever can have opened a move."""
         self.shields = frozenset(name for name, action in rules.actions.items() if action.shields)
         self.prices_creatures = type(self).step_price is not Rulebook.step_price
         self.shares_squares = type(self).may_share is not Rulebook.may_share

@@ -34,7 +34,9 @@ class EternusRules(Rules):
 
 def _movement(kind: str, feet: int, modifiers: dict[str, int], **more: Any) -> EternusAction:
     follows = ("starting", "action") if kind == "action" else ()
-    return EternusAction(distance=feet, costs=_ONCE, kind=kind, follows=follows, modifiers=modifiers, **more)
+    return EternusAction(
+        distance=feet, paced=feet > 0, costs=_ONCE, kind=kind, follows=follows, modifiers=modifiers, **more
+    )
 
 
 class Eternus(Rulebook):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, dataclass_transform
 
 from msgspec import Meta, Struct, field
 
-from ...events import Amount, Depth, Distance, Mode, Name, limits
+from ...events import EXPLORE, Amount, Depth, Distance, Mode, Name, limits
 from ..dice import parse_dice
 from ..errors import BadInput, no_such
 from ..parsing import keyword
@@ -25,6 +25,8 @@ class Action(Data):
     speeds: Annotated[int, Meta(ge=0, le=100)] = 0
     divisor: Factor = 1
     distance: Distance = 0
+    paced: bool = False
+    """Its `distance` stands for the creature's speed, so effects on speed change it."""
     costs: dict[Name, Amount] = {}
     timed: tuple[Amount, Amount] | None = None
     """The command gives its `seconds`, within this range; they multiply the grant."""
@@ -167,6 +169,8 @@ def check(rules: Rules, lasting: tuple[str, ...]) -> None:
     kinds = sorted({action.kind for action in rules.actions.values() if action.kind})
     for name, action in rules.actions.items():
         place = f"actions.{name}"
+        if name == EXPLORE:
+            raise BadInput(f"{place}: That name is kept for moves outside a fight.")
         if name != keyword(name):
             raise BadInput(f"{place}: Write the name as '{keyword(name)}'.")
         if action.unbroken and not action.kind:

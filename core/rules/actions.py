@@ -12,6 +12,7 @@ from ...events import (
     MoveAdjusted,
     MoveOpened,
     OpenMove,
+    Refreshed,
     Ruling,
     Searched,
     Square,
@@ -29,12 +30,11 @@ from .checks import ask_for_ruling
 from .draft import Context, Draft, rule
 from .falls import close_if_spent
 from .flight import sink
-from .jumps import LEAPING_MODES
-from .modes import can_begin, grant_in, why_not_mode, with_new_grant
+from .modes import LEAPING_MODES, can_begin, grant_in, usual_mode, why_not_mode, with_new_grant
 from .occupancy import require_together
 from .profile import Profile
 from .threats import in_reach
-from .turns import require_phase
+from .turns import require_phase, unable_to_move
 
 
 @rule
@@ -45,6 +45,8 @@ def act(draft: Draft, command: Act) -> None:
     if interposed and not action.interposes:
         require_phase(draft, BetweenMoves, who)
     profile = draft.profile(who)
+    if state.exploring:
+        _act_while_exploring(draft, profile, name, action)
     costs = _check(draft, profile, command, name, action)
     moves = action.speeds or action.distance
 
@@ -77,6 +79,14 @@ def act(draft: Draft, command: Act) -> None:
             close_if_spent(draft, who)
 
 
+def _act_while_exploring(draft: Draft, profile: Profile, name: str, action: Action) -> None:
+    """An action that does more than grant distance may be taken as often as wanted."""
+    if not (action.checked or action.pushes or action.area):
+        rule = "Outside a fight, creatures move with no action."
+        raise unavailable(f"{profile.id} is exploring, and needs no '{name}': just move.", rule)
+    draft.emit(Refreshed(profile.id, profile.turn_pools.copy()))
+
+
 def _check(game: Context, profile: Profile, command: Act, name: str, action: Action) -> dict[str, int]:
     """Refuse an action that cannot be taken, and return what it costs."""
     who, costs = command.who, action.costs
@@ -105,7 +115,7 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
             message = f"'{name}' takes {price} {pool.replace('_', ' ')}, and {who} has {left} left."
             raise unavailable(message, _pool_rule(game.book.rules, pool), needed=price, left=left)
     if not profile.sheet.can_move and (action.speeds or action.distance):
-        raise unavailable(f"{who} is unable to move.", "Whoever cannot move takes no action that moves.")
+        raise unable_to_move(game, who)
     objection = (action.kind or action.follows or action.trained) and _objection(game, who, name, action)
     if objection := objection or game.book.objection(name, status, profile.stats, profile.speeds):
         rule = f"A creature cannot take '{name}' when {objection}."
@@ -125,7 +135,7 @@ def _objection(game: Context, who: str, name: str, action: Action) -> str | None
     now, before = ([actions[taken].kind for taken in turn] for turn in (status.taken, status.before))
     if action.trained and not game.book.has_ability(game.profile(who).stats, name):
         return "that is not among its `abilities`"
-    if action.follows and not any(kind in action.follows for kind in before):
+    if action.follows and not game.state.exploring and not any(kind in action.follows for kind in before):
         valid = ", ".join(other for other in actions if actions[other].kind in action.follows)
         return f"its last turn had none of {valid}"
     if action.unbroken and action.kind in now and now[-1] != action.kind:
@@ -180,12 +190,9 @@ def _first_mode(game: Context, profile: Profile, command: Act, name: str, action
         if action.mode == "climb" and not _can_climb(game, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)
         return action.mode
-    usual: list[Mode] = sorted([present, "walk", *profile.modes], key=LEAPING_MODES.__contains__)
-    modes = [command.mode] if command.mode else usual
-    for mode in modes:
-        if not why_not_mode(game, who, mode, at):
-            return mode
-    raise why_not_mode(game, who, modes[0], at) or AssertionError()
+    if command.mode and (refusal := why_not_mode(game, who, command.mode, at)):
+        raise refusal
+    return command.mode or usual_mode(game, who)
 
 
 def _can_climb(game: Context, who: str) -> bool:

@@ -4,6 +4,8 @@ These call one another, since a trap can teleport a creature into a fall onto an
 """
 
 from ...events import (
+    CUT_OFF,
+    EXPLORE,
     Fell,
     Landed,
     Mode,
@@ -21,8 +23,8 @@ from ..errors import Refused
 from ..space.step import can_stay, has_room
 from ..sums import tidy
 from .draft import Draft
-from .jumps import LEAPING_MODES, holding_mode
-from .modes import can_switch, with_new_grant
+from .jumps import holding_mode
+from .modes import LEAPING_MODES, can_switch, with_new_grant
 from .occupancy import is_inside, nearest_free, occupants, reveal_on_contact
 from .traps import set_off, traps_touched
 
@@ -44,8 +46,9 @@ def close_in_place(draft: Draft, who: str, cause: str) -> None:
     """Close a move, and leave the creature exactly as it is."""
     book, move = draft.book, draft.state.moves[who]
     carry = book.metric.carry(move.spent) if book.rules.diagonal_count == "turn" else 0
-    closed = MoveClosed if who == draft.state.actor else MoveLapsed
-    draft.emit(closed(who, cause, book.metric.distance(move.spent), draft.left(move), carry))
+    closed = MoveClosed if who == draft.state.actor and draft.state.phase != "ready" else MoveLapsed
+    left = 0 if move.action == EXPLORE else draft.left(move)
+    draft.emit(closed(who, cause, book.metric.distance(move.spent), left, carry))
 
 
 def close_if_spent(draft: Draft, who: str) -> None:
@@ -74,6 +77,8 @@ def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool =
     """A creature falls if its mode does not hold it. A flier or leaper at rest on the floor walks."""
     state, board = draft.state, draft.state.board
     mode, at, profile = state.status[who].mode, state.at[who], draft.profile(who)
+    if who in state.links and not board.supports(at, profile.size):
+        return  # It is held up by the one that it goes along with.
     if mode in LEAPING_MODES and (taken := holding_mode(draft, who, at)):
         if taken != "walk" or who not in state.moves:
             _take_mode(draft, who, taken)
@@ -114,7 +119,9 @@ def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
     draft.emit(Fell(who, to, height))
     if rules.fall_damage:
         rolls = range(min(height // rules.fall_interval, rules.fall_rolls))
-        draft.hurt(who, sum(draft.roll(who, rules.fall_damage, "fall").total for _ in rolls), "fall")
+        damage = sum(draft.roll(who, rules.fall_damage, "fall").total for _ in rolls)
+        for faller in who, *(rider for rider, mount in state.riders.items() if mount == who):
+            draft.hurt(faller, damage, "fall")
     trigger_traps(draft, who, None, chain)
 
 
@@ -138,7 +145,7 @@ def trigger_traps(draft: Draft, who: str, came_from: Square | None, chain: TrapC
 
 def teleport_to(draft: Draft, who: str, to: Square, chain: TrapChain = ()) -> None:
     """Teleport a creature to a square that is known to be open and free."""
-    draft.emit(Teleported(who, to))
+    draft.emit(Teleported(who, to, cut_off=draft.state.board.tile(*to[:2]).terrain == CUT_OFF))
     traps = draft.book.rules.teleport_traps
     if not (traps and trigger_traps(draft, who, None, chain)):
         come_to_rest(draft, who, chain, traps=traps)

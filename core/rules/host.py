@@ -1,21 +1,24 @@
 """The host's changes to creatures, in any phase."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from ...events import (
     UNSEEN,
     Creature,
+    Detached,
+    EffectEnded,
+    Healed,
     Mode,
-    MoveAdjusted,
     PoolChanged,
     PostureChanged,
-    ReactionAnswered,
-    Ruled,
     Sheet,
     Square,
+    TurnEnded,
     TurnResumed,
-    UpkeepWaived,
     changes,
     limits,
 )
@@ -24,13 +27,16 @@ from ..commands import given_in
 from ..errors import Refused, no_such
 from ..space.board import Board
 from ..space.step import can_stay, has_room
+from ..state.layers import own_sheet
+from .data import patch_data
 from .draft import Context, Draft, rule
 from .falls import close_in_place, close_move, come_to_rest
-from .modes import with_new_grant
+from .links import set_down
 from .occupancy import free_square, is_inside, occupants
 from .profile import Profile
 from .scenery import trap_at
-from .turns import follow_new_order, pass_turn, resume
+from .sheets import after_change
+from .turns import first_ready, follow_new_order, interrupt_actor, pass_turn, resume
 
 
 @rule
@@ -45,17 +51,21 @@ def add_creature(draft: Draft, creature: Creature) -> None:
     if len(state.creatures) >= limits.CREATURES:
         raise Refused("limit", f"A game has at most {limits.CREATURES} creatures.")
     sheet = Sheet(**{field: getattr(creature, field) for field in Sheet.__struct_fields__})
+    if sheet.known_to and not sheet.hidden:
+        raise Refused("invalid", "`known_to` goes with `hidden`.")
     profile = Profile(book, state, sheet)
     at = state.board.square(creature.at, sheet.size)
-    pools = profile.turn_pools | profile.full_pools
-    if not book.rules.early_reactions:
-        pools["reactions"] = 0
-    mode = _supporting_mode(state.board, profile, at, creature.mode)
-    draft.emit(changes.CreatureAdded(who, sheet, at, mode, pools))
+    mode = supporting_mode(state.board, profile, at, creature.mode)
+    draft.emit(changes.CreatureAdded(who, sheet, at, mode, profile.first_pools | profile.full_pools))
     free_square(draft, who, at, mode)
+    if creature.posture:
+        draft.emit(PostureChanged(who, book.named("posture", creature.posture, book.rules.postures)))
+        come_to_rest(draft, who)
+    if creature.data or creature.seen_by:
+        patch_data(draft, who, creature.data, creature.seen_by)
 
 
-def _supporting_mode(board: Board, profile: Profile, at: Square, wanted: Mode | None) -> Mode:
+def supporting_mode(board: Board, profile: Profile, at: Square, wanted: Mode | None) -> Mode:
     who = profile.sheet.id
     if not has_room(board, wanted or "walk", at, profile.size):
         raise Refused("blocked", f"{at} is solid, or too tight for {who}.", at)
@@ -72,37 +82,53 @@ def _supporting_mode(board: Board, profile: Profile, at: Square, wanted: Mode | 
 
 @rule
 def remove(draft: Draft, command: commands.Remove) -> None:
-    state, who = draft.state, command.who
-    draft.profile(who)
-    if len(state.order) == 1:
-        raise Refused("invalid", f"{who} is the last creature, and a game needs one.")
-    its_turn, acting = who == state.turn, who == state.actor
-    if who in state.moves:
-        close_in_place(draft, who, "removed")
+    state, who = draft.state, draft.profile(command.who).id
+    followers = [draft.profile(other) for other, link in state.links.items() if link.to == who]
+    leaders = [draft.profile(state.links[who].to)] if who in state.links else []
+    with taking_out(draft, [who]):
+        for follower in followers:
+            set_down(draft, follower)
+        for leader in leaders:
+            after_change(draft, leader, "detached")
+
+
+@contextmanager
+def taking_out(draft: Draft, leaving: list[str]) -> Iterator[None]:
+    """Take creatures out of the game, with their links and effects. Play goes on after the block."""
+    state, gone = draft.state, set(leaving)
+    _require_turn_taker(draft, but=gone)
+    its_turn, acting = state.turn in gone, state.actor in gone
+    for who in leaving:
+        if who in state.moves:
+            close_in_place(draft, who, "removed")
     if acting or (its_turn and (state.waiting or is_inside(draft, state.actor))):
-        _interrupt_actor(draft)
-    draft.emit(changes.CreatureRemoved(who))
+        interrupt_actor(draft)
+    for who in [who for who, link in state.links.items() if who in gone or link.to in gone]:
+        draft.emit(Detached(who, "removed"))
+    for name in [name for name, effect in state.effects.items() if effect.bearer in gone]:
+        draft.emit(EffectEnded(name, "removed"))
+    for who in leaving:
+        draft.work(len(state.at) // 10)
+        draft.emit(changes.CreatureRemoved(who))
+    yield
     if its_turn:
         draft.emit(TurnResumed(state.order[0]))
         pass_turn(draft)
     elif acting:
-        resume(draft, state.turn)
+        resume(draft, state.turn or min(state.order, key=lambda who: state.creatures[who].hidden))
 
 
-def _interrupt_actor(draft: Draft) -> None:
-    """End whatever the actor is in the middle of."""
-    state = draft.state
-    close_move(draft, state.actor, "halted")
-    for ruling in state.rulings:
-        draft.emit(Ruled(ruling.who, ruling.about, False))
-    if state.phase != "ready":
-        draft.emit(UpkeepWaived(state.actor) if state.phase == "upkeep" else TurnResumed(state.actor))
+def _require_turn_taker(game: Context, but: set[str]) -> None:
+    if not first_ready(game.state, tuple(who for who in game.state.order if who not in but)):
+        raise Refused("invalid", "That would leave no creature to take turns, and a game needs one.")
 
 
 @rule
 def put(draft: Draft, command: commands.Put) -> None:
     """Set a creature down, as one would a token: nothing is triggered."""
     state, who = draft.state, command.who
+    if who in state.riders:
+        draft.emit(Detached(who, "placed"))
     to, profile = free_square(draft, who, command.to, command.mode or "walk"), draft.profile(who)
     present = state.status[who].mode
     keeps = (
@@ -110,7 +136,7 @@ def put(draft: Draft, command: commands.Put) -> None:
         and command.mode in (None, present)
         and can_stay(state.board, present, to, profile.size)
     )
-    mode = present if keeps else _supporting_mode(state.board, profile, to, command.mode)
+    mode = present if keeps else supporting_mode(state.board, profile, to, command.mode)
     draft.emit(changes.Placed(who, to, mode))
     if mode != present:
         close_move(draft, who, "placed")
@@ -123,38 +149,47 @@ def change(draft: Draft, command: commands.Change) -> None:
     fields = given_in(command, {*Sheet.__struct_fields__} - {"id"})
     if command.posture is not UNSET:
         draft.emit(PostureChanged(who, book.named("posture", command.posture, book.rules.postures)))
-        if not fields:
-            return
-    for table in "speeds", "stats":
-        fields[table] = getattr(old.sheet, table) | fields.get(table, {})
-    draft.emit(changes.CreatureChanged(who, replace(old.sheet, **fields)))
-    new = draft.profile(who)
-    if new.size > old.size:
+    if fields or command.posture is UNSET:
+        own = own_sheet(state, who)
+        for table in "speeds", "stats":
+            fields[table] = getattr(own, table) | fields.get(table, {})
+        draft.emit(changes.CreatureChanged(who, replace(own, **fields)))
+    if draft.profile(who).size > old.size:
         free_square(draft, who, state.at[who], state.status[who].mode)
-    pools = old.full_pools
-    for pool, full in new.full_pools.items():
-        if by := max(full - pools.get(pool, 0), -state.status[who].pools.get(pool, 0)):
-            draft.emit(PoolChanged(who, pool, by, "change"))
-    if state.window and who in state.window.awaiting and not new.sheet.can_react:
-        draft.emit(ReactionAnswered(who, False))
-    mode = state.status[who].mode
-    if not new.sheet.can_move or (mode in old.modes and mode not in new.modes):
-        close_move(draft, who, "unable")
-    elif (move := state.moves.get(who)) and new.modes != old.modes:
-        after = with_new_grant(draft, who, move, mode)
-        if after.spent > after.limit:
-            close_move(draft, who, "spent")
-        else:
-            draft.emit(MoveAdjusted(who, after, after.grant - move.grant, "change"))
-    come_to_rest(draft, who)
+    after_change(draft, old, "change")
+    if command.waiting is True:
+        _require_turn_taker(draft, but=set())
+        _stand_by(draft, who)
+
+
+def _stand_by(draft: Draft, who: str) -> None:
+    """A creature that has been told to wait stops what it is doing, and gives up its turn."""
+    state = draft.state
+    if state.exploring:
+        return
+    if who in (state.actor, state.turn):
+        interrupt_actor(draft)
+    close_move(draft, who, "halted")
+    if who == state.turn:
+        draft.emit(TurnEnded(who))
+        pass_turn(draft)
+    elif who == state.actor:
+        resume(draft, state.turn)
 
 
 @rule
 def reorder(draft: Draft, command: commands.Reorder) -> None:
-    if sorted(command.order) != sorted(draft.state.order):
-        raise Refused("invalid", f"The order must name each of these once: {', '.join(draft.state.order)}.")
-    draft.emit(changes.Reordered(command.order))
+    draft.emit(changes.Reordered(full_order(draft, command.order)))
     follow_new_order(draft)
+
+
+def full_order(game: Context, order: tuple[str, ...]) -> tuple[str, ...]:
+    """An order may leave out those who are waiting, and they then come last."""
+    state, named = game.state, set(order)
+    order += tuple(who for who in state.order if who not in named and state.creatures[who].waiting)
+    if sorted(order) != sorted(state.order):
+        raise Refused("invalid", f"The order must name each of these once: {', '.join(state.order)}.")
+    return order
 
 
 @rule
@@ -172,6 +207,12 @@ def damage(draft: Draft, command: commands.Damage) -> None:
 
 
 @rule
+def heal(draft: Draft, command: commands.Heal) -> None:
+    who = draft.profile(command.who).id
+    draft.emit(Healed(who, min(command.amount, draft.state.status[who].damage)))
+
+
+@rule
 def adjust(draft: Draft, command: commands.Adjust) -> None:
     draft.profile(command.who)
     pools = draft.state.status[command.who].pools
@@ -182,20 +223,26 @@ def adjust(draft: Draft, command: commands.Adjust) -> None:
 @rule
 def hide_or_reveal(draft: Draft, command: commands.Hide) -> None:
     state, who, hide = draft.state, command.who, not isinstance(command, commands.Reveal)
+    if command.known_to and not (hide and who):
+        raise Refused("invalid", "`known_to` goes with hiding a creature.")
     if command.at is not None and who is None:
         draft.emit(changes.TrapSet(replace(trap_at(draft, command.at), hidden=hide)))
     elif who is None or command.at is not None:
         raise Refused("invalid", "Give either `who`, for a creature, or `at`, for a trap.")
-    elif draft.profile(who).sheet.hidden == hide:
+    elif (sheet := draft.profile(who).sheet).hidden == hide and not (
+        hide and command.known_to != sheet.known_to
+    ):
         raise Refused("invalid", f"{who} is {'already' if hide else 'not'} hidden.")
     elif not hide:
         draft.emit(changes.Revealed(who, state.at[who]))
     elif occupants(draft, who, state.at[who]):
         raise Refused("inside_creature", f"{who} cannot hide while it shares a square.", state.at[who])
-    elif who in _waited_on(draft):
+    elif any(who in (follower, link.to) for follower, link in state.links.items()):
+        raise Refused("invalid", f"{who} cannot hide while it is attached to another creature.")
+    elif who in _waited_on(draft) and not sheet.hidden:
         raise Refused("reaction_pending", f"{who} cannot hide while it is part of a reaction or ruling.")
     else:
-        draft.emit(changes.Hidden(who))
+        draft.emit(changes.Hidden(who, command.known_to))
 
 
 def _waited_on(game: Context) -> list[str | None]:
@@ -208,4 +255,8 @@ def _waited_on(game: Context) -> list[str | None]:
 def note(draft: Draft, command: commands.Note) -> None:
     if command.who is not None:
         draft.profile(command.who)
-    draft.emit(changes.Noted(command.kind, command.text, command.who, command.data, command.secret))
+    draft.emit(
+        changes.Noted(
+            command.kind, command.text, command.who, command.data, command.secret, command.by, command.to
+        )
+    )

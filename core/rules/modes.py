@@ -4,29 +4,38 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...events import Mode, Number, OpenMove, Revealed, Square, Tunnelled, Working
+from ...events import EXPLORE, Mode, Number, OpenMove, Revealed, Square, Tunnelled, Working
 from ..errors import Refused
+from ..rulebooks.base import EXPLORING
 from ..rulebooks.options import Action
 from ..space.board import Board
 from ..space.geometry import around
 from ..space.step import can_stay, has_room
+from ..state.layers import changed_speed
 from ..sums import Sum, Worked, spelt, tidy
 from .draft import Context, Draft
 from .profile import Profile
+
+LEAPING_MODES = frozenset({"jump", "teleport"})
+"""The modes that skip what lies between."""
 
 
 def grant_in(game: Context, profile: Profile, action: Action, multiple: int, flat: int, mode: Mode) -> int:
     """The whole of a move's grant, were it all spent in one mode."""
     speed = profile.modes.get("walk" if mode == action.mode else mode, 0)
+    if action is EXPLORING:
+        return speed if mode in LEAPING_MODES else flat
     distance, status = flat + multiple * speed // action.divisor, game.state.status[profile.sheet.id]
     grant = game.book.grant(action, distance, status, profile.stats, profile.speeds)
+    if profile.effects and action.paced:
+        grant = changed_speed(int(grant), profile.effects)
     return grant if grant == distance or isinstance(grant, Worked) else Sum(grant, "by the rulebook").whole()
 
 
 def with_new_grant(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove:
     """The move, with its grant worked out afresh."""
     book, profile = game.book, game.profile(who)
-    in_mode = partial(grant_in, game, profile, book.rules.actions[move.action], move.multiple, move.flat)
+    in_mode = partial(grant_in, game, profile, book.actions[move.action], move.multiple, move.flat)
     grant = int(in_mode(mode))
     if book.rules.switch == "example":
         best = max(map(in_mode, (mode, *profile.modes)))
@@ -55,11 +64,23 @@ def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | N
     return None
 
 
+def usual_mode(game: Context, who: str) -> Mode:
+    """The mode that a move opens in unless it is told: the present one, if that is of any use."""
+    modes, present, at = game.profile(who).modes, game.state.status[who].mode, game.state.at[who]
+    if present in modes and present not in LEAPING_MODES:
+        return present
+    usual: list[Mode] = sorted([present, "walk", *modes], key=LEAPING_MODES.__contains__)
+    for mode in usual:
+        if not why_not_mode(game, who, mode, at):
+            return mode
+    raise why_not_mode(game, who, usual[0], at) or AssertionError()
+
+
 def switched(game: Context, who: str, move: OpenMove, mode: Mode, at: Square) -> OpenMove:
     """The move after a switch, or its refusal."""
     if refusal := why_not_mode(game, who, mode, at):
         raise refusal
-    if not game.book.rules.actions[move.action].switches:
+    if not game.book.actions[move.action].switches:
         message = f"{who} cannot switch modes during '{move.action}'."
         raise Refused("mode_unavailable", message, rule="Some actions allow no switch of mode.")
     if not game.left(after := _with_toll(game, who, move, mode)):
@@ -75,11 +96,13 @@ def switched(game: Context, who: str, move: OpenMove, mode: Mode, at: Square) ->
 
 def after_switch(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove | None:
     """The move after a switch, wherever it is made, if its action and its budget allow one."""
-    allowed = game.book.rules.actions[move.action].switches
+    allowed = game.book.actions[move.action].switches
     return after if allowed and game.left(after := _with_toll(game, who, move, mode)) else None
 
 
 def _with_toll(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove:
+    if move.action == EXPLORE:
+        return with_new_grant(game, who, replace(move, paces=0), mode)
     toll = game.book.rules.switch_toll
     after = replace(move, spent=move.spent + game.book.metric.ticks(toll), tolls=move.tolls + toll, paces=0)
     return after if game.book.rules.switch == "keep" else with_new_grant(game, who, after, mode)
@@ -90,7 +113,9 @@ def switch_working(game: Context, who: str, move: OpenMove, after: OpenMove, mod
     rules, spent, total = game.book.rules, *map(game.book.metric.distance, (move.spent, after.spent))
     label = f"{rules.unit} {'granted' if rules.switch == 'keep' else f'to {mode}'}"
     if rules.switch == "example":
-        own = grant_in(game, game.profile(who), rules.actions[move.action], move.multiple, move.flat, mode)
+        own = grant_in(
+            game, game.profile(who), game.book.actions[move.action], move.multiple, move.flat, mode
+        )
         if after.grant == own + after.tolls:
             return Sum(int(own), label).minus(tidy(total - after.tolls), "spent, switches aside").working
         label = f"{rules.unit} at the best speed"

@@ -1,7 +1,7 @@
 """The commands with which a creature moves itself."""
 
 from ...events import Place, Plan, PostureChanged, Routed, Ruling
-from ..commands import Drop, Jump, Move, Movement, Posture, Stop, Switch, Teleport
+from ..commands import Drop, Jump, Move, Posture, Stop, Switch, Teleport
 from ..errors import Refused, unavailable
 from ..space.step import DROP
 from .checks import apply_ruling, ask_for_ruling, roll_check
@@ -9,14 +9,14 @@ from .draft import Context, Draft, rule
 from .falls import close_move, fall
 from .flight import waive_upkeep_if_grounded
 from .forced import forced_teleport
-from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, price_leap
-from .modes import too_far
+from .jumps import CHECKED_JUMP, JUMP, price_leap
+from .modes import LEAPING_MODES, too_far
 from .passing import require_outside, require_way_out
 from .paths import ACROBATICS, follow, total_price
 from .reactions import continue_play
 from .search.overlay import Ways
 from .search.routes import route
-from .turns import become_actor, require_phase
+from .turns import become_actor, require_move
 
 
 @rule
@@ -94,7 +94,7 @@ def teleport(draft: Draft, command: Teleport) -> None:
     who, to = command.who, command.to
     if command.range is None and "teleport" in draft.profile(who).modes:
         become_actor(draft, who)
-        require_phase(draft, Movement, who)
+        require_move(draft, who)
         follow(draft, who, (to,) if draft.state.status[who].mode == "teleport" else ("teleport", to))
     elif command.by is not None:
         raise Refused("forbidden", f"{who} has no speed to teleport, so only the host may teleport it.")
@@ -131,7 +131,7 @@ def drop(draft: Draft, command: Drop) -> None:
     state, who = draft.state, command.who
     at, size = state.at[who], state.creatures[who].size
     if command.to is not None:
-        require_phase(draft, Movement, who)
+        require_move(draft, who)
         follow(draft, who, (DROP, (command.to[0], command.to[1], at[2])))
     elif state.board.supports(at, size) or not state.board.fits(at, size):
         raise Refused("invalid", f"{who} is on the floor. To step off a ledge, give `to`.", at)

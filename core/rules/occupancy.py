@@ -22,7 +22,7 @@ def overlapping(game: Context, mover: Profile, square: Square) -> list[str]:
         found = [other for other in at if at[other] == square]
     else:
         return []
-    return [other for other in found if other != who and other not in mover.elsewhere]
+    return [other for other in found if other != who and other not in mover.intangible]
 
 
 def occupants(game: Context, who: str, square: Square, *, known: bool = False) -> list[str]:
@@ -42,8 +42,31 @@ def require_together(game: Context, who: str, other: str) -> None:
         )
 
 
+def side_by_side(game: Context, who: str, here: Square, other: str, there: Square) -> bool:
+    """Whether two creatures at these squares would touch, with no wall between them."""
+    board, sheets = game.state.board, game.state.creatures
+    size, its_size = sheets[who].size, sheets[other].size
+    if max(gap(here, size, there, its_size)) != 1:
+        return False
+    mine = _nearest_square(here, size, there)
+    return board.clear_line(mine, _nearest_square(there, its_size, mine))
+
+
+def _nearest_square(at: Square, size: int, to: Square) -> Square:
+    x, y, z = (min(max(n, low), low + size - 1) for low, n in zip(at, to, strict=True))
+    return x, y, z
+
+
 def is_inside(game: Context, who: str) -> bool:
     return bool(occupants(game, who, game.state.at[who]))
+
+
+def is_free(game: Context, who: str, at: Square) -> bool:
+    """Whether a square has room for a creature in its present mode, and no occupant."""
+    state = game.state
+    return has_room(state.board, state.status[who].mode, at, state.creatures[who].size) and not occupants(
+        game, who, at
+    )
 
 
 def free_square(game: Context, who: str, place: Place, mode: str = "walk") -> Square:
@@ -63,6 +86,16 @@ def reveal_on_contact(draft: Draft, who: str, others: list[str]) -> None:
     for other in others:
         if other in unseen:
             draft.emit(Revealed(other, draft.state.at[other]))
+
+
+def nearest_room(draft: Draft, who: str, at: Square) -> Square:
+    """As `nearest_free`, but a flier stays in the air if it can fly to a free square beside that one."""
+    flies = draft.state.status[who].mode == "fly"
+    exits = sorted(draft.steps(who).exits(at), key=lambda edge: edge[1]) if flies else ()
+    beside = next((there for there, _, _ in exits if is_free(draft, who, there)), None)
+    if (free := beside or nearest_free(draft, who, at)) is None:
+        raise Refused("occupied", f"There is no free square for {who}.", at)
+    return free
 
 
 def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:

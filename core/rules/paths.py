@@ -27,15 +27,17 @@ from ..space.geometry import offset
 from ..space.prices import SLIPPERY
 from ..space.step import DROP, Steps, can_stay
 from .draft import Context, Draft
+from .dragging import drag_along
 from .falls import close_if_spent, come_to_rest, fall, trigger_traps
-from .jumps import CHECKED_JUMP, JUMP, LEAPING_MODES, price_leap
-from .modes import leave_tunnel, switch_working, switched, too_far
+from .jumps import CHECKED_JUMP, JUMP, price_leap
+from .modes import LEAPING_MODES, leave_tunnel, switch_working, switched, too_far
 from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
 from .profile import Profile
 from .steps import slide_end, step
 from .threats import able_to_react, pause, provoked
 from .traps import traps_touched
+from .zones import wait_in_zone, zone_entered
 
 ACROBATICS = "acrobatics"
 
@@ -49,7 +51,7 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
     mover = state.creatures.profiles.get(who) or draft.profile(who)
     if len(plan) > 1:
         draft.work(len(plan) * (1 + mover.size**2 // 2 + len(state.at) // (8 if mover.among_large else 100)))
-        if state.board.slippery or str in map(type, plan):
+        if mover.board(state).slippery or str in map(type, plan):
             total_price(draft, who, plan)  # It has several legs, any of which may be refused.
     eventful = mover.may_be_interrupted or state.traps or state.board.slippery
     while plan:
@@ -104,7 +106,8 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
         if len(plan) != 2 or isinstance(plan[1], str):
             raise Refused("invalid", "A drop is followed by one square, which ends the path.")
         mode, plan, crowded = DROP, plan[1:], True
-    steps = state.board.derived[Steps, mover.gaits[mode, status.posture, move.action]]
+    board = mover.board(state) if mover.has_own_board else state.board
+    steps = board.derived[Steps, mover.gaits[mode, status.posture, move.action]]
     spent = before = move.spent
     path: tuple[Square, ...] = ()
     prices: tuple[int, ...] = ()
@@ -211,6 +214,9 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
         return True
     if not (rest and isinstance(rest[0], str)):  # Or the path itself takes a mode that holds it.
         come_to_rest(draft, who)
+    if who in state.moves and (zone := zone_entered(draft, draft.profile(who), here, there)):
+        wait_in_zone(draft, who, zone, rest)
+        return True
     return who not in state.moves
 
 
@@ -235,11 +241,14 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
             _advance(draft, leg, taken, crowded)
             pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
             return ()
-        if state.traps and any(traps_touched(draft, who, here, there)):
+        zone = mover.zones and not drops and zone_entered(draft, mover, here, there)
+        if zone or (state.traps and any(traps_touched(draft, who, here, there))):
             _advance(draft, leg, taken + 1, crowded)
-            if trigger_traps(draft, who, here):
+            stopped, rest = trigger_traps(draft, who, here), path[taken + 1 :] + rest
+            if zone and who in state.moves and state.at[who] == there:
+                wait_in_zone(draft, who, zone, () if stopped else rest)
+            if zone or stopped:
                 return ()
-            rest = path[taken + 1 :] + rest
             break
         here = there
     else:
@@ -264,6 +273,8 @@ def _advance(draft: Draft, leg: Moved, steps: int, crowded: bool) -> None:
     draft.emit(leg)
     if mode == "dig":
         leave_tunnel(draft, who, leg.path)
+    if state.links:
+        drag_along(draft, who, (start, *leg.path))
     if crowded and is_inside(draft, who):
         for square in reversed((start, *leg.path)):
             if not occupants(draft, who, square):
@@ -280,7 +291,12 @@ def _slide(draft: Draft, who: str, came_from: Square, rest: Plan) -> Plan:
         reveal_on_contact(draft, who, unseen)
         return ()
     draft.emit(slide)
-    return () if trigger_traps(draft, who, here) else rest
+    drag_along(draft, who, (here, *slide.path))
+    if trigger_traps(draft, who, here):
+        return ()
+    if zone := zone_entered(draft, draft.profile(who), here, slide.path[0]):
+        wait_in_zone(draft, who, zone, rest)
+    return () if zone else rest
 
 
 def _must_balance(game: Context, who: str, there: Square) -> bool:

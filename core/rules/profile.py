@@ -3,17 +3,20 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ...events import Mode, Sheet
+from ...events import Mode, Sheet, TileChange, Zone
 from ..rulebooks.base import Body, Rulebook, hostile
-from ..space.prices import Gait
+from ..space.board import Board
+from ..space.prices import DRAGGING, Gait
+from ..state.layers import changed_speeds, effects_on
 from ..state.model import State
+from ..state.zones import ground, is_shared, placed, with_zones
 
 K = TypeVar("K")
 
 
 def knows(sheet: Sheet, other: Sheet) -> bool:
-    """A hidden creature is known only to those of its own controller: of the host's, to its own side."""
-    if not other.hidden:
+    """A hidden creature is known to its controller's and its `known_to`'s; among the host's, to its side."""
+    if not other.hidden or sheet.controller in other.known_to:
         return True
     return sheet.controller == other.controller and (sheet.controller is not None or sheet.side == other.side)
 
@@ -21,18 +24,30 @@ def knows(sheet: Sheet, other: Sheet) -> bool:
 class _Gaits(dict[tuple[str, str, str], Gait]):
     """By mode, posture, and the action whose move is open, if any."""
 
-    def __init__(self, book: Rulebook, sheet: Sheet, speeds: dict[Mode, int], deepest: float) -> None:
+    def __init__(
+        self, book: Rulebook, sheet: Sheet, speeds: dict[Mode, int], deepest: float, burden: str
+    ) -> None:
         self._book, self._sheet, self._speeds, self._deepest = book, sheet, speeds, deepest
+        self._burden = burden
 
     def __missing__(self, key: tuple[str, str, str]) -> Gait:
         mode, posture, name = key
-        fords = self._book.rules.actions[name].fords if name else None
+        fords = self._book.actions[name].fords if name else None
         deepest = self._deepest if fords is None else min(fords, self._deepest)
         rules, sheet = self._book.rules, self._sheet
         unskilled = mode in rules.innate_modes and mode not in self._speeds
         swimmer, factor = "swim" in self._speeds, rules.postures[posture]
         gait = self[key] = Gait(
-            self._book.step_rules, mode, sheet.size, unskilled, swimmer, sheet.knees, deepest, factor
+            self._book.step_rules,
+            mode,
+            sheet.size,
+            unskilled,
+            swimmer,
+            sheet.knees,
+            deepest,
+            factor,
+            sheet.ignores,
+            self._burden,
         )
         return gait
 
@@ -51,6 +66,18 @@ def elsewhere(book: Rulebook, state: State, who: str) -> frozenset[str]:
     return frozenset(other for other, locale in locales.items() if locale != own)
 
 
+def _affects(state: State, zone: Zone, sheet: Sheet) -> bool:
+    """An aura spares its own creature with any riders, and whoever does not know of that creature."""
+    names = {sheet.id, sheet.side}
+    if zone.around:
+        bearer, riders = state.creatures[zone.around], state.riders
+        same_body = riders.get(sheet.id, sheet.id) == riders.get(bearer.id, bearer.id)
+        if same_body or not knows(sheet, bearer):
+            return False
+        names.add("enemies" if hostile(sheet, bearer) else "allies" if sheet.side == bearer.side else "")
+    return zone.affects is None or not names.isdisjoint(zone.affects)
+
+
 class Profile:
     def __init__(self, book: Rulebook, state: State, sheet: Sheet) -> None:
         rules, self._book, self._roster = book.rules, book, state.creatures
@@ -58,29 +85,71 @@ class Profile:
         others = [o for o in state.creatures.values() if o.id != sheet.id and o.id not in self.elsewhere]
         self.id, self.sheet, self.size = sheet.id, sheet, sheet.size
         self.stats = book.read_stats(sheet)
+        self.effects = effects_on(state, sheet.id)
         self.speeds = speeds = _whole(book.speeds(sheet, self.stats))
+        if self.effects:
+            self.speeds = speeds = {
+                mode: new for mode, new in changed_speeds(speeds, self.effects).items() if new
+            }
+        links = {who: link for who, link in state.links.items() if link.to == sheet.id}
+        self.drags = next((who for who, link in links.items() if link.kind == "dragged"), None)
+        self.zones = {
+            name: zone
+            for name, effect in state.effects.items()
+            if (zone := effect.zone) and zone.around not in self.elsewhere and _affects(state, zone, sheet)
+        }
+        """Those that affect it, by the names of their effects."""
+        self.has_own_board = any(
+            zone.tile != TileChange() and (sheet.ignores or not is_shared(zone))
+            for zone in self.zones.values()
+        )
+        self._own_board: tuple[object, Board] | None = None
         innate = dict.fromkeys(rules.innate_modes if "walk" in speeds else (), speeds.get("walk", 0))
         self.modes = innate | speeds
         """Its speed in every mode open to it, including those that everyone has."""
-        self.gaits = _Gaits(book, sheet, speeds, book.deepest_water(self.stats))
+        self.gaits = _Gaits(
+            book, sheet, speeds, book.deepest_water(self.stats), DRAGGING if self.drags else ""
+        )
         self.turn_pools = rules.turn | {"reactions": rules.reactions}
         self.among_large = sheet.size > 1 or any(other.size > 1 for other in others)
         """Whether it could overlap a creature that is at another square."""
         self.unseen = frozenset(other.id for other in others if not knows(sheet, other))
-        self.unnoticed = self.unseen | self.elsewhere | {sheet.id}
+        riders = state.riders
+        self.intangible = self.elsewhere.union(riders, filter(None, [riders.get(sheet.id)]))
+        """Those whom it cannot run into. A rider takes up no room beyond its mount's."""
+        self.unnoticed = self.unseen | self.intangible | {sheet.id}
         """Those whom its searches leave out."""
         self.foes = tuple(other for other in others if rules.provoke != "never" and hostile(sheet, other))
         """Those whom its steps might provoke."""
         self.foe_reach = max((foe.size + foe.reach for foe in self.foes), default=0)
         digs = "dig" in self.modes or any(action.mode == "dig" for action in rules.actions.values())
-        self.may_be_interrupted = digs or bool(self.foes)
-        """Whether more can come of its steps than their price: a reaction, or a tunnel."""
+        self.may_be_interrupted = digs or bool(self.foes or self.zones or self.drags)
+        """Whether more can come of its steps than their price, such as a reaction or a tunnel."""
         self._passable: dict[str, bool] = {}
 
     @property
     def full_pools(self) -> dict[str, int]:
         """Its lasting pools, when full."""
         return _whole(self._book.pools(self.sheet, self.stats))
+
+    @property
+    def first_pools(self) -> dict[str, int]:
+        """What it has to spend in a fight, before its first turn."""
+        return self.turn_pools | ({} if self._book.rules.early_reactions else {"reactions": 0})
+
+    def board(self, state: State) -> Board:
+        """The board that its steps are priced on, which has the zones that affect it."""
+        if not self.has_own_board:
+            return state.board
+        key = (
+            state.board,
+            state.own_tiles,
+            [state.at[zone.around] for zone in self.zones.values() if zone.around],
+        )
+        if not (known := self._own_board) or known[0] != key:
+            zones = (placed(state, zone) for zone in self.zones.values())
+            known = self._own_board = key, with_zones(ground(state), zones, self.sheet.ignores)
+        return known[1]
 
     def body(self, who: str) -> Body:
         """Any creature of the roster, as a hook is given it."""

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from ...events import ReactionAnswered, ReactionsResumed, Ruled, Ruling, RulingRequested
-from ..commands import React, Resolve
+from ...events import ReactionAnswered, ReactionsResumed, Ruled, Ruling, RulingRequested, StandingOrderSet
+from ..commands import React, Resolve, StandingOrder
 from ..errors import Refused
 from .checks import apply_ruling
 from .draft import Draft, rule
@@ -24,11 +24,32 @@ def react(draft: Draft, command: React) -> None:
         raise Refused("not_awaited", f"No answer is awaited from {who} to that move.")
     if not command.take and (command.halt or command.damage):
         raise Refused("invalid", "A reaction that is not taken can neither halt nor hurt.")
-    draft.emit(ReactionAnswered(who, command.take))
-    if command.take and command.by is not None:
-        draft.emit(RulingRequested(who, Ruling(who, ATTACK, window.mover)))
+    if command.by is None:
+        draft.emit(ReactionAnswered(who, command.take))
     else:
-        _apply_attack(draft, window.mover, command.damage, command.halt)
+        _answer(draft, who, window.mover, command.take)
+    _apply_attack(draft, window.mover, command.damage, command.halt)
+
+
+def _answer(draft: Draft, who: str, mover: str, take: bool) -> None:
+    """An answer that comes without its outcome."""
+    draft.emit(ReactionAnswered(who, take))
+    if take:
+        draft.emit(RulingRequested(who, Ruling(who, ATTACK, mover)))
+
+
+@rule
+def standing_order(draft: Draft, command: StandingOrder) -> None:
+    draft.emit(StandingOrderSet(draft.profile(command.who).id, command.react))
+
+
+def answer_by_standing_orders(draft: Draft) -> bool:
+    """Returns whether anyone has answered."""
+    window, orders = draft.state.window, draft.state.standing_orders
+    due = [(who, window.mover) for who in window.awaiting if who in orders] if window else []
+    for who, mover in due:
+        _answer(draft, who, mover, orders[who] == "take")
+    return bool(due)
 
 
 @rule

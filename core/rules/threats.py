@@ -66,6 +66,8 @@ def why_no_reaction(game: Context, who: str, move: OpenMove | None, foe: Sheet) 
     status = state.status[who]
     if foe.hidden or state.creatures[who].hidden:
         return "hidden"  # A reaction to it, or from it, would give the secret away.
+    if state.exploring:
+        return "exploring"
     if not foe.can_react:
         return "cannot_react"
     if not game.book.shields.isdisjoint(status.taken):

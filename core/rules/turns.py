@@ -1,12 +1,31 @@
 """Turns: who may act when, and how the turn passes."""
 
-from ...events import MoveResumed, PoolChanged, Refreshed, TurnDeferred, TurnEnded, TurnResumed, TurnStarted
-from ..commands import Choice, Command, EndTurn
-from ..errors import Refused
+from ...events import (
+    EXPLORE,
+    NOBODY,
+    MoveOpened,
+    MoveResumed,
+    OpenMove,
+    PoolChanged,
+    Refreshed,
+    Ruled,
+    TurnDeferred,
+    TurnEnded,
+    TurnResumed,
+    TurnStarted,
+    UpkeepWaived,
+    limits,
+)
+from ..commands import Choice, Command, EndTurn, Movement
+from ..errors import Refused, unavailable
+from ..rulebooks.base import EXPLORING
 from ..state.machine import refusals
+from ..state.model import State
 from .draft import Context, Draft, rule
+from .effects import end_due_effects
 from .falls import close_move
 from .flight import demand_upkeep, sink
+from .modes import grant_in, usual_mode
 from .occupancy import is_inside
 from .passing import require_outside, stop_if_stuck
 
@@ -26,6 +45,30 @@ def require_phase(game: Context, kind: type[Command], who: str | None) -> None:
             raise Refused("not_awaited", f"No such answer is awaited for {who}.")
 
 
+def require_move(draft: Draft, who: str, distance: int = limits.AMOUNT) -> None:
+    """Refuse a creature that has no open move, unless it is exploring: then one is opened for the command."""
+    state = draft.state
+    if state.exploring and state.phase == "ready":
+        if not (profile := draft.profile(who)).sheet.can_move:
+            raise unable_to_move(draft, who)
+        grant = grant_in(draft, profile, EXPLORING, 0, distance, mode := usual_mode(draft, who))
+        paces = state.status[who].paces * (mode == state.status[who].mode)
+        draft.emit(
+            MoveOpened(
+                who,
+                mode,
+                OpenMove(EXPLORE, grant, draft.book.metric.limit(grant), 0, 0, distance, paces=paces),
+            )
+        )
+    require_phase(draft, Movement, who)
+
+
+def unable_to_move(game: Context, who: str) -> Refused:
+    if mount := game.state.riders.get(who):
+        return unavailable(f"{who} is riding {mount}.", "A rider goes where its mount goes.")
+    return unavailable(f"{who} is unable to move.", "Whoever cannot move takes no action that moves.")
+
+
 def unfinished(game: Context, who: str) -> Refused:
     left = game.left(game.state.moves[who])
     message = f"{who} must finish or stop its move first, with {left} {game.book.rules.unit} left."
@@ -34,18 +77,21 @@ def unfinished(game: Context, who: str) -> Refused:
 
 def not_your_turn(game: Context, who: str) -> Refused:
     turn = game.state.turn
+    if game.state.exploring:
+        return Refused("not_your_turn", "There are no turns until a fight begins.")
     whose = f"{turn}'s" if turn in game.state.creatures else "someone else's"
     return Refused("not_your_turn", f"It is {whose} turn, not {who}'s.")
 
 
 def become_actor(draft: Draft, who: str) -> None:
-    """Let a creature act, if it may: on its own turn, or in a book where anyone may cut in."""
+    """Let a creature act, if it may: on its turn, while exploring, or in a book where anyone may cut in."""
     state = draft.state
     draft.profile(who)
     require_phase(draft, Choice, who)
     if who == state.actor:
         return
-    if not draft.book.rules.any_time or state.phase == "upkeep":
+    may_cut_in = draft.book.rules.any_time and state.phase != "upkeep" and not state.creatures[who].waiting
+    if not (may_cut_in or state.exploring):
         raise not_your_turn(draft, who)
     require_outside(draft, state.actor)
     resume(draft, who)
@@ -69,6 +115,16 @@ def resume(draft: Draft, who: str) -> None:
     draft.emit(MoveResumed(who) if who in draft.state.moves else TurnResumed(who))
 
 
+def interrupt_actor(draft: Draft) -> None:
+    """End whatever the actor is in the middle of."""
+    state = draft.state
+    close_move(draft, state.actor, "halted")
+    for ruling in state.rulings:
+        draft.emit(Ruled(ruling.who, ruling.about, False))
+    if state.phase != "ready":
+        draft.emit(UpkeepWaived(state.actor) if state.phase == "upkeep" else TurnResumed(state.actor))
+
+
 @rule
 def end_turn(draft: Draft, command: EndTurn) -> None:
     state, who = draft.state, command.who
@@ -88,9 +144,11 @@ def end_turn(draft: Draft, command: EndTurn) -> None:
 
 def pass_turn(draft: Draft) -> None:
     """Start the turn of the first creature that is still owed one; if none is, a new round."""
-    state = draft.state
-    who, round = (state.owed[0], None) if state.owed else (state.order[0], state.round + 1)
-    if round:
+    state, round = draft.state, None
+    if state.effects:
+        end_due_effects(draft)
+    if not (who := first_ready(state, state.owed)):
+        who, round = first_ready(state, state.order), state.round + 1
         for pool, price in draft.book.rules.round_costs.items():
             _charge_round(draft, pool, price)
     if not draft.book.rules.any_time:
@@ -104,15 +162,26 @@ def pass_turn(draft: Draft) -> None:
         draft.emit(TurnStarted(who, round or state.round))
         if who in state.moves:
             draft.emit(MoveResumed(who))
-            return
-    demand_upkeep(draft, who)
+    if state.effects:
+        end_due_effects(draft)
+    if who not in state.moves:
+        demand_upkeep(draft, who)
+
+
+def first_ready(state: State, ids: tuple[str, ...]) -> str:
+    """The first of some creatures that takes turns, or `NOBODY`."""
+    for who in ids:
+        if not state.creatures[who].waiting:
+            return who
+    return NOBODY
 
 
 def follow_new_order(draft: Draft) -> None:
     """Unless its creature has acted, the turn goes to whoever now comes first."""
     state, who, rules = draft.state, draft.state.turn, draft.book.rules
     if (
-        state.owed[:1] in ((who,), ())
+        state.exploring
+        or first_ready(state, state.owed) in (who, NOBODY)
         or state.status[who].taken
         or state.waiting
         or is_inside(draft, state.actor)

@@ -12,6 +12,9 @@ SLIPPERY = "slippery"
 """The one cause on a step that does not make it difficult: the step carries the mover on."""
 
 
+DRAGGING = "dragging"
+
+
 class StepRules(NamedTuple):
     """The part of a rulebook that prices steps."""
 
@@ -39,6 +42,10 @@ class Gait(Struct, frozen=True, cache_hash=True):
     """The deepest water that it may enter."""
     factor: int
     """What its posture multiplies each price by."""
+    ignores: tuple[str, ...] = ()
+    """The kinds of terrain that are not difficult to it."""
+    burden: str = ""
+    """What makes each of its steps difficult, if anything does."""
 
 
 def step_price(
@@ -46,10 +53,17 @@ def step_price(
 ) -> tuple[int, str]:
     """The ticks for a step onto some tiles, and what makes it difficult."""
     rules = gait.step_rules
-    if cause := _hindrance(board, gait, tiles, there, way):
-        return plain * gait.factor * rules.difficulty, cause
+    if cause := _hindrance(board, gait, tiles, there, way) or gait.burden:
+        level = max(1, *(_level(gait, tile, there[2]) for tile in tiles))
+        return plain * gait.factor * (1 + level * (rules.difficulty - 1)), cause
     slips = rules.slides and any(_slippery(tile, gait.mode, there, way) for tile in tiles)
     return plain * gait.factor, SLIPPERY if slips else ""
+
+
+def _level(gait: Gait, tile: Tile, z: int) -> int:
+    """How difficult a tile's terrain is to a creature at an altitude."""
+    touches = gait.mode != "fly" and z <= tile.floor and z not in tile.tunnels
+    return tile.difficult if touches and tile.terrain not in gait.ignores else 0
 
 
 def _hindrance(board: Board, gait: Gait, tiles: list[Tile], there: Square, way: Square) -> str:
@@ -64,7 +78,9 @@ def _hindrance(board: Board, gait: Gait, tiles: list[Tile], there: Square, way: 
     for tile in tiles:
         if there[2] > tile.floor or there[2] in tile.tunnels:
             continue
-        if tile.difficult or (tile.slippery and not rules.slides):
+        if _level(gait, tile, there[2]) or (
+            tile.slippery and not rules.slides and tile.terrain not in gait.ignores
+        ):
             return "terrain"
         if tile.eddies or (tile.current and (rules.currents == "difficult" or _along(tile.current, way) < 0)):
             return "current"

@@ -7,13 +7,32 @@ from typing import Any, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import asdict, replace
 
-from ...events import AnyEvent, Event, Sheet, Square, changes, extensions, journeys, moves, reactions, turns
+from ...events import (
+    NOBODY,
+    AnyEvent,
+    Event,
+    Expiry,
+    Link,
+    Sheet,
+    Square,
+    changes,
+    effects,
+    extensions,
+    journeys,
+    moves,
+    reactions,
+    turns,
+)
 from ..space.geometry import offset
+from .data import GAME, NO_DATA
+from .layers import lay_sheets, own_sheet
 from .machine import NEXT_PHASE, trigger
-from .model import Roster, State, Status, Traps, Window
+from .model import Roster, State, Status, Traps, Window, empty_board
+from .zones import ground, lay_zones
 
-Effect = Callable[[State, Any], None]
-E = TypeVar("E", bound=Effect)
+Apply = Callable[[State, Any], None]
+V = TypeVar("V")
+E = TypeVar("E", bound=Apply)
 
 
 class OutOfPhase(Exception):
@@ -24,7 +43,7 @@ def _out_of(phase: str, state: State, event: Event) -> None:
     raise OutOfPhase(f"{trigger(type(event))} cannot happen in phase {phase}")
 
 
-EFFECTS: dict[str, dict[type[Event], tuple[Any, Effect]]] = {
+EFFECTS: dict[str, dict[type[Event], tuple[Any, Apply]]] = {
     phase: dict.fromkeys(get_args(AnyEvent), (phase, partial(_out_of, phase))) for phase in NEXT_PHASE
 }
 """By phase and event, the next phase and the effect. The two hottest loops read it without `evolve`."""
@@ -51,13 +70,17 @@ def _set_status(state: State, who: str, **fields: Any) -> None:
 
 
 def _set_sheet(state: State, sheet: Sheet) -> None:
-    # Callers hold the event, and could change the tables in its sheet.
-    state.creatures = Roster({**state.creatures, sheet.id: deepcopy(sheet)})
+    lay_sheets(state, [deepcopy(sheet)])  # Callers hold the event, and could change the tables in it.
+
+
+def _carry_riders(state: State, mount: str) -> None:
+    state.at.update({who: state.at[mount] for who, its in state.riders.items() if its == mount})
 
 
 def _relocate(state: State, who: str, to: Square) -> None:
     """Being moved by anything else drops the rest of a paused path, a run-up and a slide."""
     state.at[who] = to
+    _carry_riders(state, who)
     if move := state.moves.get(who):
         state.moves[who] = replace(move, paces=0, heading=None)
     if state.status[who].paces:
@@ -69,6 +92,10 @@ def _relocate(state: State, who: str, to: Square) -> None:
 
 def _without(who: str, ids: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(other for other in ids if other != who)
+
+
+def _less(key: str, table: dict[str, V]) -> dict[str, V]:
+    return {other: value for other, value in table.items() if other != key}
 
 
 def _stop_awaiting(state: State, who: str) -> None:
@@ -106,6 +133,8 @@ def _turn_started(state: State, event: turns.TurnStarted) -> None:
     state.turn = state.actor = event.who
     if event.round != state.round:
         state.owed = state.order
+    while state.owed and state.owed[0] != event.who and state.creatures[state.owed[0]].waiting:
+        state.owed = state.owed[1:]
     state.round, state.turn_began = event.round, state.last_command
     state.pools_before_turn = state.status[event.who].pools
     if state.take_backs:
@@ -126,6 +155,16 @@ def _turn_deferred(state: State, event: turns.TurnDeferred) -> None:
     _set_status(
         state, event.who, pools=old.pools | event.pools, taken=old.before if event.pools else old.taken
     )
+
+
+@_effect
+def _exploration_began(state: State, event: turns.ExplorationBegan) -> None:
+    state.exploring, state.turn, state.owed, state.turn_began = True, NOBODY, (), state.last_command
+
+
+@_effect
+def _fight_began(state: State, event: turns.FightBegan) -> None:
+    state.exploring, state.owed = False, ()
 
 
 @_effect
@@ -199,6 +238,11 @@ def _damaged(state: State, event: turns.Damaged) -> None:
     _set_status(state, event.who, damage=state.status[event.who].damage + event.amount)
 
 
+@_effect
+def _healed(state: State, event: turns.Healed) -> None:
+    _set_status(state, event.who, damage=state.status[event.who].damage - event.amount)
+
+
 # Movement
 
 
@@ -214,6 +258,8 @@ def _moved(state: State, event: moves.Moved) -> None:
         paces = _since_swimming(state, event, paces)
     state.at[who] = event.path[-1]
     state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
+    if state.links:
+        _carry_riders(state, who)
 
 
 def _since_swimming(state: State, event: moves.Moved, paces: int) -> int:
@@ -233,11 +279,12 @@ def _slid(state: State, event: moves.Slid) -> None:
     who, to = event.who, event.path[-1]
     state.moves[who] = replace(state.moves[who], heading=offset(state.at[who], to))
     state.at[who] = to
+    _carry_riders(state, who)
 
 
 @_effect
 def _tunnelled(state: State, event: moves.Tunnelled) -> None:
-    state.board = state.board.with_tunnels(event.squares)
+    lay_zones(state, ground(state).with_tunnels(event.squares))
 
 
 @_effect
@@ -323,6 +370,14 @@ def _reaction_answered(state: State, event: reactions.ReactionAnswered) -> None:
 
 
 @_effect
+def _standing_order_set(state: State, event: reactions.StandingOrderSet) -> None:
+    orders = state.standing_orders
+    state.standing_orders = (
+        _less(event.who, orders) if event.react == "ask" else orders | {event.who: event.react}
+    )
+
+
+@_effect
 def _ruling_requested(state: State, event: reactions.RulingRequested) -> None:
     state.rulings = (*state.rulings, event.ruling)
 
@@ -385,6 +440,54 @@ def _challenge_ended(state: State, event: journeys.ChallengeEnded) -> None:
     state.challenge = None
 
 
+# Effects and links
+
+
+@_effect
+def _effect_began(state: State, event: effects.EffectBegan) -> None:
+    state.effects = state.effects | {event.name: replace(event.effect, speeds=event.effect.speeds.copy())}
+    _lay(state, event.effect)
+
+
+@_effect
+def _effect_ended(state: State, event: effects.EffectEnded) -> None:
+    ended, state.effects = state.effects[event.name], _less(event.name, state.effects)
+    _lay(state, ended)
+
+
+def _lay(state: State, changed: effects.Effect) -> None:
+    lay_sheets(state)
+    if changed.zone:
+        lay_zones(state, ground(state))
+
+
+@_effect
+def _attached(state: State, event: effects.Attached) -> None:
+    state.links = state.links | {event.who: Link(event.to, event.kind)}
+    lay_sheets(state)
+    if event.kind == "rider":
+        _relocate(state, event.who, state.at[event.to])
+        _set_status(state, event.who, mode="walk")
+
+
+@_effect
+def _detached(state: State, event: effects.Detached) -> None:
+    state.links = _less(event.who, state.links)
+    lay_sheets(state)
+
+
+def _hand_on_expiries(state: State, who: str) -> None:
+    """What would have ended with a creature's turn ends as the next one starts."""
+    later = state.order[state.order.index(who) + 1 :]
+    heir = next((other for other in later if not state.creatures[other].waiting), None)
+    state.effects = {
+        name: replace(effect, ends=Expiry(effect.ends.round + (heir is None), heir))
+        if effect.ends and effect.ends.who == who
+        else effect
+        for name, effect in state.effects.items()
+    }
+
+
 # The host's changes
 
 
@@ -400,8 +503,9 @@ def _creature_added(state: State, event: changes.CreatureAdded) -> None:
 def _creature_removed(state: State, event: changes.CreatureRemoved) -> None:
     who = event.who
     del state.at[who]
-    state.status = {id: status for id, status in state.status.items() if id != who}
-    state.creatures = Roster({id: sheet for id, sheet in state.creatures.items() if id != who})
+    _hand_on_expiries(state, who)
+    state.status, state.creatures = _less(who, state.status), Roster(_less(who, state.creatures))
+    state.data, state.standing_orders = _less(who, state.data), _less(who, state.standing_orders)
     state.order, state.owed = _without(who, state.order), _without(who, state.owed)
     state.rulings = tuple(ruling for ruling in state.rulings if who not in (ruling.who, ruling.target))
     _stop_awaiting(state, who)
@@ -413,8 +517,30 @@ def _creature_changed(state: State, event: changes.CreatureChanged) -> None:
 
 
 @_effect
-def _hidden_or_revealed(state: State, event: changes.Hidden | changes.Revealed) -> None:
-    _set_sheet(state, replace(state.creatures[event.who], hidden=isinstance(event, changes.Hidden)))
+def _hidden(state: State, event: changes.Hidden) -> None:
+    _set_sheet(state, replace(own_sheet(state, event.who), hidden=True, known_to=event.known_to))
+
+
+@_effect
+def _revealed(state: State, event: changes.Revealed) -> None:
+    _set_sheet(state, replace(own_sheet(state, event.who), hidden=False, known_to=()))
+
+
+@_effect
+def _data_set(state: State, event: changes.DataSet) -> None:
+    owner = event.who or GAME
+    data = state.data.get(owner, NO_DATA).patched(event.data, event.seen_by)
+    state.data = state.data | {owner: data} if data.tables else _less(owner, state.data)
+
+
+@_effect
+def _scene_changed(state: State, event: changes.SceneChanged) -> None:
+    if event.map:
+        state.board, state.traps = empty_board(event.map)
+    for who, to in event.at.items():
+        _relocate(state, who, to)
+        _set_status(state, who, embarked_at=None)
+    state.scene += 1
 
 
 @_effect
@@ -424,7 +550,7 @@ def _reordered(state: State, event: changes.Reordered) -> None:
 
 @_effect
 def _painted(state: State, event: changes.Painted) -> None:
-    state.board = state.board.with_tiles(event.columns, event.tile)
+    lay_zones(state, ground(state).with_tiles(event.columns, event.tile))
 
 
 @_effect

@@ -24,6 +24,8 @@ TRANSITIONS: list[tuple[type[Event], str, str]] = [
     (turns.TurnEnded, "ready", SAME),
     (turns.TurnStarted, "ready", SAME),
     (turns.TurnDeferred, "upkeep ready", "ready"),
+    (turns.ExplorationBegan, "ready", SAME),
+    (turns.FightBegan, "ready", SAME),
     # A flier holds its altitude or sinks, before anything else.
     (moves.UpkeepDue, "ready", "upkeep"),
     (moves.UpkeepPaid, "upkeep", "ready"),

@@ -1,28 +1,35 @@
 """The state of a game: everything that undo takes back."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from ...events import (
+    Answer,
     Challenge,
     Column,
     Edition,
+    Effect,
+    Link,
+    Map,
     Mode,
     Number,
     OpenMove,
+    Place,
     Plan,
     Ruling,
     Scalar,
     Sheet,
     Square,
+    Tile,
     Trap,
     Voyage,
 )
 from ...events.records import FORMAT
 from ..space.board import Board
+from .data import Data
 
 Phase = Literal["upkeep", "ready", "moving", "reaction", "ruling"]
 
@@ -68,9 +75,7 @@ class Window(Struct, frozen=True, gc=False):
 
 
 class Roster(dict[str, Sheet]):
-    """The sheets, by id. Any change or arrival makes a new roster, so what is derived can be kept with it."""
-
-    __slots__ = ("bodies", "profiles", "views")
+    """The sheets, by id. A change, effect, link or arrival makes a new one, so it keeps what is derived."""
 
     def __init__(self, sheets: dict[str, Sheet]) -> None:
         super().__init__(sheets)
@@ -78,11 +83,25 @@ class Roster(dict[str, Sheet]):
         self.profiles: dict[str, Any] = {}
         self.views: dict[str, Roster] = {}
 
+    @cached_property
+    def sides(self) -> set[tuple[str | None, str]]:
+        """Each controller with each side that it has a creature on."""
+        return {(sheet.controller, sheet.side) for sheet in self.values()}
+
     def seen_by(self, seat: str) -> "Roster":
         if (view := self.views.get(seat)) is None:
-            seen = {id: sheet for id, sheet in self.items() if not sheet.hidden or sheet.controller == seat}
-            view = self.views[seat] = self if len(seen) == len(self) else Roster(seen)
+            seen = {id: as_seen for id, sheet in self.items() if (as_seen := sheet_seen_by(sheet, seat))}
+            view = self.views[seat] = self if seen == self else Roster(seen)
         return view
+
+
+def sheet_seen_by(sheet: Sheet, seat: str) -> Sheet | None:
+    """A seat is not told which others know of a hidden creature."""
+    if not sheet.hidden:
+        return sheet
+    if seat in sheet.known_to:
+        return replace(sheet, known_to=(seat,))
+    return replace(sheet, known_to=()) if sheet.controller == seat else None
 
 
 class Traps(dict[Column, Trap]):
@@ -92,6 +111,18 @@ class Traps(dict[Column, Trap]):
     def in_sight(self) -> "Traps":
         seen = Traps({column: trap for column, trap in self.items() if not trap.hidden})
         return self if len(seen) == len(self) else seen
+
+
+def empty_board(map: Map) -> tuple[Board, Traps]:
+    """A map before play. Games on one map share its board, and the steps already priced on it."""
+    return _empty_board(json.encode(map))
+
+
+@lru_cache(maxsize=16)
+def _empty_board(encoded: bytes) -> tuple[Board, Traps]:
+    board = Board(map := json.decode(encoded, type=Map))
+    traps = *(Trap(column) for column in board.marked_traps), *map.traps
+    return board, Traps({trap.at: trap for trap in traps})
 
 
 class State(Struct, gc=False):
@@ -116,6 +147,19 @@ class State(Struct, gc=False):
     window: Window | None = None
     rulings: tuple[Ruling, ...] = ()
     challenge: Challenge | None = None
+    exploring: bool = False
+    scene: int = 0
+    """How many times the map has been changed for another."""
+    data: dict[str, Data] = {}
+    """By creature, and for the `GAME`."""
+    effects: dict[str, Effect] = {}
+    links: dict[str, Link] = {}
+    """By the creature that goes along."""
+    own_sheets: dict[str, Sheet] = {}
+    """Those that effects or riding lie over. `creatures` has them as the rules see them."""
+    own_tiles: tuple[tuple[Place, Tile], ...] | None = None
+    """The board's edited tiles as they are under its effects, if it has any."""
+    standing_orders: dict[str, Answer] = {}
     rolled: int = 0
     last_command: int = 0
     """The version of the newest command that has not been undone."""
@@ -135,6 +179,11 @@ class State(Struct, gc=False):
     def waiting(self) -> bool:
         """Whether play waits for a reaction or a ruling."""
         return self.phase in ("reaction", "ruling")
+
+    @property
+    def riders(self) -> dict[str, str]:
+        """Each rider's mount."""
+        return {who: link.to for who, link in self.links.items() if link.kind == "rider"}
 
     def copy(self) -> "State":
         return replace(self, at=self.at.copy(), moves=self.moves.copy())

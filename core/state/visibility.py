@@ -12,7 +12,9 @@ from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import fields, replace
 
 from ...events import (
+    NOBODY,
     UNSEEN,
+    Audience,
     Event,
     OpenMove,
     Sheet,
@@ -20,14 +22,16 @@ from ...events import (
     Tile,
     Trap,
     changes,
+    effects,
     extensions,
     journeys,
     moves,
     reactions,
     turns,
 )
+from .data import AUDIENCES, GAME, NO_DATA, merged
 from .evolve import evolve
-from .model import Roster, State
+from .model import Roster, State, sheet_seen_by
 
 SPECTATOR = ""
 """The seat that controls nothing, since no controller has this name."""
@@ -67,8 +71,21 @@ def _open_move(move: OpenMove, sight: Sight) -> OpenMove:
     )
 
 
-def _turn_started(event: turns.TurnStarted, sight: Sight) -> turns.TurnStarted:
-    return event if event.who in sight.seen else turns.TurnStarted(UNSEEN, event.round)
+def _turn_started(event: turns.TurnStarted, sight: Sight) -> turns.TurnStarted | None:
+    """Within a round, the turns of several hidden creatures in a row look like one."""
+    state = sight.state
+    if event.who in sight.seen:
+        return event
+    follows = event.round == state.round and state.turn in state.creatures and state.turn not in sight.seen
+    return None if follows else turns.TurnStarted(UNSEEN, event.round)
+
+
+def _unless_secret(event: turns.Rolled | changes.Noted, sight: Sight) -> Event | None:
+    return None if event.secret or not (event.who is None or event.who in sight.seen) else event
+
+
+def _to_its_controller(event: Any, sight: Sight) -> Any:
+    return event if sight.state.creatures[event.who].controller == sight.seat else None
 
 
 def _resumed(event: Any, sight: Sight) -> Any:
@@ -86,9 +103,67 @@ def _travelled(event: journeys.Travelled, sight: Sight) -> journeys.Travelled | 
 
 
 def _new_sheet(event: changes.CreatureAdded | changes.CreatureChanged, sight: Sight) -> Event | None:
-    if not event.sheet.hidden or event.sheet.controller == sight.seat:
+    if sheet_seen_by(event.sheet, sight.seat):
         return event
     return changes.Hidden(event.who) if event.who in sight.seen else None
+
+
+def _hidden(event: changes.Hidden, sight: Sight) -> Event | None:
+    """To a seat that is let in on a hidden creature, it is revealed."""
+    sheet = sight.state.creatures[event.who]
+    sees = sight.seat in (sheet.controller, *event.known_to)
+    if event.who not in sight.seen:
+        return changes.Revealed(event.who, sight.state.at[event.who]) if sees else None
+    return None if sheet.hidden and sees else event
+
+
+def _audience_of(owner: str, sight: Sight) -> Audience:
+    """The narrowest audience of a creature's data, or the game's, that a seat belongs to."""
+    if (sheet := sight.seen.get(owner)) is None:
+        return "all"
+    if sheet.controller == sight.seat:
+        return "owner"
+    return "side" if (sight.seat, sheet.side) in sight.seen.sides else "all"
+
+
+def _data_set(event: changes.DataSet, sight: Sight) -> changes.DataSet | None:
+    """A key that comes into view is sent whole, and one that goes out of it is deleted."""
+    if event.who and event.who not in sight.seen:
+        return None
+    old = sight.state.data.get(event.who or GAME, NO_DATA)
+    mine = AUDIENCES[AUDIENCES.index(_audience_of(event.who or GAME, sight)) :]
+    patch, seen_by = dict[str, Any](), dict[str, Audience]()
+    for key, audience in event.seen_by.items():
+        before, change = old.audience(key), event.data.get(key)
+        if audience not in mine:
+            if before and before in mine:
+                patch[key], seen_by[key] = None, before
+        elif before and before not in mine:
+            if key not in event.data or change is not None:
+                value = old.tables[before][key]
+                patch[key], seen_by[key] = value if change is None else merged(value, change), audience
+        elif key in event.data:
+            patch[key], seen_by[key] = change, audience
+    return changes.DataSet(patch, seen_by, event.who) if patch else None
+
+
+def _sees_effect(effect: effects.Effect | None, sight: Sight) -> bool:
+    return effect is not None and (effect.bearer is None or effect.bearer in sight.seen)
+
+
+def _zone(zone: effects.Zone, sight: Sight) -> effects.Zone:
+    if zone.affects is None:
+        return zone
+    known = {*sight.seen, *(side for _, side in sight.seen.sides), *effects.RELATIONS}
+    return replace(zone, affects=tuple(name for name in zone.affects if name in known))
+
+
+def _expiry(ends: effects.Expiry, sight: Sight) -> effects.Expiry:
+    return ends if ends.who is None or ends.who in sight.seen else replace(ends, who=UNSEEN)
+
+
+def _scene_changed(event: changes.SceneChanged, sight: Sight) -> changes.SceneChanged:
+    return replace(event, at={who: at for who, at in event.at.items() if who in sight.seen})
 
 
 def _reordered(event: changes.Reordered, sight: Sight) -> changes.Reordered | None:
@@ -106,8 +181,12 @@ def _trap_removed(event: changes.TrapRemoved, sight: Sight) -> changes.TrapRemov
     return event if event.at in sight.state.traps.in_sight else None
 
 
-def _noted(event: changes.Noted, sight: Sight) -> changes.Noted | None:
-    return None if event.secret or not (event.who is None or event.who in sight.seen) else event
+def _noted(event: changes.Noted, sight: Sight) -> Event | None:
+    if event.by == sight.seat:
+        return event
+    if event.to is None:
+        return _unless_secret(event, sight)
+    return _unless_secret(replace(event, secret=False), sight) if sight.seat in event.to else None
 
 
 def _narrated(event: extensions.Narrated, sight: Sight) -> extensions.Narrated | None:
@@ -133,6 +212,8 @@ VISIBLE: dict[type[Struct], Row] = {
     turns.TurnEnded: Row("who"),
     turns.TurnResumed: Row("who", _resumed),
     turns.TurnDeferred: Row("who pools"),
+    turns.ExplorationBegan: Row("", _always),
+    turns.FightBegan: Row("", _always),
     turns.Refreshed: Row("who pools"),
     turns.ActionTaken: _ACTION,
     turns.ActionInterposed: _ACTION,
@@ -142,8 +223,9 @@ VISIBLE: dict[type[Struct], Row] = {
     turns.MoveClosed: _CLOSING,
     turns.MoveLapsed: _CLOSING,
     turns.PoolChanged: Row("who pool by cause reason"),
-    turns.Rolled: Row("who dice faces total cause supplied"),
+    turns.Rolled: Row("who dice faces total cause supplied", _unless_secret),
     turns.Damaged: Row("who amount kind cause unresisted working"),
+    turns.Healed: Row("who amount"),
     moves.Moved: _PATH,
     moves.Jumped: _PATH,
     moves.Slid: _PATH,
@@ -163,11 +245,12 @@ VISIBLE: dict[type[Struct], Row] = {
     moves.Fell: Row("who to height"),
     moves.Displaced: Row("who force path"),
     moves.Collided: Row("who square remaining"),
-    moves.Teleported: Row("who to price cost"),
+    moves.Teleported: Row("who to price cost cut_off"),
     moves.TrapTriggered: Row("who trap"),
     reactions.MovePaused: Row("who window path"),
     reactions.ReactionOffered: Row("who target", _unnamed_target),
     reactions.ReactionAnswered: Row("who take"),
+    reactions.StandingOrderSet: Row("who react", _to_its_controller),
     reactions.ReactionsResumed: Row("who"),
     reactions.RulingRequested: Row("who ruling"),
     reactions.Ruled: Row("who about success"),
@@ -189,14 +272,22 @@ VISIBLE: dict[type[Struct], Row] = {
     changes.CreatureRemoved: Row("who"),
     changes.CreatureChanged: Row("who sheet", _new_sheet),
     changes.Placed: Row("who to mode"),
-    changes.Hidden: Row("who"),
+    changes.Hidden: Row("who", _hidden),
     changes.Revealed: Row("who at", _always),
     changes.Reordered: Row("order", _reordered),
     changes.Painted: Row("columns tile", _always),
     changes.DoorSet: Row("door open", _always),
     changes.TrapSet: Row("trap", _trap_set),
     changes.TrapRemoved: Row("at", _trap_removed),
-    changes.Noted: Row("kind text who data", _noted),
+    changes.Noted: Row("kind text who data by to", _noted),
+    changes.DataSet: Row("data seen_by who", _data_set),
+    changes.SceneChanged: Row("at", _scene_changed),
+    effects.EffectBegan: Row("name effect", lambda e, sight: e if _sees_effect(e.effect, sight) else None),
+    effects.EffectEnded: Row(
+        "name cause", lambda e, sight: e if _sees_effect(sight.state.effects.get(e.name), sight) else None
+    ),
+    effects.Attached: Row("who to kind"),  # Linked creatures are never hidden.
+    effects.Detached: Row("who cause"),
     changes.Upgraded: Row("edition", _always),
     changes.Undone: Row("to back", _always),  # To those who saw what it takes back: see `reports`.
     changes.Redone: Row("to", _always),
@@ -214,11 +305,21 @@ VISIBLE: dict[type[Struct], Row] = {
         "action grant limit spent multiple flat tolls safe_until target track area paces heading",
         _open_move,
     ),
+    effects.Effect: Row("who speed speeds can_move can_react size ignores zone ends", _always),
+    effects.SpeedChange: Row("times plus", _always),
+    effects.Zone: Row("columns low high around tile affects stops", _zone),
+    effects.TileChange: Row(
+        "difficult terrain slippery unstable eddies current turbulence wind strong wall floor stairs water",
+        _always,
+    ),
+    effects.Expiry: Row("round who at", _expiry),
     Term: Row("value label op", _always),
-    Sheet: Row("id side speeds stats size reach knees controller hidden can_move can_react", _always),
+    Sheet: Row(
+        "id side speeds stats size reach knees controller hidden can_move can_react waiting ignores", _always
+    ),
     Tile: Row(
         "wall floor difficult stairs unstable slippery trap water eddies current "
-        "turbulence wind strong tunnels terrain",
+        "turbulence wind strong tunnels terrain ladder air",
         _always,
     ),
     Trap: Row("at damage kind halt repeat teleport hidden", _always),
@@ -272,7 +373,8 @@ def _holds_values(shape: Any) -> bool:
 def sights(events: Sequence[Event], before: State, after: State, seat: str) -> Iterator[tuple[Event, Sight]]:
     """Each event of a commit, with what the seat saw just before it."""
     seen = before.creatures.seen_by(seat)
-    if seen is after.creatures and before.traps is after.traps and before.order is after.order:
+    alike = before.traps is after.traps and before.order is after.order and before.data is after.data
+    if alike and seen is after.creatures:
         sight = Sight(seat, before, seen)  # It sees everyone throughout.
         yield from ((event, sight) for event in events)
         return
@@ -285,7 +387,7 @@ def sights(events: Sequence[Event], before: State, after: State, seat: str) -> I
 def view(state: State, seat: str) -> State:
     """The state without what is hidden from a seat; the same object if nothing is."""
     seen, traps = state.creatures.seen_by(seat), state.traps.in_sight
-    if seen is state.creatures and traps is state.traps:
+    if seen is state.creatures and traps is state.traps and not (state.data or state.standing_orders):
         return state
     sight, acting = Sight(seat, state, seen), state.actor in seen
     return State(
@@ -298,12 +400,34 @@ def view(state: State, seat: str) -> State:
         order=tuple(who for who in state.order if who in seen),
         owed=tuple(who for who in state.owed if who in seen),
         round=state.round,
-        turn=state.turn if state.turn in seen else UNSEEN,
+        turn=state.turn if state.turn in seen or state.turn == NOBODY else UNSEEN,
         actor=state.actor if acting else UNSEEN,
         phase=state.phase if acting else "ready",
         window=state.window if acting else None,
         rulings=tuple(filter(None, (shown(ruling, sight) for ruling in state.rulings if acting))),
         challenge=state.challenge,
+        exploring=state.exploring,
+        scene=state.scene,
+        data={
+            owner: visible
+            for owner, data in state.data.items()
+            if (owner in seen or owner == GAME) and (visible := data.views[_audience_of(owner, sight)]).tables
+        },
+        effects={
+            name: shown(effect, sight)
+            for name, effect in state.effects.items()
+            if _sees_effect(effect, sight)
+        },
+        links=state.links,
+        own_tiles=state.own_tiles,
+        own_sheets={
+            who: own for who, sheet in state.own_sheets.items() if (own := sheet_seen_by(sheet, seat))
+        },
+        standing_orders={
+            who: order
+            for who, order in state.standing_orders.items()
+            if state.creatures[who].controller == seat
+        },
         last_command=state.last_command,
         turn_began=state.turn_began,
         redo_to=state.redo_to,

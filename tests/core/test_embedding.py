@@ -217,7 +217,8 @@ def scribble_on(value):
     for inner in [*fields, *items]:
         scribble_on(inner)
     if isinstance(value, dict | list):
-        value.clear()
+        with suppress(TypeError):  # The host's data is read-only.
+            value.clear()
 
 
 @pytest.mark.parametrize(

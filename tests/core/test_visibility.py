@@ -9,14 +9,18 @@ from footfall.adapters import viewer
 from footfall.core import Act, Batch, Change, Damage, Enter, Hide, Move, Note, Put, Redo, Resolve, Undo
 from footfall.core.game.protocol import encode
 from footfall.core.state.visibility import VISIBLE
-from footfall.events import changes, extensions, moves
+from footfall.events import changes, extensions, moves, turns
 from footfall.events.catalogue import AnyEvent
-from footfall.events.creatures import OpenMove
+from footfall.events.creatures import OpenMove, Sheet
 
 OGRE = foe("ogre", 2, 2, controller="ann")
 SECRET_FIELDS = {
     moves.Overlapped: {"who", "refuge", "mode"},
     changes.Noted: {"secret"},
+    changes.Hidden: {"known_to"},
+    changes.SceneChanged: {"map"},
+    turns.Rolled: {"secret"},
+    Sheet: {"known_to"},
     changes.Undone: {"kept"},
     changes.Redone: {"kept"},
     changes.Amended: {"kept"},

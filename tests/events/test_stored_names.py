@@ -8,13 +8,8 @@ from typing import get_args
 import pytest
 from msgspec import NODEFAULT, structs
 
-from footfall.events.catalogue import AnyEvent
-from footfall.events.changes import Edition, Kept
-from footfall.events.creatures import OpenMove, Sheet
-from footfall.events.journeys import Challenge, Voyage
-from footfall.events.reactions import Ruling
-from footfall.events.terrain import LEGEND, Door, Map, Tile, Trap
-from footfall.events.values import Term
+from footfall import events
+from footfall.events import LEGEND, AnyEvent, Tile
 
 EVENTS = {
     "turn_started": "who, round, pools=None",
@@ -30,7 +25,7 @@ EVENTS = {
     "move_closed": "who, cause, covered=0, abandoned=0, carry=0",
     "move_lapsed": "who, cause, covered=0, abandoned=0, carry=0",
     "pool_changed": "who, pool, by, cause, reason=''",
-    "rolled": "who, dice, faces, total, cause, supplied=0",
+    "rolled": "who, dice, faces, total, cause, supplied=0, secret=False",
     "damaged": "who, amount, kind, cause, unresisted=False, working=()",
     "moved": "who, path, prices, cost, causes=()",
     "jumped": "who, path, prices, cost, causes=()",
@@ -51,7 +46,7 @@ EVENTS = {
     "fell": "who, to, height",
     "displaced": "who, force, path",
     "collided": "who, square, remaining",
-    "teleported": "who, to, price=0, cost=0",
+    "teleported": "who, to, price=0, cost=0, cut_off=False",
     "trap_triggered": "who, trap",
     "move_paused": "who, window, path",
     "reaction_offered": "who, target",
@@ -61,8 +56,8 @@ EVENTS = {
     "ruled": "who, about, success=None",
     "passage_opened": "who, target",
     "travelled": (
-        "who, party, scale, distance, unit, seconds=None, means=None, pace=None, activity=None, to=None,"
-        " effects={}, working=()"
+        "who, party, scale, distance, unit, seconds=None, means=None, pace=None, activity=None, to=None, "
+        "effects={}, working=()"
     ),
     "journey_cut_short": "who, periods, pool",
     "rested": "who",
@@ -78,14 +73,14 @@ EVENTS = {
     "creature_removed": "who",
     "creature_changed": "who, sheet",
     "placed": "who, to, mode",
-    "hidden": "who",
+    "hidden": "who, known_to=()",
     "revealed": "who, at",
     "reordered": "order",
     "painted": "columns, tile",
     "door_set": "door, open",
     "trap_set": "trap",
     "trap_removed": "at",
-    "noted": "kind, text='', who=None, data={}, secret=False",
+    "noted": "kind, text='', who=None, data={}, secret=False, by=None, to=None",
     "upgraded": "edition",
     "undone": "to, back, kept=None",
     "redone": "to, kept=None",
@@ -94,33 +89,62 @@ EVENTS = {
     "extended": "extension",
     "narrated": "text, secret=False, hidden=()",
     "prevented": "command, who=None, reason=''",
+    "exploration_began": "",
+    "fight_began": "",
+    "healed": "who, amount",
+    "standing_order_set": "who, react",
+    "data_set": "data, seen_by, who=None",
+    "scene_changed": "at, map=None",
+    "effect_began": "name, effect",
+    "effect_ended": "name, cause",
+    "attached": "who, to, as",
+    "detached": "who, cause",
 }
 
 VALUES = {
-    Term: "value, label='', op='+'",
-    Edition: "format, revision, extensions={}",
-    Kept: "edition=None, take_backs=None",
-    Sheet: (
-        "id, side='party', speeds={}, stats={}, size=1, reach=1, knees=0.5, controller=None, "
-        "hidden=False, can_move=True, can_react=True"
+    events.Term: "value, label='', op='+'",
+    events.Edition: "format, revision, extensions={}",
+    events.Kept: "edition=None, take_backs=None",
+    events.Sheet: (
+        "id, side='party', speeds={}, stats={}, size=1, reach=1, knees=0.5, controller=None, hidden=False, "
+        "can_move=True, can_react=True, waiting=False, known_to=(), ignores=()"
     ),
-    OpenMove: (
-        "action, grant, limit, spent=0, multiple=1, flat=0, tolls=0, safe_until=-1, target=None, "
-        "track=(), area=0, paces=0, heading=None, refuge=None"
+    events.OpenMove: (
+        "action, grant, limit, spent=0, multiple=1, flat=0, tolls=0, safe_until=-1, target=None, track=(), "
+        "area=0, paces=0, heading=None, refuge=None"
     ),
-    Voyage: (
+    events.Voyage: (
         "scale, means, to, seconds=None, waited=0, distance=0, unit='', conditions=(), through_time=False"
     ),
-    Challenge: "name, successes, failures, dc=None, passed=0, failed=0",
-    Ruling: "who, about, target=None, opens=None, path=None, risk=None, dc=None",
-    Tile: (
-        "wall=False, floor=0, difficult=False, stairs=False, unstable=False, slippery=False, trap=False,"
-        " water=0.0, eddies=False, current=None, turbulence=False, wind=None, strong=False, tunnels=(),"
-        " terrain=None"
+    events.Challenge: "name, successes, failures, dc=None, passed=0, failed=0",
+    events.Ruling: "who, about, target=None, opens=None, path=None, risk=None, dc=None",
+    events.Tile: (
+        "wall=False, floor=0, difficult=False, stairs=False, unstable=False, slippery=False, trap=False, "
+        "water=0.0, eddies=False, current=None, turbulence=False, wind=None, strong=False, tunnels=(), "
+        "terrain=None, ladder=False, air=False"
     ),
-    Door: "id, line, open=False, window=False",
-    Trap: "at, damage=None, kind='trap', halt=False, repeat=False, teleport=None, hidden=False",
-    Map: "rows=(), size=None, ceiling=30, legend={}, walls=(), doors=(), traps=()",
+    events.Door: (
+        "id, line, open=False, window=False, locked=False, hidden=False, bottom=None, top=None, inset=False"
+    ),
+    events.Trap: "at, damage=None, kind='trap', halt=False, repeat=False, teleport=None, hidden=False",
+    events.Map: "rows=(), size=None, ceiling=30, legend={}, walls=(), doors=(), traps=(), storeys=()",
+    events.Effect: (
+        "who=None, speed=None, speeds={}, can_move=None, can_react=None, size=None, ignores=(), zone=None, "
+        "ends=None"
+    ),
+    events.SpeedChange: "times=1.0, plus=0",
+    events.TileChange: (
+        "difficult=UNSET, terrain=UNSET, slippery=UNSET, unstable=UNSET, eddies=UNSET, current=UNSET, "
+        "turbulence=UNSET, wind=UNSET, strong=UNSET, wall=UNSET, floor=UNSET, stairs=UNSET, water=UNSET"
+    ),
+    events.Zone: (
+        "columns, low, high, around=None, tile=TileChange(difficult=UNSET, terrain=UNSET, slippery=UNSET, "
+        "unstable=UNSET, eddies=UNSET, current=UNSET, turbulence=UNSET, wind=UNSET, strong=UNSET, "
+        "wall=UNSET, floor=UNSET, stairs=UNSET, water=UNSET), affects=None, stops=False"
+    ),
+    events.Expiry: "round, who=None, at='start'",
+    events.Wall: "line, bottom=None, top=None, see_through=False",
+    events.Storey: "floor, rows=(), walls=(), doors=(), traps=()",
 }
 
 

@@ -20,7 +20,7 @@ import atheris
 
 from footfall.core.game import protocol
 
-with atheris.instrument_imports(include=["footfall", "pytiled_parser"]):
+with atheris.instrument_imports(include=["footfall"]):
     from footfall.adapters.maps import movingai, read_map, tiled, uvtt  # noqa: F401
     from footfall.adapters.scenarios import read_rules, read_scenario
     from footfall.core import BadInput, Encounter, FootfallError, MemoryStore, audit

@@ -31,6 +31,25 @@ TERRAIN_KEYS = [
     {"slippery": True},
     {"trap": True},
 ]
+ON_A_CREATURE = [
+    {"speed": {"times": 2}},
+    {"speed": {"times": 0.5}},
+    {"speeds": {"fly": 0}},
+    {"speeds": {"fly": 10}},
+    {"can_move": False},
+    {"can_react": False},
+    {"size": 2},
+    {"size": 1},
+    {"ignores": ["web"]},
+]
+OVER_AN_AREA = [
+    {"difficult": True},
+    {"difficult": 2, "terrain": "web"},
+    {},
+    {"slippery": True},
+    {"wall": True},
+    {"floor": 1},
+]
 
 
 class Parts:
@@ -125,10 +144,43 @@ class Parts:
             "side": lambda: self.pick("party", "foes"),
             "posture": lambda: self.pick(*self.rules.postures),
             "can_move": lambda: not self.chance(0.4),
+            "waiting": lambda: self.chance(0.5),
             "can_react": lambda: not self.chance(0.5),
         }
         key = self.pick("size", "speeds", *changes)
         return {key: changes[key]()}
+
+    def effect(self):
+        name, square = f"effect{self.game.version}", self.board.square
+        lasts = self.pick(
+            {}, {"rounds": 1}, {"until": {"start": self.anyone()}}, {"until": {"end": self.anyone()}}
+        )
+        if self.chance(0.5):
+            return core.Effect(name, self.target(), **self.pick(*ON_A_CREATURE), **lasts)
+        area = self.pick(
+            {"at": self.column(), "to": self.nearby(2)[:2]},
+            {"at": self.nearby(2)[:2], "radius": square},
+            {"around": self.anyone(), "radius": self.pick(1, 2) * square},
+            {
+                "shape": self.pick("cone", "line"),
+                "around": self.anyone(),
+                "length": 3 * square,
+                "direction": (0, 1),
+            },
+        )
+        keys = {"tile": self.pick(*OVER_AN_AREA), "affects": self.maybe("party"), "stops": self.chance(0.4)}
+        return core.Effect(name, area=area, **keys, **lasts)
+
+    def attach(self):
+        leader = self.state.creatures[self.target()]
+        beside = [other.id for other in self.state.creatures.values() if gap(leader, other) == 1]
+        return core.Attach(self.pick(*beside or self.state.order), leader.id, self.pick("dragged", "rider"))
+
+    def scene(self):
+        """On a map of the same size, which lets a twin or a mirror follow."""
+        coming = [c for c in self.state.creatures.values() if not self.chance(0.2)] or [self.actor]
+        map = self.draw(scenarios.maps(self.book, *self.size, coming, True, self.secrets))
+        return core.Scene(map, {creature.id: creature.at[:2] for creature in coming})
 
     def act(self):
         who, action = self.mover(), self.pick(*self.rules.actions)
@@ -158,9 +210,11 @@ OWN = {
         ),
     ),
     core.Resolve: (1, lambda a: core.Resolve(a.target(), a.outcome(), a.chance(0.3))),
+    core.StandingOrder: (2, lambda a: core.StandingOrder(a.anyone(), a.pick("decline", "take", "ask"))),
     core.EndTurn: (1, lambda a: core.EndTurn(a.mover())),
     core.Jump: (1, lambda a: core.Jump(a.mover(), a.place(), a.chance(0.2), a.outcome())),
     core.Posture: (1, lambda a: core.Posture(a.mover(), a.pick("standing", "crouched", "prone"))),
+    core.Custom: (1, lambda a: core.Custom("barge", {"who": a.mover(), "target": a.target()})),
 }
 OFF_THE_GRID = {
     core.Travel: (10, lambda a: core.Travel(a.party(), **a.pick(*JOURNEYS.get(a.book, PLAIN_JOURNEYS)))),
@@ -194,14 +248,36 @@ HOSTS = {
     core.SetDoor: (1, lambda a: core.SetDoor(a.pick("door0", "door1"), a.chance(0.5))),
     core.SetTrap: (2, lambda a: core.SetTrap(a.trap())),
     core.RemoveTrap: (1, lambda a: core.RemoveTrap(a.pick(*(trap.at for trap in a.board.traps), a.column()))),
-    core.Hide: (1, lambda a: (core.Hide if a.secrets else core.Halt)(a.target())),
+    core.Hide: (
+        1,
+        lambda a: core.Hide(a.target(), known_to=a.pick((), ["bob"])) if a.secrets else core.Halt(a.target()),
+    ),
     core.Reveal: (1, lambda a: core.Reveal(a.target())),
     core.Note: (1, lambda a: core.Note("thunder", binding=a.chance(0.5))),
+    core.Heal: (1, lambda a: core.Heal(a.target(), 1)),
+    core.Roll: (1, lambda a: core.Roll("1d6", a.maybe(a.anyone()), secret=a.chance(0.5))),
+    core.SetData: (
+        2,
+        lambda a: core.SetData(
+            {"hp": a.pick(1, None, {"max": 2})}, a.pick(None, a.anyone()), a.maybe("host", "all")
+        ),
+    ),
+    core.Effect: (9, Parts.effect),
+    core.EndEffect: (2, lambda a: core.EndEffect(a.pick(*a.state.effects or ["none"]))),
+    core.Attach: (7, Parts.attach),
+    core.Detach: (
+        1,
+        lambda a: core.Detach(a.pick(*[c.id for c in a.state.creatures.values() if c.link] or ["none"])),
+    ),
+    core.Explore: (2, lambda a: core.Explore()),
+    core.Fight: (1, lambda a: core.Fight(a.draw(st.permutations(a.state.order)))),
+    core.Scene: (1, Parts.scene),
     core.Batch: (2, lambda a: core.Batch((own(a), intervention(a, core.Batch)))),
 }
 HISTORY = {
-    core.Undo: (3, lambda a: core.Undo(a.pick(None, None, "turn"))),
+    core.Undo: (3, lambda a: core.Undo(a.pick(None, None, "turn", a.state.version // 2))),
     core.Redo: (2, lambda a: core.Redo()),
+    core.Amend: (2, lambda a: core.Amend(a.pick(*range(a.state.version + 1)[-4:]), a.pick(None, own(a)))),
 }
 EVERY_KIND = OWN | OFF_THE_GRID | HOSTS | HISTORY
 
@@ -227,6 +303,10 @@ def intervention(parts, but=None):
 def nothing(parts):
     """The simplest command: the shrinker can delete a step only if it takes few draws."""
     return core.Note()
+
+
+def fight(parts):
+    return core.Fight()
 
 
 def history(parts):
@@ -259,7 +339,7 @@ def legal(parts):
     for command in parts.game.legal():
         by_kind.setdefault(appetite(command, parts, taken), []).append(command)
     if not by_kind:
-        return parts.game.default_command()
+        return core.Fight() if parts.state.exploring else parts.game.default_command()
     weights = {kind: kind[1] for kind in sorted(by_kind, key=lambda kind: -kind[1])}
     command = parts.pick(*by_kind[weighted(parts.draw, weights)])
     controller = (mine := creatures.get(getattr(command, "who", None))) and mine.controller
@@ -341,6 +421,7 @@ def commands(draw, game, secrets=True):
         new_ground: 1 + moving * parts.rules.slides,
         off_the_grid: 1 if moving else 4,
         history: 1,
+        fight: 3 * parts.state.exploring,
         intervention: 14 if delicate else 7,
     }
     return weighted(draw, weights)(parts)

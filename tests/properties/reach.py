@@ -7,7 +7,7 @@ import pytest
 from games import every, where
 from properties.squares import is_free
 
-from footfall.core import Change, Move, React, Refused, RemoveTrap, Resolve, Reveal
+from footfall.core import Change, Move, React, Refused, RemoveTrap, Resolve, Reveal, StandingOrder
 
 NEIGHBOURS = [way for way in product((-1, 0, 1), repeat=3) if any(way)]
 
@@ -17,13 +17,15 @@ def near(value):
 
 
 def without_surprises(game):
-    """A fork with no trap and nobody hidden, so that a move ends where it was sent."""
+    """A fork with no trap, no standing order and nobody hidden, so that a move ends where it was sent."""
     fork = game.fork("other dice")
     for trap in game.board.traps:
         fork.submit(RemoveTrap(trap.at))
     for creature in game.state.creatures.values():
         if creature.hidden:
             fork.submit(Reveal(creature.id))
+        if creature.standing_order != "ask":
+            fork.submit(StandingOrder(creature.id, "ask"))
     return fork
 
 

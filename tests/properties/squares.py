@@ -38,7 +38,11 @@ def locale(creature):
 def clash(board, a, b):
     """Whether two creatures are in one square, and may not stay so."""
     friends = board.rulebook == Crowded.name and {a.id, b.id} <= FRIENDS
-    return gap(a, b) < 1 and locale(a) == locale(b) and not friends
+    return gap(a, b) < 1 and locale(a) == locale(b) and not (friends or rides(a) or rides(b))
+
+
+def rides(creature):
+    return creature.link and creature.link.kind == "rider"
 
 
 def is_free(game, who):

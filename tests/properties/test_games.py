@@ -5,12 +5,14 @@ they check.
 """
 
 import sys
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 from games import every, kinds, picture
 from hypothesis import event as record, seed, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from properties.brawling import Brawling
 from properties.commands import Parts, commands, made_by
 from properties.playing import attempt, examples, play_on
 from properties.reach import (
@@ -19,9 +21,9 @@ from properties.reach import (
     without_surprises,
 )
 from properties.scenarios import RULEBOOKS, Crowded, scenarios
-from properties.squares import body, clash, is_solid, might_have_a_hold, tile_at
+from properties.squares import body, clash, gap, is_solid, might_have_a_hold, rides, tile_at
 
-from footfall.core import Act, Encounter, MemoryStore, Redo, Refused, Undo, audit
+from footfall.core import Act, Amend, Encounter, MemoryStore, Redo, Refused, Undo, audit
 
 SCENARIOS = st.runner().flatmap(lambda machine: scenarios(machine.book))
 COMMANDS = st.runner().flatmap(lambda machine: commands(machine.game))
@@ -41,8 +43,9 @@ class Game(RuleBasedStateMachine):
         self.book, self.store, self.game = book, MemoryStore(), None
         self.searches = {"moves": SEARCHES, "steps": SEARCHES}
 
-    @initialize(scenario=SCENARIOS)
-    def start(self, scenario):
+    @initialize(scenario=SCENARIOS, extended=st.booleans())
+    def start(self, scenario, extended):
+        scenario = replace(scenario, extensions=[Brawling] * extended)
         self.game = Encounter.start(scenario, self.store, "game", seed="dice")
         self.rules = scenario.book.rules
         self.seen = [self.look()]  # By version.
@@ -64,15 +67,20 @@ class Game(RuleBasedStateMachine):
             return None
         assert answer.version == game.version == version + 1
         self.seen.append(self.look())
-        self.done.append(self.follow_turns(answer) if answer.restores is None else self.done[answer.restores])
+        base = version if answer.restores is None else answer.restores
+        self.before = game.at(base).state
+        self.done.append(self.follow_turns(answer, self.done[base]))
         self.commit = answer
         for name in (*kinds(answer.events), f"phase {game.state.phase}"):
             record(name)  # For `--hypothesis-show-statistics`.
         return answer
 
-    def follow_turns(self, commit):
+    def follow_turns(self, commit, done):
         """One turn each, each round, whatever the changes of roster and order. Returns who has had theirs."""
-        done, present, round = set(self.done[-1]), set(self.before.order), self.before.round
+        done, present, round = set(done), set(self.before.order), self.before.round
+        waiting = {
+            c.id for state in (self.before, self.game.state) for c in state.creatures.values() if c.waiting
+        }
         for kind, event in zip(kinds(commit.events), commit.events, strict=True):
             if kind == "creature_added":
                 present.add(event.who)
@@ -81,12 +89,17 @@ class Game(RuleBasedStateMachine):
                 done.discard(event.who)
             elif kind == "turn_ended":
                 done.add(event.who)
-            elif kind == "turn_deferred" and event.who == self.before.turn:
+            elif kind == "fight_began":
+                done = set(present)
+            elif kind == "creature_changed" and event.who in waiting:
+                done.add(f"{event.who} has waited")
+            elif kind == "turn_deferred" and event.who == self.before.turn and commit.restores is None:
                 assert not self.before.creatures[event.who].taken, "it has acted, and would act again"
             elif kind == "turn_started" and event.round == round:
                 assert event.who not in done, "a second turn"
             elif kind == "turn_started":
-                assert (event.round, done) == (round + 1, present), "a lost turn"
+                lost = {who for who in present - done - waiting if f"{who} has waited" not in done}
+                assert (event.round, lost) == (round + 1, set()), "a lost turn"
                 done, round = set(), event.round
         return frozenset(done)
 
@@ -122,6 +135,17 @@ class Game(RuleBasedStateMachine):
         for earlier in reversed(seen):
             fork.submit(Redo())
             assert picture(fork) == earlier
+
+    @rule(command=COMMANDS, back=st.integers(0, 6))
+    def amending_a_command_to_itself_changes_nothing(self, command, back):
+        self.submit(command)
+        recent = list(self.game.commits(max(0, self.game.version - back - 1)))
+        for commit in recent[:1]:
+            if commit.restores is None and not any(isinstance(c.command, Amend) for c in recent):
+                fork = self.game.fork("other dice")
+                if isinstance(refusal := attempt(fork, Amend(commit.version, commit.command)), Refused):
+                    assert "No command stands" in refusal.message
+                assert fork.state.key == self.game.state.key
 
     @rule(command=COMMANDS, data=st.data())
     def a_fork_and_its_game_leave_each_other_alone(self, command, data):
@@ -184,13 +208,24 @@ class Game(RuleBasedStateMachine):
                 flies = creature.mode == "fly" and creature.speeds.get("fly")
                 leaps = creature.mode in ("jump", "teleport") and creature.action
                 holds = creature.mode in ("climb", "dig") and might_have_a_hold(board, creature)
-                assert flies or leaps or holds
+                assert flies or leaps or holds or creature.link
+
+    @invariant()
+    def linked_creatures_are_together(self):
+        creatures = self.game.state.creatures
+        for follower in (creature for creature in creatures.values() if creature.link):
+            leader = creatures[follower.link.to]
+            assert follower.at == leader.at if rides(follower) else gap(follower, leader) <= 1
 
     @invariant()
     def no_budget_is_overspent(self):
         state, before, events = self.game.state, self.before, self.commit.events if self.commit else ()
         assert all(left >= 0 for creature in state.creatures.values() for left in creature.pools.values())
-        if not any(every(kind, events) for kind in ("move_opened", "mode_switched", "move_adjusted")):
+        if (
+            before
+            and not before.exploring
+            and not any(every(kind, events) for kind in ("move_opened", "mode_switched", "move_adjusted"))
+        ):
             paid = [event for kind in ("moved", "jumped", "teleported") for event in every(kind, events)]
             for who in {event.who for event in paid if event.cost}:
                 cost = sum(event.cost for event in paid if event.who == who)
@@ -200,7 +235,7 @@ class Game(RuleBasedStateMachine):
 
     @invariant()
     def the_game_is_not_stuck(self):
-        if self.commit:
+        if self.commit and not self.game.state.exploring:
             assert any(hasattr(command, "who") for command in self.game.legal())
             fork = self.game.fork("other dice")
             answers = (fork.submit(fork.default_command()) for _ in range(40))
@@ -213,7 +248,7 @@ class Game(RuleBasedStateMachine):
         for version, seen in enumerate(self.seen):
             replayed = Encounter.replay(self.store, version=version, rulebooks=[Crowded])
             assert (picture(replayed), replayed.hash) == seen
-        verdict = audit(self.store, head=self.game.hash, rulebooks=[Crowded])
+        verdict = audit(self.store, head=self.game.hash, rulebooks=[Crowded], extensions=[Brawling])
         assert verdict, verdict.problem
 
 

@@ -41,6 +41,8 @@ class Mirror:
     def command(self, command, creatures, rules):
         mover = creatures.get(getattr(command, "who", None))
         size = mover.size if mover else 1
+        if isinstance(command, core.Note | core.Effect | core.Detach):
+            return command
         mirrors = {
             "to": lambda place: self.place(place, size),
             "path": lambda path: [self.place(place, size) for place in path],
@@ -60,8 +62,11 @@ class Mirror:
 
 def has_a_mirror_image(command):
     """A body is anchored, and grows, from its west side."""
-    grows = isinstance(command, core.Change) and isinstance(command.size, int)
-    return not (grows or isinstance(command, core.Add | core.SetTrap | core.Batch))
+    grows = isinstance(command, core.Change | core.Effect) and isinstance(command.size, int)
+    unflipped = core.Add | core.SetTrap | core.Batch | core.Scene | core.Attach
+    return not (
+        grows or isinstance(command, unflipped) or (isinstance(command, core.Effect) and command.area)
+    )
 
 
 def may_hold_a_tie(events, before):

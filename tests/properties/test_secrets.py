@@ -105,9 +105,10 @@ def questions(draw, seat):
     how = {"safe": chance(draw, 0.3), "switching": chance(draw, 0.2), "jumping": chance(draw, 0.2)}
     previewed = core.Move(who, to=to), core.Enter(who, other), core.EndTurn(who), core.Undo(), core.Redo()
     return [
-        *({"ask": ask} for ask in ("state", "board", "legal", "can_undo", "spared")),
+        *({"ask": ask} for ask in ("state", "board", "legal", "can_undo", "spared", "rules")),
         {"ask": "state", "version": pick(draw, range(state.version + 1))},
         *({"ask": ask, "who": who} for ask in ("rates", "threatened", "reachable")),
+        {"ask": "patch", "since": max(0, state.version - 2)},
         {"ask": "can_undo", "to": "turn"},
         {"ask": "commits", "since": max(0, state.version - 3)},
         {"ask": "reachable", "who": who, "action": action, **how},

@@ -13,7 +13,7 @@ from .party import Travellers
 @rule
 def travel(draft: Draft, command: Journey) -> None:
     state, party = draft.state, _gathered(draft, command.party)
-    if command.by is not None and state.turn not in command.party:
+    if command.by is not None and state.turn not in command.party and not state.exploring:
         raise not_your_turn(draft, command.party[0])
     if command.periods * len(party.members) > limits.MEMBER_PERIODS:
         raise Refused("limit", f"Periods times members is at most {limits.MEMBER_PERIODS:,} in one command.")

@@ -11,18 +11,16 @@ from ....events import (
     Ruled,
     Ruling,
     RulingRequested,
-    Square,
     TurnResumed,
     journeys,
 )
 from ...errors import Refused
 from ...rulebooks.party import Member
-from ...space.step import has_room
 from ...state.model import Status
 from ...sums import Sum, tidy
 from ..draft import Draft
 from ..falls import teleport_to
-from ..occupancy import nearest_free, occupants, reveal_on_contact
+from ..occupancy import is_free, nearest_room, occupants, reveal_on_contact
 
 
 class Travellers:
@@ -86,24 +84,10 @@ class Travellers:
             to = (status.voyage and status.voyage.through_time and status.embarked_at) or state.at[who]
             self.emit(journeys.Arrived(who, **whereabouts))
             reveal_on_contact(draft, who, occupants(draft, who, to))
-            if not self._is_free(who, to):
-                to = self._nearest(who, to)
+            if not is_free(draft, who, to):
+                to = nearest_room(draft, who, to)
             if to != state.at[who]:
                 teleport_to(draft, who, to)
-
-    def _is_free(self, who: str, at: Square) -> bool:
-        state = self._draft.state
-        fits = has_room(state.board, state.status[who].mode, at, state.creatures[who].size)
-        return fits and not occupants(self._draft, who, at)
-
-    def _nearest(self, who: str, at: Square) -> Square:
-        """A flier stays in the air, if it can fly to a free square beside that one."""
-        flies = self._draft.state.status[who].mode == "fly"
-        exits = sorted(self._draft.steps(who).exits(at), key=lambda edge: edge[1]) if flies else ()
-        beside = next((there for there, _, _ in exits if self._is_free(who, there)), None)
-        if (free := beside or nearest_free(self._draft, who, at)) is None:
-            raise Refused("occupied", f"There is no free square for {who} to arrive in.", at)
-        return free
 
     def embark(self, voyage: journeys.Voyage) -> None:
         for member in self.members:

@@ -1,0 +1,85 @@
+"""The course of an evening: exploring, fights, and going on to another map."""
+
+from ...events import (
+    EXPLORE,
+    Detached,
+    EffectEnded,
+    ExplorationBegan,
+    FightBegan,
+    Map,
+    ModeTaken,
+    Refreshed,
+    Reordered,
+    SceneChanged,
+    Square,
+)
+from ..commands import Explore, Fight, Scene
+from ..errors import Refused
+from .draft import Draft, rule
+from .falls import close_move
+from .host import full_order, supporting_mode, taking_out
+from .maps import checked_board
+from .occupancy import free_square
+from .turns import interrupt_actor, pass_turn
+
+
+def _stop_everyone(draft: Draft) -> None:
+    interrupt_actor(draft)
+    for who in list(draft.state.moves):
+        close_move(draft, who, "halted")
+
+
+@rule
+def explore(draft: Draft, command: Explore) -> None:
+    if draft.state.exploring:
+        raise Refused("invalid", "The party is already exploring.")
+    _stop_everyone(draft)
+    draft.emit(ExplorationBegan())
+
+
+def close_free_move(draft: Draft) -> bool:
+    """A move that needed no action lasts for its command. Returns whether one has closed."""
+    state = draft.state
+    for who, move in state.moves.items() if not state.waiting else ():
+        if move.action == EXPLORE:
+            close_move(draft, who, "stop")
+            return True
+    return False
+
+
+@rule
+def fight(draft: Draft, command: Fight) -> None:
+    state, order = draft.state, full_order(draft, command.order or draft.state.order)
+    _stop_everyone(draft)
+    draft.emit(FightBegan())
+    if order != state.order:
+        draft.emit(Reordered(order))
+    for who in order:
+        draft.emit(Refreshed(who, draft.profile(who).first_pools))
+    pass_turn(draft)
+
+
+@rule
+def scene(draft: Draft, command: Scene) -> None:
+    """A rider comes with its mount. Effects that are fixed to the old map end."""
+    state = draft.state
+    map, board = checked_board(command.map)
+    at = {who: board.square(place, draft.profile(who).size) for who, place in command.creatures.items()}
+    _stop_everyone(draft)
+    for rider, mount in state.riders.items():
+        if mount in at and at.setdefault(rider, at[mount]) != at[mount]:
+            draft.emit(Detached(rider, "scene"))
+    with taking_out(draft, [who for who in state.order if who not in at]):
+        _arrive(draft, map, at)
+
+
+def _arrive(draft: Draft, map: Map, at: dict[str, Square]) -> None:
+    state = draft.state
+    for name in [name for name, effect in state.effects.items() if not effect.bearer]:
+        draft.emit(EffectEnded(name, "scene"))
+    draft.emit(SceneChanged(at, map))
+    for who in (who for who in at if who not in state.riders):
+        mode = supporting_mode(state.board, draft.profile(who), at[who], None)
+        if mode != state.status[who].mode:
+            draft.emit(ModeTaken(who, mode))
+        free_square(draft, who, at[who], mode)
