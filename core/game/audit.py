@@ -12,12 +12,13 @@ from ...events import Edition, Event, Rolled, Routed, chain
 from ...events.records import Commit
 from ..commands import Command, Upgrade
 from ..errors import BadInput, DamagedLog, FootfallError, Refused, StoreError, Unsupported
-from ..log.reader import UNREADABLE, Log, find_encounter, segment_of
+from ..log.reader import UNREADABLE, Log, Tail, find_encounter, segment_of
 from ..log.store import Store
 from ..rulebooks.catalogue import Rulebooks
 from ..rules.draft import Draft
 from ..state.model import State
-from .scenario import open_log, opening
+from .extension import ExtensionClasses
+from .scenario import Basis, open_log, opening
 from .submit import draft_commit
 
 
@@ -65,13 +66,14 @@ def audit(
     head: str | None = None,
     receipt: str | None = None,
     rulebooks: Rulebooks = (),
+    extensions: ExtensionClasses = (),
 ) -> Audit:
     """Judge a stored game. One that has been rewritten lacks a `head` hash or a `receipt` that it had."""
     log = Log(store, find_encounter(store, id))
     auditor = _Auditor(log)
     try:
         try:
-            auditor.judge_all(rulebooks)
+            auditor.judge_all(rulebooks, extensions)
             found = auditor.verdict()
         except Unsupported as error:
             found = auditor.found("unjudged", auditor.version, str(error))
@@ -88,14 +90,18 @@ def audit(
 
 
 @contextmanager
-def forgery_as_damage(store: Store, id: str, rulebooks: Rulebooks = ()) -> Iterator[None]:
+def forgery_as_damage(log: Log, basis: Basis) -> Iterator[None]:
     """Replay consults no rule, so a forged log can trip any code that reads it. Then the log is to blame."""
     try:
         yield
     except (FootfallError, OSError, MemoryError):
         raise
     except Exception as error:
-        if found := audit(store, id, rulebooks=rulebooks):
+        books = [] if basis.missing else [type(basis.book)]
+        extensions = basis.extensions.classes if basis.extensions else ()
+        if isinstance(log, Tail) or (
+            found := audit(log.store, log.id, rulebooks=books, extensions=extensions)
+        ):
             raise
         raise DamagedLog(found.version, f"the game makes no sense from there on. {found.problem}") from error
 
@@ -129,18 +135,19 @@ class _Auditor:
         if not any(of_hash(hash) == kept for _, hash in self._log.checked_records(-1, self._last)):
             raise _Unsound(f"No commit has the {kind} {kept}: the log has been shortened or rewritten.")
 
-    def judge_all(self, rulebooks: Rulebooks) -> None:
-        self._basis, header = basis, _ = open_log(self._log, rulebooks)
-        self._seed, self._history = header.seed, basis.history(self._log, use_snapshots=False)
-        if basis.has_hooks:
+    def judge_all(self, rulebooks: Rulebooks, extensions: ExtensionClasses) -> None:
+        self._basis, header = basis, _ = open_log(self._log, rulebooks, extensions)
+        self._history = basis.history(self._log, use_snapshots=False)
+        if not basis.missing:
             self._judge_setup()
         hash = header.hash
         for commit in self._log.checked_commits(0, self._last):
             self.version, hash = commit.version, commit.hash or ""
+            self._seed = header.seed_at(commit.version)
             self._judge(commit)
-        if not basis.has_hooks:
+        if basis.missing:
             self.version = 0
-            raise Unsupported(f"The rulebook '{basis.setup.rulebook}' is not installed.")
+            raise Unsupported(basis.missing)
         self._hash = hash
 
     def _judge_setup(self) -> None:
@@ -159,7 +166,7 @@ class _Auditor:
                 raise _Unsound(f"The id '{command.id}' was already used.")
             self._ids.add((command.by, command.id))
         before = history.now[1]
-        decided = self._decided(commit) if self._basis.has_hooks else ""
+        decided = "" if self._basis.missing else self._decided(commit)
         if isinstance(decided, str):
             if decided:
                 self._differs(decided, self._basis.edition if type(command) is Upgrade else before.edition)
@@ -179,7 +186,7 @@ class _Auditor:
         history, routes = self._history, [event.path for event in commit.events if type(event) is Routed]
         try:
             draft, restores = draft_commit(
-                history, history.now, self._basis.book, self._seed, commit.command, routes
+                history, history.now, self._basis, self._seed, commit.command, routes
             )
         except Refused as refusal:
             return f"The rules refuse its command ({refusal.code}): {refusal}"

@@ -17,9 +17,11 @@ from ..log.store import ForkStore, PrivateStore, Store
 from ..questions.legal import default_command
 from ..rulebooks.catalogue import Rulebooks
 from ..state.visibility import SPECTATOR
-from .referee import Referee, validated
+from .extension import ExtensionClasses
+from .referee import Referee
 from .scenario import Scenario, basis_for, open_log
 from .seat import Participant, Seat
+from .validation import validated
 
 
 def _name(name: str, what: str) -> str:
@@ -55,13 +57,20 @@ class Encounter(Participant[Commit[Command]]):
             log.store.append(log.id, 0, record, None)
         except VersionTaken:
             raise VersionTaken(f"The store already holds '{log.id}'.") from None
-        basis = basis_for(scenario.setup, FORMAT, [type(scenario.book)])
+        basis = basis_for(scenario.setup, FORMAT, [type(scenario.book)], scenario.extensions)
         return cls(Referee(basis, seed, basis.history(log, use_snapshots=True), chain))
 
     @classmethod
-    def load(cls, store: Store, id: str | None = None, *, rulebooks: Rulebooks = ()) -> Self:
+    def load(
+        cls,
+        store: Store,
+        id: str | None = None,
+        *,
+        rulebooks: Rulebooks = (),
+        extensions: ExtensionClasses = (),
+    ) -> Self:
         """Carry on a stored game, from a snapshot where there is one."""
-        return cls._read(Log(store, find_encounter(store, id)), rulebooks, use_snapshots=True)
+        return cls._read(Log(store, find_encounter(store, id)), rulebooks, extensions, use_snapshots=True)
 
     @classmethod
     def open(cls, store: Store, id: str, scenario: Scenario, *, timed: bool = False) -> Self:
@@ -71,7 +80,7 @@ class Encounter(Participant[Commit[Command]]):
                 return cls.start(scenario, store, id, timed=timed)
             except VersionTaken:
                 pass  # Another process has just started it.
-        game = cls.load(store, id, rulebooks=[type(scenario.book)])
+        game = cls.load(store, id, rulebooks=[type(scenario.book)], extensions=scenario.extensions)
         if parts := scenario.differences(Log(store, id).header()):
             warn(
                 f"'{id}' carries on as it began. This scenario differs from that in {', '.join(parts)}.",
@@ -81,25 +90,33 @@ class Encounter(Participant[Commit[Command]]):
 
     @classmethod
     def replay(
-        cls, store: Store, id: str | None = None, *, version: int | None = None, rulebooks: Rulebooks = ()
+        cls,
+        store: Store,
+        id: str | None = None,
+        *,
+        version: int | None = None,
+        rulebooks: Rulebooks = (),
+        extensions: ExtensionClasses = (),
     ) -> Self:
         """Rebuild a game from its first event, with no snapshot. Stopped at a `version`, it is a fork."""
         log = Log(store, find_encounter(store, id))
         if version is None:
-            return cls._read(log, rulebooks, use_snapshots=False)
+            return cls._read(log, rulebooks, extensions, use_snapshots=False)
         if not 0 <= version <= (head := store.head(log.id)):
             raise StoreError(f"There is no version {version}: the log ends at {head}.")
-        return cls._read(Log(ForkStore(store, version), log.id), rulebooks, use_snapshots=False)
+        return cls._read(Log(ForkStore(store, version), log.id), rulebooks, extensions, use_snapshots=False)
 
     @classmethod
-    def _read(cls, log: Log, rulebooks: Rulebooks, *, use_snapshots: bool) -> Self:
-        basis, header = open_log(log, rulebooks)
+    def _read(
+        cls, log: Log, rulebooks: Rulebooks, extensions: ExtensionClasses, *, use_snapshots: bool
+    ) -> Self:
+        basis, header = open_log(log, rulebooks, extensions)
         history = basis.history(log, use_snapshots=use_snapshots)
         chain = history.go_to(log.store.head(log.id))
         return cls(Referee(basis, header.seed, history, chain))
 
     def submit(self, command: Command) -> Commit[Command]:
-        return self._referee.submit(validated(command))
+        return self._referee.submit(validated(command, self._referee.commands))
 
     def seat(self, name: str) -> Seat:
         return Seat(self._referee, _name(name, "A seat's name"))

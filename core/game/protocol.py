@@ -9,9 +9,11 @@ from msgspec.structs import asdict
 
 from ...events import limits
 from ..errors import BadInput, FootfallError, Refused
-from ..parsing import keyword, read_as
+from ..parsing import keyword
 from ..questions import requests
 from ..rulebooks.catalogue import AnyCommand
+from .extension import ExtensionClasses, combined
+from .validation import OwnCommands, read_request
 from .viewpoint import Viewpoint
 
 T = TypeVar("T")
@@ -31,25 +33,25 @@ encode = json.Encoder(enc_hook=_plain).encode
 """Any command, event, commit or answer as JSON."""
 
 
-def parse(raw: bytes | str) -> Request:
-    """Read a command or a question, or raise `Refused`."""
+def parse(raw: bytes | str, extensions: ExtensionClasses = ()) -> Request:
+    """Read a command or a question for a game with these extensions, or raise `Refused`."""
     if len(raw) > limits.REQUEST_BYTES:
         raise Refused("limit", f"A request is at most {limits.REQUEST_BYTES:,} bytes.")
     raw = raw.encode(errors="replace") if isinstance(raw, str) else raw
     try:
         request: Request = (_QUESTIONS if b'"ask"' in raw else _COMMANDS).decode(raw)
     except _UNREADABLE:
-        request = _parse_loosely(raw)
+        request = _parse_loosely(raw, combined(extensions).commands)
     return request
 
 
-def _parse_loosely(raw: bytes) -> Any:
+def _parse_loosely(raw: bytes, own: OwnCommands) -> Any:
     try:
         data = json.decode(raw.removeprefix(BOM_UTF8))
         keys = set(map(keyword, data)) if isinstance(data, dict) else set()
         if not keys & {"do", "ask"}:
             raise BadInput("A request is a JSON object with `do` or `ask`.")
-        return read_as(data, AnyCommand if "do" in keys else requests.AnyQuestion)  # type: ignore[arg-type]
+        return read_request(data, AnyCommand if "do" in keys else requests.AnyQuestion, own)
     except RecursionError:
         raise Refused("limit", f"A request is nested at most {limits.NESTING} deep.") from None
     except (BadInput, *_UNREADABLE) as mistake:

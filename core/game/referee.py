@@ -5,38 +5,23 @@ from logging import DEBUG
 from threading import RLock
 from typing import Any, NoReturn
 
-from msgspec import MsgspecError, json, msgpack, to_builtins
+from msgspec import json
 from msgspec.structs import force_setattr, replace
 
 from ...events import Edition, limits
 from ...events.chain import SEAL, Chain
 from ...events.records import Commit, command_key
 from ..commands import Command, Upgrade
-from ..errors import BadInput, Refused, Unsupported, VersionTaken
+from ..errors import Refused, Unsupported, VersionTaken
 from ..log.history import History
 from ..logging import LOGGER, Logger
-from ..parsing import read_as
-from ..rulebooks.catalogue import AnyCommand
 from .scenario import Basis
 from .submit import draft_commit
 from .subscribers import Listener, Subscribers, about
 
-_pack, _unpack = msgpack.Encoder().encode, msgpack.Decoder(AnyCommand).decode
 _encode = json.Encoder().encode
 _is_logged = LOGGER.isEnabledFor
 _SMALL = limits.SEAT_COMMIT_BYTES - SEAL
-
-
-def validated(command: Command) -> Command:
-    """A checked and immutable copy: structs check nothing when they are built."""
-    try:
-        checked: Command = _unpack(_pack(command))
-    except (MsgspecError, TypeError, ValueError, OverflowError, RecursionError):
-        try:
-            checked = read_as(json.decode(_encode(to_builtins(command))), AnyCommand)
-        except (BadInput, MsgspecError, TypeError, ValueError, RecursionError) as mistake:
-            raise Refused("invalid", str(mistake)) from None
-    return checked
 
 
 def _check_size(command: Command, size: int) -> None:
@@ -49,7 +34,8 @@ class Referee:
 
     def __init__(self, basis: Basis, seed: str, history: History, chain: Chain | None) -> None:
         self.basis, self.seed, self.history, self.lock = basis, seed, history, RLock()
-        self._book = basis.book if basis.has_hooks else None
+        self._playable = None if basis.missing else basis
+        self.commands = basis.commands
         self._store, self._id = history.log.store, history.log.id
         self.log, self.timed = Logger(encounter=self._id), False
         self._chain = chain
@@ -71,7 +57,7 @@ class Referee:
                             return self._first_answer(command, first)
                     now = history.now
                     draft, restores = draft_commit(
-                        history, now, self._book or self._no_book(), self.seed, command
+                        history, now, self._playable or self._unplayable(), self.seed, command
                     )
                     state, version = draft.state, now[0] + 1
                     if state.edition is not self._checked_edition and self._upgrade(state.edition):
@@ -106,8 +92,8 @@ class Referee:
         self.submit(Upgrade(self.basis.edition))
         return True
 
-    def _no_book(self) -> NoReturn:
-        raise Unsupported(f"The rulebook '{self.basis.setup.rulebook}' is not installed.")
+    def _unplayable(self) -> NoReturn:
+        raise Unsupported(self.basis.missing)
 
     def _first_answer(self, command: Command, version: int) -> Commit[Command]:
         if version > self.history.now[0]:

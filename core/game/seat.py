@@ -58,7 +58,7 @@ class Participant(Viewpoint[C], ABC):
     def handle(self, raw: bytes | str) -> bytes:
         """Answer a JSON command or question with JSON. Nothing that a client sends makes it raise."""
         try:
-            return protocol.sendable(self.respond(protocol.parse(raw)))
+            return protocol.sendable(self.respond(protocol.parse(raw, self.extensions)))
         except Refused as refusal:
             return protocol.encode(protocol.failure(refusal))
 

@@ -1,46 +1,46 @@
 """A game as someone sees it, and the questions that they may ask of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from copy import deepcopy
 from typing import Any, Generic, Literal, TypeVar, cast
 
 from msgspec.structs import replace
 
-from ...events import Column, Event, Mode, Number, Place, Square, chain
+from ...events import Amended, Event, chain
 from ...events.records import Commit
-from ..commands import Act, Command, Move, Redo, Undo
+from ..commands import Choice, Command, Redo, Undo
 from ..errors import Refused
 from ..log.history import Moment
 from ..questions import requests
-from ..questions.answers import BoardState, Permission, Receipt, Route, Situation, board_state, situation
+from ..questions.answers import Permission, Receipt
 from ..questions.changes import Differences, Transition, differences, transitions
 from ..questions.legal import candidates
 from ..questions.patches import Operation, patch
 from ..questions.preview import Preview, preview
-from ..questions.reach import after_action, reachable
 from ..questions.svg import svg
-from ..questions.threats import Relation, Spared, relation, spared, threatened
+from ..questions.threats import Spared, spared
+from ..rulebooks.catalogue import Amend
 from ..rules.draft import Context, Draft
-from ..rules.search.overlay import Ways
-from ..rules.search.routes import route
 from ..state.model import State
 from ..state.visibility import SPECTATOR, view
 from .audit import forgery_as_damage
-from .referee import Referee, validated
+from .extending import Extending
+from .position import Position
+from .referee import Referee
 from .reports import Report, report
 from .submit import draft_commit
+from .validation import validated
 
 C = TypeVar("C", Commit[Command], Report, covariant=True)
 
 
-class Viewpoint(Generic[C]):
+class Viewpoint(Position, Generic[C]):
     """The host's, or a seat's; of the present, or of a past version. Questions take no lock.
 
     The host sees each commit as a `Commit`, and a seat as a `Report`.
     """
 
-    __slots__ = ("__weakref__", "_cause", "_moment", "_referee", "_seat")
+    __slots__ = ("__weakref__", "_basis", "_cause", "_moment", "_referee", "_seat")
 
     def __init__(
         self,
@@ -51,17 +51,14 @@ class Viewpoint(Generic[C]):
     ) -> None:
         """`cause` is the commit that led to the moment and the state before it, where they are in hand."""
         self._referee, self._seat, self._moment, self._cause = referee, seat, moment, cause
+        self._basis = referee.basis
 
     def _now(self) -> Moment:
-        """The version, and as much of its state as may be seen from here."""
         moment = self._moment or self._referee.history.now
         return moment if self._seat is None else (moment[0], view(moment[1], self._seat))
 
-    def _context(self, state: State | None = None) -> Context:
-        return Context(state or self._now()[1], self._referee.basis.book)
-
     def _signed(self, command: Command) -> Command:
-        command = validated(command)
+        command = validated(command, self._referee.commands)
         if self._seat is None:
             return command
         if command.by is not None:
@@ -71,14 +68,14 @@ class Viewpoint(Generic[C]):
         return replace(command, by=self._seat)
 
     def _tried(self, command: Command, moment: Moment, parent: Context | None = None) -> Draft:
-        return draft_commit(
-            self._referee.history, moment, self._referee.basis.book, None, command, None, parent
-        )[0]
+        """An amendment is tried with the game's own dice, as all that it decides again must be."""
+        seed = self._referee.seed if type(command) is Amend else None
+        return draft_commit(self._referee.history, moment, self._basis, seed, command, None, parent)[0]
 
     def _last_commit(self) -> tuple[Context, Sequence[Event], bool]:
         """The true state before the commit that led here, its events, and whether they build on it."""
         history, version = self._referee.history, self.version
-        if not version:
+        if version == history.log.first:
             return self._context(), (), False
         commit, before = self._cause or (history.log.commit(version), history.at(version - 1))
         return self._context(before), commit.events, commit.restores in (None, version - 1)
@@ -94,8 +91,7 @@ class Viewpoint(Generic[C]):
 
     def forgery_as_damage(self) -> AbstractContextManager[None]:
         """Within it, whatever a forged log makes go wrong is raised as `DamagedLog`."""
-        log, basis = self._referee.history.log, self._referee.basis
-        return forgery_as_damage(log.store, log.id, [type(basis.book)] if basis.has_hooks else [])
+        return forgery_as_damage(self._referee.history.log, self._basis)
 
     @property
     def id(self) -> str:
@@ -105,76 +101,16 @@ class Viewpoint(Generic[C]):
     def version(self) -> int:
         return (self._moment or self._referee.history.now)[0]
 
-    @property
-    def state(self) -> Situation:
-        version, state = self._now()
-        return situation(version, self._context(state))
-
-    @property
-    def board(self) -> BoardState:
-        setup = self._referee.basis.setup
-        return board_state(setup.title, setup.rulebook, self._context())
-
-    @property
-    def rules(self) -> Any:
-        """A copy of the rulebook's data."""
-        return deepcopy(self._referee.basis.book.rules)
-
-    def reachable(
-        self,
-        who: str,
-        action: str | None = None,
-        *,
-        mode: Mode | None = None,
-        hold: bool = False,
-        target: str | None = None,
-        seconds: int | None = None,
-        area: Column | None = None,
-        switching: bool = False,
-        safe: bool = False,
-        jumping: bool = False,
-    ) -> Mapping[Square, Number]:
-        """Each other square where the open move, or one that `action` would open, could end; and its cost."""
-        game = self._context()
-        if action is not None:
-            checked = action in game.book.rules.actions and game.book.rules.actions[action].checked
-            supposed: Any = validated(
-                Act(who, action, mode, hold, target, seconds, success=checked or None, area=area)
-            )
-            game = after_action(game, supposed)
-        elif mode or hold or target or seconds or area:
-            raise Refused("invalid", "`mode`, `hold`, `target`, `seconds` and `area` go with an `action`.")
-        return reachable(game, who, Ways(switching, safe, jumping))
-
-    def route(
-        self, who: str, to: Place, *, switching: bool = False, safe: bool = False, jumping: bool = False
-    ) -> Route:
-        """The cheapest way, whatever the budget. A `safe` one provokes nobody."""
-        asked: Any = validated(Move(who, to=to))
-        return Route(*route(self._context(), who, asked.to or (), Ways(switching, safe, jumping)))
-
     def preview(self, command: Command) -> Preview:
         """What a command would do, or its refusal. Nothing is rolled."""
         command = self._signed(command)
         version, before = self._now()
         before = before if command.by is None else view(before, command.by)
         draft = self._tried(command, (version, before))
-        if isinstance(command, Undo | Redo):
+        if isinstance(command, Undo | Redo | Amend):
+            draft.events.clear()
             before = draft.state = draft.state if command.by is None else view(draft.state, command.by)
         return preview(before, draft, getattr(command, "who", None))
-
-    def relation(self, who: str, target: str) -> Relation:
-        return relation(self._context(), who, target)
-
-    def threatened(self, who: str) -> dict[Square, tuple[str, ...]]:
-        """The squares that a creature's enemies threaten, and who threatens each."""
-        return threatened(self._context(), who)
-
-    def rates(self, who: str) -> dict[str, Number | str]:
-        """The figures that the rulebook derives for a creature."""
-        game = self._context()
-        profile = game.profile(who)
-        return game.book.rates(profile.stats, profile.speeds)
 
     def spared(self) -> list[Spared]:
         """The enemies in reach that got no reaction in the commit that led here, and why."""
@@ -187,10 +123,11 @@ class Viewpoint(Generic[C]):
         if follows or not events:
             return list(transitions(before, self.version - 1, events, self._seat))
         earlier = self.at(self.version - 1)
-        return [
-            Transition(event, earlier.state, self.state, [])
-            for event in next(self.commits(earlier.version)).events
-        ]
+        commit = next(self.commits(earlier.version))
+        if commit.events and isinstance(commit.events[0], Amended) and commit.restores is not None:
+            amended = self._context(self._referee.history.at(commit.restores))
+            return list(transitions(amended, earlier.version, events, self._seat))
+        return [Transition(event, earlier.state, self.state, []) for event in commit.events]
 
     def receipt(self) -> Receipt:
         """A digest of the log so far, which tells no secret. With it, an audit catches a rewritten log."""
@@ -219,13 +156,29 @@ class Viewpoint(Generic[C]):
         if who is not None:
             game.profile(who)
         offered = list(candidates(game, who, self._seat))
+        if self._basis.extensions:
+            offered += self._extensions_offers(moment, game, who, offered)
         if who is None:
             offered += [Undo(), Redo()]
         allowed = [command for command in offered if self._permission(command, moment, game)]
         game.work(0)  # One that ran out of work was not refused by the rules.
         return allowed
 
-    def can_undo(self, to: Literal["turn"] | None = None) -> Permission:
+    def _extensions_offers(
+        self, moment: Moment, game: Context, only: str | None, others: list[Command]
+    ) -> list[Command]:
+        """For the asker's creatures. One with nothing else to choose from is offered no `Choice` here."""
+        (version, state), seat = moment, self._seat
+        extending, draft = Extending(self._basis, version, seat), Draft(state, game.book, game)
+        acting = {command.who for command in others if isinstance(command, Choice)}
+        own = (
+            who
+            for who in state.order
+            if only in (None, who) and seat in (None, state.creatures[who].controller)
+        )
+        return [command for who in own for command in extending.offers(draft, who, who in acting)]
+
+    def can_undo(self, to: Literal["turn"] | int | None = None) -> Permission:
         return self._permission(Undo(to), self._now())
 
     def _permission(self, command: Command, moment: Moment, parent: Context | None = None) -> Permission:
@@ -248,6 +201,8 @@ class Viewpoint(Generic[C]):
         return self.at(version)
 
     def _known(self, version: int) -> int:
+        if 0 <= version < (first := self._referee.history.log.first):
+            raise Refused("invalid", f"This copy of the game has no past before version {first}.")
         if not 0 <= version <= self.version:
             raise Refused("invalid", f"There is no version {version}: the game is at {self.version}.")
         return version
@@ -255,7 +210,8 @@ class Viewpoint(Generic[C]):
     def timeline(self, since: int = 0, until: int | None = None) -> Iterator[tuple[C, "Viewpoint[C]"]]:
         """Each commit after `since` (for a seat, its `Report`), with the game as it left it."""
         last = self.version if until is None else min(until, self.version)
-        for commit, before, after in self._referee.history.timeline(self._known(since), last):
+        history = self._referee.history
+        for commit, before, after in history.timeline(self._known(since or history.log.first), last):
             yield (
                 self._shown(commit, before, after),
                 Viewpoint(self._referee, self._seat, (commit.version, after), (commit, before)),
