@@ -15,10 +15,13 @@ from ..errors import BadInput, StoreError, VersionTaken
 from ..log.reader import Log, find_encounter
 from ..log.store import ForkStore, PrivateStore, Store
 from ..questions.legal import default_command
+from ..rulebooks.base import Rulebook
 from ..rulebooks.catalogue import Rulebooks
 from ..state.visibility import SPECTATOR
+from .detached import Packed, packed, unpacked
 from .extension import ExtensionClasses
 from .referee import Referee
+from .saving import records_as
 from .scenario import Scenario, basis_for, open_log
 from .seat import Participant, Seat
 from .validation import validated
@@ -140,8 +143,23 @@ class Encounter(Participant[Commit[Command]]):
         referee = self._referee
         with referee.lock:
             chain, log = referee.chain().copy(), referee.history.log
-            history = referee.history.fork(Log(ForkStore(log.store, self.version), log.id))
-        return type(self)(Referee(referee.basis, seed or urandom(16).hex(), history, chain))
+            history = referee.history.fork(type(log)(ForkStore(log.store, self.version), log.id, log.first))
+        twin = Referee(referee.basis, seed or urandom(16).hex(), history, chain)
+        twin.forked_from = *referee.forked_from, (history.now[0], referee.seed)
+        return type(self)(twin)
+
+    def save_as(self, store: Store, id: str, *, seed: str | None = None) -> Self:
+        """Store this game or fork, with all its past, as a new game. Returns that game."""
+        records = list(records_as(self._referee, _name(id, "An id"), seed or urandom(16).hex()))
+        if store.head(id) >= 0:
+            raise VersionTaken(f"The store already holds '{id}'.")
+        store.extend(id, 0, records)
+        books = [] if self.rulebook is Rulebook else [self.rulebook]
+        return self.load(store, id, rulebooks=books, extensions=self.extensions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the present state and the dice, and neither the past nor the store."""
+        return _unpickled, (type(self), packed(self._referee))
 
     def mark_timed(self) -> None:
         """Store each further command as played on the clock, so that other servers time the game too."""
@@ -155,3 +173,7 @@ class Encounter(Participant[Commit[Command]]):
     def hash(self) -> str:
         """The newest record's hash. Kept elsewhere, it lets an audit catch a shortened log."""
         return self._referee.chain().hash
+
+
+def _unpickled(kind: type[Encounter], game: Packed) -> Encounter:
+    return kind(unpacked(game))

@@ -36,6 +36,8 @@ class Referee:
         self.basis, self.seed, self.history, self.lock = basis, seed, history, RLock()
         self._playable = None if basis.missing else basis
         self.commands = basis.commands
+        self.forked_from: tuple[tuple[int, str], ...] = ()
+        """In a fork, the version and the seed of each game that it came from."""
         self._store, self._id = history.log.store, history.log.id
         self.log, self.timed = Logger(encounter=self._id), False
         self._chain = chain

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from logging import ERROR
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from msgspec import json
 from msgspec.structs import replace
@@ -14,9 +14,14 @@ from ..errors import FootfallError, Refused
 from ..log.reader import COMMITS
 from ..questions.requests import Question
 from ..state.model import State
+from ..state.visibility import SPECTATOR
 from . import protocol
+from .detached import as_known_to
 from .reports import Report
 from .viewpoint import C, Viewpoint
+
+if TYPE_CHECKING:
+    from .encounter import Encounter
 
 T = TypeVar("T")
 
@@ -89,6 +94,15 @@ class Seat(Participant[Report]):
     def subscribe(self, send: Callable[[Report], object], *, since: int | None = None) -> Callable[[], None]:
         """Call `send` with each report after `since`, once it is stored. Returns the call that stops it."""
         return self._subscribe(send, since)
+
+    def fork(self, seed: str | None = None) -> "Encounter":
+        """A throwaway game of only what this seat now sees, in which the caller is the host."""
+        from .encounter import Encounter  # It hands out seats, so it imports this module.
+
+        return Encounter(as_known_to(self._seat or SPECTATOR, self._referee, seed))
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("A seat leads to the whole game, with its secrets. Pickle its `fork()` instead.")
 
 
 def unshared(commit: T) -> T:
