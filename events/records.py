@@ -7,6 +7,7 @@ from msgspec import Raw, Struct, json
 from .catalogue import AnyEvent
 from .creatures import Creature
 from .terrain import Map
+from .values import Json, SeenBy
 
 FORMAT = 2
 """The format of new records. Every earlier one is still read."""
@@ -26,6 +27,8 @@ class Setup(Struct, frozen=True, omit_defaults=True):
     events: tuple[AnyEvent, ...]
     extensions: dict[str, int] = {}
     """The name and revision of each, in order."""
+    data: Json = {}
+    seen_by: SeenBy = None
 
 
 class Header(Struct, frozen=True, kw_only=True, omit_defaults=True):

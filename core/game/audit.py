@@ -153,7 +153,7 @@ class _Auditor:
     def _judge_setup(self) -> None:
         basis = self._basis
         try:
-            problem = _difference(basis.setup.events, opening(basis.book, basis.bare, basis.setup.creatures))
+            problem = _difference(basis.setup.events, opening(basis.book, basis.setup))
         except BadInput as mistake:
             problem = f"The scenario cannot be played: {mistake}"
         if problem:
@@ -226,7 +226,10 @@ class _Auditor:
         if stored := self._history.stored_snapshot(version):
             replayed = self._history.at(version)
             alike = replace(stored, board=replayed.board, far_undos=replayed.far_undos)
-            if alike != replayed or stored.board.edits != replayed.board.edits:
+            if alike != replayed or (stored.board.map, stored.board.edits) != (
+                replayed.board.map,
+                replayed.board.edits,
+            ):
                 self.version = version
                 raise _Unsound("The store's snapshot of this version is not the state that the log leads to.")
 

@@ -1,10 +1,8 @@
 """Games made from a state alone, with no past: a seat's fork, and a game that has been pickled."""
 
-from functools import lru_cache
 from os import urandom
 from typing import NamedTuple
 
-from msgspec import json
 from msgspec.structs import replace
 
 from ...events import UNSEEN, Map, Storey, TurnResumed
@@ -20,7 +18,7 @@ from ..rules.draft import Draft
 from ..rules.turns import pass_turn, resume
 from ..space.board import Board, Edits
 from ..space.fittings import Fittings, as_wall
-from ..state.model import Roster, State, Traps
+from ..state.model import Roster, State, empty_board
 from ..state.visibility import view
 from .extension import Extension, combined
 from .referee import Referee
@@ -84,7 +82,7 @@ def as_known_to(seat: str, referee: Referee, seed: str | None) -> Referee:
         far_undos=0,
     )
     _pass_over_the_unseen(Draft(state, basis.book))
-    bare = State(board.with_edits(Edits()), Roster({}), Traps())
+    bare = _bare(board.map)
     setup = _empty(basis.setup, board.map)
     known = basis._replace(setup=setup, bare=bare, start=bare)
     return _referee(known, referee.history.log.id, seed or urandom(16).hex(), (version, state), _NO_HASH)
@@ -116,7 +114,7 @@ def _without_secrets(board: Board, _: None) -> Board:
     doors = tuple(replace(door, open=id in board.open_doors) for id, door in board.doors.items())
     fittings = Fittings(tuple(as_wall(wall) for wall in board.fittings.outline), doors)
     edits = Edits(tiles=board.edits.tiles, fittings=fittings if fittings != Fittings() else None)
-    return _bare(plain).board.with_edits(edits)
+    return empty_board(plain)[0].with_edits(edits)
 
 
 def _empty(setup: Setup, map: Map) -> Setup:
@@ -127,12 +125,8 @@ def _empty(setup: Setup, map: Map) -> Setup:
 
 
 def _bare(map: Map) -> State:
-    return _bare_on(json.encode(map))
-
-
-@lru_cache(maxsize=16)
-def _bare_on(map: bytes) -> State:
-    return State(Board(json.decode(map, type=Map)), Roster({}), Traps())
+    board, traps = empty_board(map)
+    return State(board, Roster({}), traps)
 
 
 def _referee(basis: Basis, id: str, seed: str, now: Moment, seal: bytes) -> Referee:

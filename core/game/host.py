@@ -74,11 +74,20 @@ class Host(Position):
             extending.meet_dice(draft)
         return tuple(draft.events[saved[1] :])
 
-    def roll(self, dice: str, who: str | None = None) -> int:
-        """Roll the game's dice, such as `2d6+1`, and return the total."""
+    def roll(
+        self, dice: str, who: str | None = None, *, label: str | None = None, secret: bool = False
+    ) -> int:
+        """Roll the game's dice, such as `2d6+1`, and return the total.
+
+        Without `who`, it is for the creature of the command or event in hand, and as hidden as that.
+        """
         draft = self._act()
+        if who is not None:
+            draft.profile(who)
+        elif (who := getattr(self._about, "who", None)) not in draft.state.creatures:
+            who, secret = None, secret or (who in self._before and self._before[who].hidden)
         self._extending.meet_dice(draft)
-        return draft.roll(who or draft.state.actor, dice, self._handler.name).total
+        return draft.roll(who, dice, str(label or self._handler.name), secret=bool(secret)).total
 
     def say(self, text: str, *about: str, secret: bool = False) -> None:
         """Add a line to the narration.

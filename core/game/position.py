@@ -10,12 +10,11 @@ from ..commands import Act, Move
 from ..errors import Refused
 from ..log.history import Moment
 from ..questions.answers import BoardState, Route, Situation, board_state, situation
-from ..questions.reach import after_action, reachable
+from ..questions.reach import after_action, cheapest_route, reachable
 from ..questions.threats import Relation, relation, threatened
 from ..rulebooks.base import Rulebook
 from ..rules.draft import Context
 from ..rules.search.overlay import Ways
-from ..rules.search.routes import route
 from ..state.model import State
 from .extension import Extension
 from .scenario import Basis
@@ -85,7 +84,7 @@ class Position(ABC):
     ) -> Route:
         """The cheapest way, whatever the budget. A `safe` one provokes nobody."""
         asked: Any = validated(Move(who, to=to), {})
-        return Route(*route(self._context(), who, asked.to or (), Ways(switching, safe, jumping)))
+        return cheapest_route(self._context(), who, asked.to or (), Ways(switching, safe, jumping))
 
     def relation(self, who: str, target: str) -> Relation:
         return relation(self._context(), who, target)

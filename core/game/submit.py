@@ -50,6 +50,8 @@ def draft_commit(
             case Amend():
                 return draft, amend(history, now, command, draft, partial(_play, basis))
             case Note(binding=False):
+                if command.by is not None:  # A wrong id must be answered from what the seat sees.
+                    decide(Draft(view(state, command.by).copy(), basis.book, parent), command)
                 decide(draft, command)
                 return draft, version
             case Upgrade(edition=edition):

@@ -79,7 +79,7 @@ def _take_backs(history: History, state: State, to: int, seat: str, draft: Draft
     paid = state.redo_to > state.last_command and used > history.at(state.last_command).take_backs.get(
         seat, 0
     )
-    if not moved or paid or state.edition.format == 1:  # Format 1 counted none.
+    if not moved or paid or state.exploring or state.edition.format == 1:  # Format 1 counted none.
         return state.take_backs
     if used >= allowed:
         message = f"Only the host may undo that move: {seat} has no take-back left this turn."

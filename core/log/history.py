@@ -20,7 +20,7 @@ from typing import Any
 from ...events.chain import SEGMENT, Chain
 from ...events.records import Commit, CommitEvents
 from ..commands import Command
-from ..errors import DamagedLog, StoreError
+from ..errors import BadInput, DamagedLog, StoreError
 from ..state.evolve import EFFECTS, OutOfPhase
 from ..state.model import State
 from .reader import OUTCOMES, Log, require_readable, segment_of
@@ -30,7 +30,7 @@ RING = 8
 FAR_UNDOS = 2
 NEARBY = 32
 """How many states before an undo's target are kept with it, since the next undo goes a little further."""
-IMPOSSIBLE = OutOfPhase, LookupError, StopIteration, AssertionError, ArithmeticError
+IMPOSSIBLE = OutOfPhase, LookupError, StopIteration, AssertionError, ArithmeticError, BadInput
 """What `evolve` raises on events that no game could have produced."""
 
 Moment = tuple[int, State]

@@ -6,12 +6,19 @@ from typing import Any, get_type_hints
 
 from msgspec import MsgspecError, inspect, msgpack
 
-from ...events import Sheet, Trap
+from ...events import Map, Sheet, Trap
+from ..errors import BadInput
 from ..space.board import Edits
-from ..state.model import Roster, State, Traps
+from ..state.data import Data
+from ..state.model import Roster, State, Traps, empty_board
 
 _CHECK = 32
-_OWN_CODEC = {"board": Edits, "creatures": dict[str, Sheet] | None, "traps": list[Trap] | None}
+_OWN_CODEC = {
+    "board": tuple[Map | None, Edits],
+    "data": dict[str, Data] | None,
+    "creatures": dict[str, Sheet] | None,
+    "traps": list[Trap] | None,
+}
 
 
 @cache
@@ -34,7 +41,9 @@ def encode_snapshot(state: State, start: State, seal: bytes) -> bytes:
     """`seal` ends the commit that led to the state, and ties the snapshot to that history."""
     traps = None if state.traps is start.traps else list(state.traps.values())
     creatures = None if state.creatures is start.creatures else state.creatures
-    own = {"board": state.board.edits, "creatures": creatures, "traps": traps}
+    map = state.board.map if state.scene else None
+    data = None if state.data is start.data else state.data
+    own = {"board": (map, state.board.edits), "data": data, "creatures": creatures, "traps": traps}
     body = msgpack.encode(
         [own[name] if name in own else getattr(state, name) for name in State.__struct_fields__]
     )
@@ -47,10 +56,12 @@ def decode_snapshot(snapshot: bytes, start: State, seal: bytes) -> State | None:
         return None
     try:
         fields = dict(zip(State.__struct_fields__, msgpack.decode(body, type=_shape()), strict=True))
-        fields["board"] = start.board.with_edits(fields["board"])
-    except (MsgspecError, UnicodeError, KeyError):
+        map, edits = fields["board"]
+        fields["board"] = (empty_board(map)[0] if map else start.board).with_edits(edits)
+    except (MsgspecError, UnicodeError, KeyError, BadInput):
         return None
     creatures, traps = fields["creatures"], fields["traps"]
     fields["creatures"] = start.creatures if creatures is None else Roster(creatures)
     fields["traps"] = start.traps if traps is None else Traps({trap.at: trap for trap in traps})
+    fields["data"] = start.data if fields["data"] is None else fields["data"]
     return State(**fields)

@@ -4,15 +4,16 @@ from functools import cache
 
 from msgspec.structs import fields, replace
 
-from ..commands import HOST_ONLY, Choice, Command, EndTurn, named_in
+from ..commands import HOST_ONLY, Choice, Command, EndTurn, Movement, named_in
 from ..errors import BadInput, Refused
 from ..rulebooks.catalogue import Batch, Custom
 from ..state.machine import refusals
-from . import actions, host, movement  # noqa: F401  Importing a module registers its rules.
+from . import actions, data, host, movement  # noqa: F401  Importing a module registers its rules.
+from .aftermath import aftermath
 from .draft import RULE_FOR, Context, Draft, Rule, rule
 from .reactions import continue_play
 from .travel import journeys  # noqa: F401
-from .turns import become_actor, end_cutting_in, require_phase
+from .turns import become_actor, end_cutting_in, require_move, require_phase
 
 
 @cache
@@ -34,7 +35,7 @@ def decide(draft: Draft, command: Command) -> None:
     if is_choice and command.who != actor:  # type: ignore[attr-defined]
         become_actor(draft, command.who)  # type: ignore[attr-defined]
     if state.phase in refused_in:
-        _refuse(draft, command)
+        _require_phase(draft, command)
     try:
         if extensions:
             extensions.apply(its_rule, draft, command)
@@ -44,16 +45,24 @@ def decide(draft: Draft, command: Command) -> None:
         raise Refused("invalid", str(mistake)) from None
     if not (is_choice or command.open_to_seats):
         continue_play(draft)
-    elif draft.book.rules.any_time and type(command) not in (EndTurn, Batch):
+    if state.links or state.standing_orders or state.exploring:
+        aftermath(draft)
+    if (
+        (draft.book.rules.any_time or state.exploring)
+        and command.open_to_seats
+        and type(command) not in (EndTurn, Batch)
+    ):
         end_cutting_in(draft, actor)
     if extensions:
         extensions.answer(draft)
 
 
-def _refuse(game: Context, command: Command) -> None:
+def _require_phase(draft: Draft, command: Command) -> None:
     """A wrong id is told before a wrong phase."""
-    named = [game.profile(who).id for who in named_in(command)]
-    require_phase(game, type(command), named[0] if named else None)
+    named = [draft.profile(who).id for who in named_in(command)]
+    if isinstance(command, Movement):
+        require_move(draft, command.who)
+    require_phase(draft, type(command), named[0] if named else None)
 
 
 @rule

@@ -39,10 +39,11 @@ class Context(Struct, gc=False):
         return profile
 
     def steps(self, who: str, mode: str | None = None) -> Steps:
-        """A creature's steps on the bare board, in its present mode unless another is given."""
+        """A creature's steps with no others in the way, in its present mode unless another is given."""
         status, move = self.state.status[who], self.state.moves.get(who)
-        gait = self.profile(who).gaits[mode or status.mode, status.posture, move.action if move else ""]
-        return self.state.board.derived[Steps, gait]
+        profile = self.profile(who)
+        gait = profile.gaits[mode or status.mode, status.posture, move.action if move else ""]
+        return profile.board(self.state).derived[Steps, gait]
 
     def left(self, move: OpenMove | None) -> Number:
         left = move.grant - self.book.metric.distance(move.spent) if move else 0
@@ -116,7 +117,7 @@ class Draft(Context):
             setattr(self.state, field, getattr(state, field))
         del self.events[emitted:]
 
-    def roll(self, who: str, notation: str, cause: str) -> Rolled:
+    def roll(self, who: str | None, notation: str, cause: str, *, secret: bool = False) -> Rolled:
         number, sides, bonus = parse_dice(notation)
         supplied, self.rolls = self.rolls[:number], self.rolls[number:]
         if wrong := [rolled for rolled in supplied if rolled > sides]:
@@ -128,18 +129,18 @@ class Draft(Context):
                 faces, given = earlier.faces, earlier.supplied
                 del self.earlier_rolls[n]  # type: ignore[union-attr]
                 break
-        event = Rolled(who, notation, faces, sum(faces) + bonus, cause, given)
+        event = Rolled(who, notation, faces, sum(faces) + bonus, cause, given, secret)
         if faces:
             self.emit(event)
         return event
 
-    def seeded(self, who: str, notation: str, cause: str) -> tuple[int, ...]:
+    def seeded(self, who: str | None, notation: str, cause: str) -> tuple[int, ...]:
         """The game's next dice. They depend on the roll, so that after an undo no other roll shares them."""
         state, (number, sides, _), roll = self.state, parse_dice(notation), ""
         if self.seed is None:
             return tuple((sides + 1 + (state.rolled + n) % 2) // 2 for n in range(number))
         if state.edition.format > 1:
-            roll = ":" + json.encode((who, cause, sides, state.at[who], state.round)).decode()
+            roll = ":" + json.encode((who, cause, sides, who and state.at[who], state.round)).decode()
         return tuple(seeded_face(self.seed, f"{state.rolled + n}{roll}", sides) for n in range(number))
 
     def hurt(self, who: str, amount: int, cause: str, kind: str | None = None) -> None:

@@ -20,6 +20,7 @@ def position_key(state: State) -> str:
     parts = asdict(state) | {
         "board": state.board.derived[_board_key, None],
         "traps": sorted(state.traps.items()),
+        "own_tiles": state.own_tiles and sorted(state.own_tiles),
         "window": state.window and replace(state.window, id=0),
     }
     return _digest([part for name, part in parts.items() if name not in _HISTORY])

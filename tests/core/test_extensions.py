@@ -26,6 +26,7 @@ from footfall.core import (
     Remove,
     Reveal,
     Scenario,
+    SetData,
     Undo,
     Unsupported,
     answer,
@@ -379,3 +380,15 @@ def declaring(kind, name="mine"):
 def test_a_mistake_in_an_extension_is_found_as_the_scenario_is_made(extensions, words):
     with pytest.raises(BadInput, match=words):
         begin(*extensions)
+
+
+def test_a_rule_reads_and_changes_data_that_its_sender_cannot_see():
+    def wound(host, command):
+        hp = host.state.creatures["orc"].data["hp"]
+        host.submit(SetData({"hp": hp - host.roll("1d6", secret=True)}, "orc"))
+
+    game = begin(shouting(wound), creatures=(ADA, foe("orc", 1, 0, data={"hp": 7345})))
+    ann = game.seat("ann")
+    assert Shout("ada") in ann.legal()
+    assert ann.submit(Shout("ada")).events == ()
+    assert game.state.creatures["orc"].data["hp"] == 7345 - the("rolled", next(game.commits()).events).total

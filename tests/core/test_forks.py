@@ -12,7 +12,10 @@ from footfall.core import (
     Amend,
     Damage,
     Door,
+    Effect,
+    EndEffect,
     EndTurn,
+    Explore,
     Map,
     MemoryStore,
     Move,
@@ -20,6 +23,8 @@ from footfall.core import (
     Paint,
     Put,
     Redo,
+    Scene,
+    SetData,
     SetDoor,
     StoreError,
     Trap,
@@ -28,12 +33,13 @@ from footfall.core import (
 from footfall.events.chain import SEGMENT
 
 ADA, ORC = creature("ada", 0, 0, controller="ann"), foe("orc", 5, 5, controller="bo")
+COPIES = [lambda game: pickle.loads(pickle.dumps(game)), lambda game: game.seat("ann").fork()]
 
 
 def with_secrets(lurker, at, seed):
     map = Map(size=(9, 9), traps=(Trap(at, kind="snare", hidden=True), Trap((8, 8), "2d1000")))
     game = start(ADA, foe(lurker, *at, hidden=True), ORC, map=map, seed=seed)
-    play(game, Note(f"beware of {lurker}", secret=True), Act("ada", "walk"))
+    play(game, Note(f"beware of {lurker}", secret=True), SetData({"plot": lurker}), Act("ada", "walk"))
     return game
 
 
@@ -109,9 +115,7 @@ def test_a_pickle_plays_on_as_its_game_would_and_does_not_grow_with_the_log():
         pickle.dumps(game.seat("ann"))
 
 
-@pytest.mark.parametrize(
-    "copy", [lambda game: pickle.loads(pickle.dumps(game)), lambda game: game.seat("ann").fork()]
-)
+@pytest.mark.parametrize("copy", COPIES)
 @pytest.mark.parametrize("played", [0, 5, SEGMENT - 1, SEGMENT])
 def test_a_copy_has_no_past_but_has_a_history_of_its_own(copy, played):
     game = start(ADA)
@@ -156,3 +160,20 @@ def test_other_positions_have_other_keys_and_a_seats_tells_no_secret():
     first, second = with_secrets("wraith", (2, 0), "one"), with_secrets("ghoul", (0, 3), "two")
     assert first.state.key != second.state.key
     assert first.seat("ann").state.key == second.seat("ann").state.key
+
+
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copy_keeps_the_scene_its_effects_and_the_data_in_sight(copy):
+    game = start(ADA, ORC)
+    play(
+        game,
+        Scene(grid("....", ".^.."), {"ada": (0, 0), "orc": (3, 1)}),
+        SetData({"hp": 3}, "ada"),
+        Explore(),
+    )
+    play(game, Effect("web", area={"at": (1, 0), "to": (2, 0)}, tile={"difficult": True}))
+    twin = copy(game)
+    for command in Move("ada", to=(2, 0)), EndEffect("web"):
+        assert (picture(twin), twin.state.key) == (picture(game), game.state.key)
+        assert play(twin, command) == play(game, command)
+    assert picture(twin) == picture(game)
