@@ -11,8 +11,10 @@ from ..events import (
     Creature as Creature,
     Door as Door,
     Map as Map,
+    Storey as Storey,
     Tile as Tile,
     Trap as Trap,
+    Wall as Wall,
 )
 from .commands import *
 from .commands import BetweenMoves as BetweenMoves, Choice as Choice, Movement as Movement

@@ -19,9 +19,11 @@ from ..events import (
     Depth,
     Difficulty,
     Distance,
+    Door,
     Edition,
     Height,
     Json,
+    Line,
     LinkKind,
     Map,
     Mode,
@@ -41,6 +43,7 @@ from ..events import (
     TileChange,
     Trap,
     Value,
+    Wall,
     limits,
     tagged,
 )
@@ -405,12 +408,12 @@ class Paint(Command, tag="paint"):
     """Change one column, or the rectangle from `at` to `to`.
 
     A `tile`, or a character of the legend, takes the place of all that is there. The other keys are those
-    of a tile, and change only what they name.
+    of a tile, and change only what they name. An altitude in `at` names the storey.
     """
 
-    at: Column
+    at: Place
     tile: Tile | Name | None = None
-    to: Column | None = None
+    to: Place | None = None
     wall: bool | UnsetType = UNSET
     floor: Height | UnsetType = UNSET
     floor_to: Height | UnsetType = UNSET
@@ -429,11 +432,36 @@ class Paint(Command, tag="paint"):
     strong: bool | UnsetType = UNSET
     tunnels: tuple[Height, ...] | UnsetType = UNSET
     terrain: Name | UnsetType | None = UNSET
+    ladder: bool | UnsetType = UNSET
+    air: bool | UnsetType = UNSET
 
 
 class SetDoor(Command, tag="door"):
+    """Open or close a door. With `who`, a creature beside it does so, when it may act."""
+
+    open_to_seats = True
     door: Name
-    open: bool
+    open: bool | None = None
+    who: Name | None = None
+    locked: Annotated[bool | None, HOST_ONLY] = None
+
+
+class AddDoor(Command, tag="add_door"):
+    door: Door
+
+
+class RemoveDoor(Command, tag="remove_door"):
+    door: Name
+
+
+class AddWall(Command, tag="add_wall"):
+    wall: Line | Wall
+
+
+class RemoveWall(Command, tag="remove_wall"):
+    """Take out whatever thin wall lies along this one."""
+
+    wall: Line | Wall
 
 
 class SetTrap(Command, tag="set_trap"):
@@ -441,14 +469,15 @@ class SetTrap(Command, tag="set_trap"):
 
 
 class RemoveTrap(Command, tag="remove_trap"):
-    at: Column
+    at: Place
 
 
 class Hide(Command, tag="hide"):
-    """Hide a creature, or the trap in a column."""
+    """Hide a creature, a trap or a door."""
 
     who: Name | None = None
-    at: Column | None = None
+    at: Place | None = None
+    door: Name | None = None
     known_to: Names = ()
     """The seats that still see the creature, besides its controller."""
 

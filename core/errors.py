@@ -15,6 +15,7 @@ RULES = {
     "action_unavailable": "An action must be paid for, and allowed after those already taken.",
     "not_adjacent": "Each step goes to a neighbouring square.",
     "blocked": "Nothing passes through a solid, a wall or a closed door, or cuts a corner.",
+    "locked": "A creature cannot open a locked door.",
     "no_footing": "A creature goes only where its mode of movement holds it.",
     "too_far": "A creature covers no more distance than it has been granted.",
     "off_line": "Some actions confine a move to a line or an area.",

@@ -20,6 +20,12 @@ from .parsing import keyword as keyword, read_as as read_as
 from .questions import requests as requests
 from .questions.answers import DoorState as DoorState
 from .questions.changes import transitions_from as transitions_from
+from .questions.floor_plan import (
+    FloorPlan as FloorPlan,
+    Storeys as Storeys,
+    floor_plan as floor_plan,
+    storey_name as storey_name,
+)
 from .questions.patches import Operation as Operation
 from .questions.requests import AnyQuestion as AnyQuestion, Question as Question
 from .questions.svg import GREY as GREY, SIDES as SIDES, tile_colour as tile_colour

@@ -1,8 +1,8 @@
 """The host's changes to the game, and to its history."""
 
 from .creatures import Mode, Sheet
-from .terrain import Map, Tile, Trap
-from .values import Amount, Audience, Column, Event, Json, Scalar, Square, Value
+from .terrain import Door, Map, Tile, Trap, Wall
+from .values import Amount, Audience, Event, Json, Place, Scalar, Square, Value
 
 
 class CreatureAdded(Event, tag="creature_added"):
@@ -43,13 +43,44 @@ class Reordered(Event, tag="reordered"):
 
 
 class Painted(Event, tag="painted"):
-    columns: tuple[Column, ...]
+    columns: tuple[Place, ...]
+    """On a storey, each has its altitude too."""
     tile: Tile
 
 
 class DoorSet(Event, tag="door_set"):
     door: str
     open: bool
+    who: str | None = None
+
+
+class DoorLocked(Event, tag="door_locked"):
+    door: str
+    locked: bool
+
+
+class DoorHidden(Event, tag="door_hidden"):
+    door: str
+
+
+class DoorRevealed(Event, tag="door_revealed"):
+    door: Door
+
+
+class DoorAdded(Event, tag="door_added"):
+    door: Door
+
+
+class DoorRemoved(Event, tag="door_removed"):
+    door: str
+
+
+class WallAdded(Event, tag="wall_added"):
+    wall: Wall
+
+
+class WallRemoved(Event, tag="wall_removed"):
+    wall: Wall
 
 
 class TrapSet(Event, tag="trap_set"):
@@ -57,7 +88,7 @@ class TrapSet(Event, tag="trap_set"):
 
 
 class TrapRemoved(Event, tag="trap_removed"):
-    at: Column
+    at: Place
 
 
 class Noted(Event, tag="noted"):

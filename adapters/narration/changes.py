@@ -101,7 +101,45 @@ def _terrain(tile: Tile) -> str:
 
 @describe.register
 def _door_set(event: changes.DoorSet, scene: Scene) -> Line:
-    return Line(f'The door "{event.door}" {"opens" if event.open else "closes"}.')
+    door, verb = f'door "{event.door}"', "opens" if event.open else "closes"
+    return Line(f"{scene.name(event.who)} {verb} the {door}." if event.who else f"The {door} {verb}.")
+
+
+@describe.register
+def _door_locked(event: changes.DoorLocked, scene: Scene) -> Line:
+    return Line(f'The door "{event.door}" is {"locked" if event.locked else "unlocked"}.')
+
+
+@describe.register
+def _door_gone(event: changes.DoorHidden | changes.DoorRemoved, scene: Scene) -> Line:
+    return Line(
+        f'The door "{event.door}" is {"hidden" if isinstance(event, changes.DoorHidden) else "gone"}.'
+    )
+
+
+@describe.register
+def _door_added(event: changes.DoorAdded, scene: Scene) -> Line:
+    door = event.door
+    return Line(f'There is now a {"secret " * door.hidden}door "{door.id}" {_along(door.line)}.')
+
+
+@describe.register
+def _door_revealed(event: changes.DoorRevealed, scene: Scene) -> Line:
+    return Line(f'The secret door "{event.door.id}" is revealed, {_along(event.door.line)}.')
+
+
+@describe.register
+def _wall_added(event: changes.WallAdded, scene: Scene) -> Line:
+    return Line(f"There is now a wall {_along(event.wall.line)}.")
+
+
+@describe.register
+def _wall_removed(event: changes.WallRemoved, scene: Scene) -> Line:
+    return Line(f"The wall {_along(event.wall.line)} is gone.")
+
+
+def _along(line: tuple[tuple[float, float], ...]) -> str:
+    return "from ({:g}, {:g}) to ({:g}, {:g})".format(*line[0], *line[-1])
 
 
 @describe.register

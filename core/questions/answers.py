@@ -10,13 +10,13 @@ from ...events import (
     EXPLORE,
     Answer,
     Challenge,
-    Column,
     Effect,
     Json,
     Line,
     Link,
     Mode,
     Number,
+    Place,
     Plan,
     Speeds,
     Square,
@@ -24,6 +24,7 @@ from ...events import (
     Tile,
     Trap,
     Voyage,
+    Wall,
 )
 from ..rules.draft import Context
 from ..state.data import GAME, NO_DATA
@@ -236,10 +237,23 @@ class DoorState(Struct, frozen=True):
     line: Line
     open: bool
     window: bool
+    locked: bool = False
+    hidden: bool = False
+    bottom: int | None = None
+    top: int | None = None
+
+
+class StoreyState(Struct, frozen=True):
+    floor: int
+    rows: tuple[str, ...]
+    """The heights of their tiles count from `floor`."""
 
 
 class BoardState(Struct, frozen=True):
-    """The map as it now stands. `painted` overrides `rows`; only `traps` says where traps are."""
+    """The map as it now stands. `painted` overrides `rows`; only `traps` says where traps are.
+
+    What is painted or trapped on a storey has that storey's altitude after its column.
+    """
 
     title: str
     rulebook: str
@@ -250,10 +264,11 @@ class BoardState(Struct, frozen=True):
     ceiling: int
     rows: tuple[str, ...]
     legend: dict[str, Tile]
-    painted: tuple[tuple[Column, Tile], ...]
-    walls: tuple[Line, ...]
+    painted: tuple[tuple[Place, Tile], ...]
+    walls: tuple[Line | Wall, ...]
     doors: tuple[DoorState, ...]
     traps: tuple[Trap, ...]
+    storeys: tuple[StoreyState, ...] = ()
     scene: int = 0
     """How many times the game has gone on to another map."""
 
@@ -271,10 +286,14 @@ def board_state(title: str, rulebook: str, game: Context) -> BoardState:
         rows=board.rows,
         legend=board.legend.copy(),
         painted=board.edits.tiles,
-        walls=board.map.walls,
-        doors=tuple(DoorState(id, d.line, id in board.open_doors, d.window) for id, d in board.doors.items()),
+        walls=board.fittings.outline,
+        doors=tuple(
+            DoorState(id, d.line, id in board.open_doors, d.window, d.locked, d.hidden, d.bottom, d.top)
+            for id, d in board.doors.items()
+        ),
         traps=tuple(sorted(game.state.traps.values(), key=lambda trap: trap.at)),
         scene=game.state.scene,
+        storeys=tuple(map(StoreyState, board.storeys, board.layout.layers[1:])),
     )
 
 

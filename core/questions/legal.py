@@ -18,6 +18,7 @@ from ..commands import (
     Posture,
     React,
     Resolve,
+    SetDoor,
     Stop,
     Switch,
     Teleport,
@@ -25,6 +26,7 @@ from ..commands import (
 from ..errors import Refused
 from ..rulebooks.base import hostile
 from ..rulebooks.catalogue import Batch, Travel
+from ..rules.doors import is_beside
 from ..rules.draft import Context
 from ..rules.jumps import JUMP, jump_range
 from ..rules.modes import LEAPING_MODES
@@ -96,15 +98,19 @@ def _leaps(game: Context, who: str) -> Iterator[Command]:
     for mode, ticks in ranges.items():
         radius = min(limits.OFFERED_LEAP, ticks // metric.straight)
         for dx, dy in product(range(-radius, radius + 1), repeat=2):
-            there = board.square((x + dx, y + dy), profile.size)
-            if board.fits(there) and metric.span((dx, dy, 0)) <= ticks:
-                yield Jump(who, there) if mode == JUMP else Teleport(who, there)
+            for there in ((x + dx, y + dy, z) for z in board.floors(x + dx, y + dy, profile.size)):
+                if board.fits(there) and metric.span((dx, dy, 0)) <= ticks:
+                    yield Jump(who, there) if mode == JUMP else Teleport(who, there)
 
 
 def _other_choices(game: Context, who: str) -> Iterator[Command]:
     yield from (
         Posture(who, name) for name in game.book.rules.postures if name != game.state.status[who].posture
     )
+    board = game.state.board
+    for id, door in board.doors.items():
+        if is_beside(game, who, door):
+            yield SetDoor(id, id not in board.open_doors, who)
     yield Drop(who)
     yield EndTurn(who)
 
@@ -132,7 +138,9 @@ def _movements(game: Context, who: str) -> Iterator[Command]:
     at = state.at[who]
     if state.status[who].mode in LEAPING_MODES:
         beside = (
-            state.board.square((at[0] + dx, at[1] + dy), profile.size) for dx, dy, dz in DIRECTIONS if not dz
+            state.board.square((at[0] + dx, at[1] + dy), profile.size, at)
+            for dx, dy, dz in DIRECTIONS
+            if not dz
         )
         yield from (Move(who, (square,)) for square in beside)
     else:

@@ -8,13 +8,13 @@ from typing import Any
 from msgspec import Struct
 
 from ...events import (
-    Column,
     Embarked,
     Event,
     Jumped,
     ModeSwitched,
     Moved,
     Number,
+    Place,
     PoolChanged,
     ReactionOffered,
     Rolled,
@@ -59,7 +59,7 @@ class Preview(Struct, frozen=True, omit_defaults=True):
     left: Number
     steps: tuple[Step, ...]
     provokes: tuple[Provocation, ...]
-    traps: tuple[Column, ...]
+    traps: tuple[Place, ...]
     distance: Number | None = None
     """Of a journey, in `unit`. It and `seconds` are None for any other command."""
     unit: str | None = None

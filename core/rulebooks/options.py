@@ -108,6 +108,8 @@ class Rules(Data):
     slides: bool = False
     """Slippery ground and large flows carry a mover on. Otherwise slippery ground is difficult."""
     pass_allies: bool = True
+    door_action: Name | None = None
+    """The action that it takes to open or close a door. Otherwise that is free."""
 
     switch: Literal["rule", "example", "keep"] = "rule"
     switch_toll: Distance = 0
@@ -166,6 +168,7 @@ def check(rules: Rules, lasting: tuple[str, ...]) -> None:
     if not rules.actions:
         raise BadInput("actions: A rulebook needs at least one.")
     _require("round_costs", "lasting pool", rules.round_costs, lasting)
+    _require("door_action", "action", [rules.door_action] if rules.door_action else [], rules.actions)
     kinds = sorted({action.kind for action in rules.actions.values() if action.kind})
     for name, action in rules.actions.items():
         place = f"actions.{name}"

@@ -176,7 +176,7 @@ def _first_mode(game: Context, profile: Profile, command: Act, name: str, action
     if only := action.only_mode:
         gait, tiles = (
             profile.gaits[only, state.status[who].posture, name],
-            state.board.under(*at[:2], profile.size),
+            state.board.under(*at[:2], profile.size, at[2]),
         )
         if not can_begin(state.board, only, at, profile.size) or is_too_deep(gait, tiles, at[2]):
             raise Refused("no_footing", f"{who} has no ground at {at} on which to take this action.", at)
@@ -259,14 +259,15 @@ def _track(game: Context, who: str, target: str | None, mode: Mode) -> tuple[Squ
     if dx or dy or (dz and not flat):
         line = ray(start, (dx, dy, 0 if flat else dz))
         for square in takewhile(lambda _: max(gap(track[-1], size, end, its_size)[: 3 - flat]) > 1, line):
-            track.append(state.board.square(square[:2], size) if flat else square)
+            track.append(state.board.square(square[:2], size, track[-1]) if flat else square)
     game.work(len(track))
     return tuple(track)
 
 
 def _search(draft: Draft, command: Act, side: int) -> None:
     board, (left, top) = draft.state.board, _corner(draft, command, side)
-    squares = (board.square((x, y)) for y, x in product(range(top, top + side), range(left, left + side)))
+    z = draft.state.at[command.who][2]
+    squares = (board.beneath((x, y, z)) for y, x in product(range(top, top + side), range(left, left + side)))
     draft.emit(Searched(command.who, tuple(filter(board.fits, squares))))
 
 

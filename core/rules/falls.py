@@ -83,7 +83,7 @@ def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool =
         if taken != "walk" or who not in state.moves:
             _take_mode(draft, who, taken)
     elif mode == "fly" and board.supports(at, profile.size):
-        if who in state.moves and board.tile(*at[:2]).water and at[2] < board.floor(*at[:2], profile.size):
+        if who in state.moves and board.tile(*at).water and at[2] < board.beneath(at, profile.size)[2]:
             close_in_place(draft, who, "submerged")
         if who not in state.moves or "fly" not in profile.modes:
             draft.emit(Landed(who))
@@ -107,9 +107,7 @@ def _take_mode(draft: Draft, who: str, mode: Mode) -> None:
 def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
     state, rules = draft.state, draft.book.rules
     at = state.at[who]
-    reveal_on_contact(
-        draft, who, occupants(draft, who, state.board.square(at[:2], state.creatures[who].size))
-    )
+    reveal_on_contact(draft, who, occupants(draft, who, state.board.beneath(at, state.creatures[who].size)))
     to = nearest_free(draft, who, at)
     if to is None:
         raise Refused("occupied", f"There is no free square for {who} to fall to.", at)

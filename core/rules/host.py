@@ -29,6 +29,7 @@ from ..space.board import Board
 from ..space.step import can_stay, has_room
 from ..state.layers import own_sheet
 from .data import patch_data
+from .doors import hide_door
 from .draft import Context, Draft, rule
 from .falls import close_in_place, close_move, come_to_rest
 from .links import set_down
@@ -225,10 +226,12 @@ def hide_or_reveal(draft: Draft, command: commands.Hide) -> None:
     state, who, hide = draft.state, command.who, not isinstance(command, commands.Reveal)
     if command.known_to and not (hide and who):
         raise Refused("invalid", "`known_to` goes with hiding a creature.")
-    if command.at is not None and who is None:
-        draft.emit(changes.TrapSet(replace(trap_at(draft, command.at), hidden=hide)))
-    elif who is None or command.at is not None:
-        raise Refused("invalid", "Give either `who`, for a creature, or `at`, for a trap.")
+    if [who, command.at, command.door].count(None) != 2:
+        raise Refused("invalid", "Give one of `who`, for a creature; `at`, for a trap; and `door`.")
+    if command.door:
+        hide_door(draft, command.door, hide)
+    elif who is None:
+        draft.emit(changes.TrapSet(replace(trap_at(draft, command.at or ()), hidden=hide)))
     elif (sheet := draft.profile(who).sheet).hidden == hide and not (
         hide and command.known_to != sheet.known_to
     ):

@@ -1,5 +1,7 @@
 """The commands with which a creature moves itself."""
 
+from msgspec.structs import replace
+
 from ...events import Place, Plan, PostureChanged, Routed, Ruling
 from ..commands import Drop, Jump, Move, Posture, Stop, Switch, Teleport
 from ..errors import Refused, unavailable
@@ -43,8 +45,11 @@ def _routed(draft: Draft, command: Move) -> Plan:
 
 def _way(draft: Draft, command: Move, to: Place) -> Plan:
     who, state = command.who, draft.state
-    plan, cost, affordable = route(draft, who, to, Ways(command.switching, command.safe, command.jumping))
-    goal = state.board.square(to, state.creatures[who].size)
+    known: Context = draft
+    if command.by is not None and state.board.has_secrets:  # A secret door may stand open.
+        known = Context(replace(state, board=state.board.in_sight), draft.book, draft.parent or draft)
+    plan, cost, affordable = route(known, who, to, Ways(command.switching, command.safe, command.jumping))
+    goal = state.board.square(to, state.creatures[who].size, state.at[who])
     if not plan:
         raise Refused("invalid", f"{who} is already at {goal}.", goal)
     if not affordable:

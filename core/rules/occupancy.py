@@ -72,7 +72,7 @@ def is_free(game: Context, who: str, at: Square) -> bool:
 def free_square(game: Context, who: str, place: Place, mode: str = "walk") -> Square:
     """The square, or a refusal unless it has room and no occupant."""
     size = game.profile(who).size
-    square = game.state.board.square(place, size)
+    square = game.state.board.square(place, size, game.state.at[who])
     if not has_room(game.state.board, mode, square, size):
         raise Refused("blocked", f"{square} is solid, or too tight for {who}.", square)
     if others := occupants(game, who, square):
@@ -100,10 +100,12 @@ def nearest_room(draft: Draft, who: str, at: Square) -> Square:
 
 def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
     """The free floor square nearest to a column, ties by y and then x, without passing a wall if possible."""
-    size = draft.profile(who).size
+    size, board = draft.profile(who).size, draft.state.board
+    if board.levels:  # Beside a hole, the floor that it fell through would seem as near as the one below.
+        start = board.beneath(start, size)
     for height in (start[2], None):
         for square in _spreading(draft, size, start, height):
-            if draft.state.board.fits(square, size) and not occupants(draft, who, square, known=True):
+            if board.fits(square, size) and not occupants(draft, who, square, known=True):
                 if not (hidden := occupants(draft, who, square)):
                     return square
                 reveal_on_contact(draft, who, hidden)
@@ -112,12 +114,12 @@ def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
 
 def _spreading(game: Context, size: int, start: Square, height: int | None) -> Iterator[Square]:
     board = game.state.board
-    origin = board.square(start[:2], size)
+    origin = board.beneath(start, size)
     queue, seen = [(0, start[1], start[0])], {start[:2]}
     while queue:
         game.work(8 * size**2 + len(game.state.at) // 8)
         _, y, x = heappop(queue)
-        yield board.square((x, y), size)
+        yield board.beneath((x, y, start[2]), size)
         for i, j in (x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1):
             if (i, j) in seen or not (0 <= i < board.width and 0 <= j < board.height):
                 continue
@@ -126,4 +128,5 @@ def _spreading(game: Context, size: int, start: Square, height: int | None) -> I
                 and board.passable((x, y, height), (i, j, height), size, False)
             ):
                 seen.add((i, j))
-                heappush(queue, (sum(d * d for d in offset(origin, board.square((i, j), size))), j, i))
+                floor = board.beneath((i, j, start[2]), size)
+                heappush(queue, (sum(d * d for d in offset(origin, floor)), j, i))

@@ -176,7 +176,9 @@ def _price_slide(game: Context, who: str, came_from: Square, rest: Plan) -> tupl
     state, gait = game.state, game.steps(who).gait
     if (to := slide_end(game, who, gait, came_from, state.at[who])) == state.at[who]:
         return None, rest
-    named = rest and not isinstance(rest[0], str) and state.board.square(rest[0], gait.size) == to
+    named = (
+        rest and not isinstance(rest[0], str) and state.board.square(rest[0], gait.size, state.at[who]) == to
+    )
     return Slid(who, (to,), (0,), 0), rest[1:] if named else rest
 
 

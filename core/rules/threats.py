@@ -25,15 +25,15 @@ def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: in
         return False
     if size == foe.size == 1:
         return board.clear_line(foe_at, square)
-    # Between large bodies the highest line is the clearest, so each pair of columns is tried once.
+    # Between large bodies under open sky, the highest line is the clearest.
     (left, top, its_z), (x, y, z) = foe_at, square
-    its_z, z = its_z + foe.size - 1, z + size - 1
-    its_z, z = min(its_z, z + reach), min(z, its_z + reach)
+    pairs = product(range(its_z, its_z + foe.size)[::-1], range(z, z + size)[::-1])
+    heights = [(a, b) for a, b in pairs if abs(a - b) <= reach][: None if board.levels else 1]
     for i, j in product(range(x, x + size), range(y, y + size)):
         xs = range(max(left, i - reach), min(left + foe.size, i + reach + 1))
         for its_x, its_y in product(xs, range(max(top, j - reach), min(top + foe.size, j + reach + 1))):
-            work(4 + reach)
-            if board.clear_line((its_x, its_y, its_z), (i, j, z)):
+            work((4 + reach) * len(heights))
+            if any(board.clear_line((its_x, its_y, a), (i, j, b)) for a, b in heights):
                 return True
     return False
 

@@ -23,6 +23,7 @@ from ...events import (
     reactions,
     turns,
 )
+from ..space.fittings import cut
 from ..space.geometry import offset
 from .data import GAME, NO_DATA
 from .layers import lay_sheets, own_sheet
@@ -264,7 +265,7 @@ def _moved(state: State, event: moves.Moved) -> None:
 
 def _since_swimming(state: State, event: moves.Moved, paces: int) -> int:
     """The squares of a run-up, which water above the knees starts afresh."""
-    depths = (state.board.tile(x, y).water for x, y, _ in reversed(event.path))
+    depths = (state.board.tile(*square).water for square in reversed(event.path))
     return next((n for n, depth in enumerate(depths) if depth > state.creatures[event.who].knees), paces)
 
 
@@ -556,6 +557,32 @@ def _painted(state: State, event: changes.Painted) -> None:
 @_effect
 def _door_set(state: State, event: changes.DoorSet) -> None:
     state.board = state.board.with_door(event.door, event.open)
+
+
+@_effect
+def _door_changed(state: State, event: changes.DoorLocked | changes.DoorHidden) -> None:
+    change = {"locked": event.locked} if isinstance(event, changes.DoorLocked) else {"hidden": True}
+    state.board = state.board.with_doors({event.door: replace(state.board.doors[event.door], **change)})
+
+
+@_effect
+def _door_added(state: State, event: changes.DoorAdded | changes.DoorRevealed) -> None:
+    state.board = state.board.with_doors({event.door.id: event.door})
+
+
+@_effect
+def _door_removed(state: State, event: changes.DoorRemoved) -> None:
+    state.board = state.board.with_doors({event.door: None})
+
+
+@_effect
+def _wall_added(state: State, event: changes.WallAdded) -> None:
+    state.board = state.board.with_walls((*state.board.fittings.walls, event.wall))
+
+
+@_effect
+def _wall_removed(state: State, event: changes.WallRemoved) -> None:
+    state.board = state.board.with_walls(cut(state.board.fittings.walls, [event.wall]))
 
 
 @_effect

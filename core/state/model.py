@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from ...events import (
     Answer,
     Challenge,
-    Column,
     Edition,
     Effect,
     Link,
@@ -104,8 +103,8 @@ def sheet_seen_by(sheet: Sheet, seat: str) -> Sheet | None:
     return replace(sheet, known_to=()) if sheet.controller == seat else None
 
 
-class Traps(dict[Column, Trap]):
-    """By column. Like a roster, it is replaced and never changed."""
+class Traps(dict[Place, Trap]):
+    """By the board's `spot`. Like a roster, it is replaced and never changed."""
 
     @cached_property
     def in_sight(self) -> "Traps":
@@ -121,7 +120,11 @@ def empty_board(map: Map) -> tuple[Board, Traps]:
 @lru_cache(maxsize=16)
 def _empty_board(encoded: bytes) -> tuple[Board, Traps]:
     board = Board(map := json.decode(encoded, type=Map))
-    traps = *(Trap(column) for column in board.marked_traps), *map.traps
+    traps = [Trap(spot) for spot in board.marked_traps]
+    for listed, storey in (map.traps, ()), *((storey.traps, (storey.floor,)) for storey in map.storeys):
+        for trap in listed:
+            place = (*trap.at, *storey)[:3]
+            traps.append(replace(trap, at=board.spot(*place) if place[2:] else place))
     return board, Traps({trap.at: trap for trap in traps})
 
 

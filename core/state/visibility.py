@@ -15,12 +15,14 @@ from ...events import (
     NOBODY,
     UNSEEN,
     Audience,
+    Door,
     Event,
     OpenMove,
     Sheet,
     Term,
     Tile,
     Trap,
+    Wall,
     changes,
     effects,
     extensions,
@@ -181,6 +183,18 @@ def _trap_removed(event: changes.TrapRemoved, sight: Sight) -> changes.TrapRemov
     return event if event.at in sight.state.traps.in_sight else None
 
 
+def _known_door(event: Any, sight: Sight) -> Any:
+    return None if sight.state.board.doors[event.door].hidden else event
+
+
+def _door_set(event: changes.DoorSet, sight: Sight) -> Any:
+    return _known_door(event if event.who in sight.seen else replace(event, who=None), sight)
+
+
+def _door_added(event: changes.DoorAdded, sight: Sight) -> changes.DoorAdded | None:
+    return None if event.door.hidden else event
+
+
 def _noted(event: changes.Noted, sight: Sight) -> Event | None:
     if event.by == sight.seat:
         return event
@@ -276,7 +290,14 @@ VISIBLE: dict[type[Struct], Row] = {
     changes.Revealed: Row("who at", _always),
     changes.Reordered: Row("order", _reordered),
     changes.Painted: Row("columns tile", _always),
-    changes.DoorSet: Row("door open", _always),
+    changes.DoorSet: Row("door open who", _door_set),
+    changes.DoorLocked: Row("door locked", _known_door),
+    changes.DoorHidden: Row("door", _always),
+    changes.DoorRevealed: Row("door", _always),
+    changes.DoorAdded: Row("door", _door_added),
+    changes.DoorRemoved: Row("door", _known_door),
+    changes.WallAdded: Row("wall", _always),
+    changes.WallRemoved: Row("wall", _always),
     changes.TrapSet: Row("trap", _trap_set),
     changes.TrapRemoved: Row("at", _trap_removed),
     changes.Noted: Row("kind text who data by to", _noted),
@@ -322,6 +343,8 @@ VISIBLE: dict[type[Struct], Row] = {
         "turbulence wind strong tunnels terrain ladder air",
         _always,
     ),
+    Wall: Row("line bottom top see_through", _always),
+    Door: Row("id line open window locked hidden bottom top inset", _always),
     Trap: Row("at damage kind halt repeat teleport hidden", _always),
 }
 
@@ -373,8 +396,8 @@ def _holds_values(shape: Any) -> bool:
 def sights(events: Sequence[Event], before: State, after: State, seat: str) -> Iterator[tuple[Event, Sight]]:
     """Each event of a commit, with what the seat saw just before it."""
     seen = before.creatures.seen_by(seat)
-    alike = before.traps is after.traps and before.order is after.order and before.data is after.data
-    if alike and seen is after.creatures:
+    same_map = before.traps is after.traps and before.board.doors is after.board.doors
+    if seen is after.creatures and same_map and before.order is after.order and before.data is after.data:
         sight = Sight(seat, before, seen)  # It sees everyone throughout.
         yield from ((event, sight) for event in events)
         return
@@ -387,11 +410,15 @@ def sights(events: Sequence[Event], before: State, after: State, seat: str) -> I
 def view(state: State, seat: str) -> State:
     """The state without what is hidden from a seat; the same object if nothing is."""
     seen, traps = state.creatures.seen_by(seat), state.traps.in_sight
-    if seen is state.creatures and traps is state.traps and not (state.data or state.standing_orders):
+    if (
+        seen is state.creatures
+        and traps is state.traps
+        and not (state.data or state.standing_orders or state.board.has_secrets)
+    ):
         return state
     sight, acting = Sight(seat, state, seen), state.actor in seen
     return State(
-        board=state.board,
+        board=state.board.in_sight,
         creatures=seen,
         traps=traps,
         at={who: state.at[who] for who in seen},

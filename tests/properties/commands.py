@@ -124,6 +124,10 @@ class Parts:
         key = self.pick(*".#,~012sWi")
         return core.Paint(at, LEGEND.get(key, key))
 
+    def edge(self):
+        x, y = self.column()
+        return (x, y), self.pick((x + 1, y), (x, y + 1))
+
     def trap(self):
         trap = self.draw(scenarios.traps(*self.size, self.secrets))
         return replace(trap, at=near(self.draw, self.actor.at)) if self.chance(0.5) else trap
@@ -246,6 +250,10 @@ HOSTS = {
     core.Reorder: (3, lambda a: core.Reorder(a.draw(st.permutations(a.state.order)))),
     core.Paint: (3, Parts.paint),
     core.SetDoor: (1, lambda a: core.SetDoor(a.pick("door0", "door1"), a.chance(0.5))),
+    core.AddDoor: (1, lambda a: core.AddDoor(core.Door(a.pick("door0", "door1"), a.edge()))),
+    core.RemoveDoor: (1, lambda a: core.RemoveDoor(a.pick("door0", "door1"))),
+    core.AddWall: (1, lambda a: core.AddWall(core.Wall(a.edge(), top=a.pick(None, 1)))),
+    core.RemoveWall: (1, lambda a: core.RemoveWall(a.pick(*a.board.walls, a.edge()))),
     core.SetTrap: (2, lambda a: core.SetTrap(a.trap())),
     core.RemoveTrap: (1, lambda a: core.RemoveTrap(a.pick(*(trap.at for trap in a.board.traps), a.column()))),
     core.Hide: (

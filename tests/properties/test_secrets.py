@@ -52,7 +52,8 @@ def haunted(draw, scenario, lurker, slot):
 def secret_commands(draw, game, lurker):
     """Something accepted that only the host should learn of."""
     board = game.board
-    own = [c for c in game.legal() if getattr(c, "who", None) == lurker and type(c) is not core.EndTurn]
+    seen = core.EndTurn, core.SetDoor
+    own = [c for c in game.legal() if getattr(c, "who", None) == lurker and type(c) not in seen]
     to = place(draw, board.width, board.height)
     hosts = [
         core.Note("a whisper", secret=True, binding=True),

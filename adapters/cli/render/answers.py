@@ -6,7 +6,7 @@ from typing import Any
 
 from ....core import Move, Preview, Refused, Viewpoint
 from ....core.toolkit import protocol, requests
-from ....events import Column, Number, Place
+from ....events import Number, Place
 from ...narration import Line, tell
 from ...narration.scene import name_of
 from ...narration.steps import hindrance
@@ -62,7 +62,7 @@ def print_answer(game: Viewpoint[Any], question: requests.AnyQuestion) -> None:
                 say(protocol.encode(operation).decode())
 
 
-def _draw(game: Viewpoint[Any], marks: Mapping[Column, Glyph], who: str | None = None) -> None:
+def _draw(game: Viewpoint[Any], marks: Mapping[Place, Glyph], who: str | None = None) -> None:
     say()
     show(Drawing(game.board, game.state, marks, around=who))
 
@@ -98,7 +98,7 @@ def _reachable(game: Viewpoint[Any], question: requests.AskReachable) -> None:
     most = _length(game, dearest_first[0][1])
     say(f"{name} can end the move in {counted(len(costs), 'square')}, for up to {most}.")
     meaning = f"least cost in {game.board.unit}, at any altitude"
-    labels = {at[:2]: f"{cost:.0f}" for at, cost in dearest_first}
+    labels = {at: f"{cost:.0f}" for at, cost in dearest_first}
     _draw(
         game, {at: Glyph(label, label, "bold green", meaning) for at, label in labels.items()}, question.who
     )
@@ -120,7 +120,7 @@ def _route(game: Viewpoint[Any], question: requests.AskRoute) -> None:
         _preview(game, game.preview(Move(who, route.path)), who)
     except Refused:
         say(", ".join(step if isinstance(step, str) else square(step) for step in route.path))
-        _draw(game, {(step[0], step[1]): _WAY for step in route.path if not isinstance(step, str)}, who)
+        _draw(game, {step: _WAY for step in route.path if not isinstance(step, str)}, who)
 
 
 def _openings(game: Viewpoint[Any], question: requests.AskRoute, goal: Place | str) -> None:
@@ -154,7 +154,7 @@ def _preview(game: Viewpoint[Any], preview: Preview, who: str | None = None) -> 
     if preview.traps:
         say(f"It springs {counted(len(preview.traps), 'trap')}, at {listed(map(square, preview.traps))}.")
     if rows:
-        _draw(game, {step.to[:2]: _WAY for step in preview.steps}, who)
+        _draw(game, {step.to: _WAY for step in preview.steps}, who)
 
 
 def _journey(game: Viewpoint[Any], preview: Preview) -> None:
