@@ -104,11 +104,12 @@ def test_a_pickle_plays_on_as_its_game_would_and_does_not_grow_with_the_log():
     play(game, *[Put("orc", (7, 8))] * 300, EndTurn("ada"), EndTurn("wraith"), Act("orc", "walk"))
     twin = pickle.loads(pickled := pickle.dumps(game))
     assert len(pickled) < small + 100
-    assert (twin.id, twin.version, twin.hash, picture(twin)) == (
+    assert (twin.id, twin.version, twin.hash, twin.state.key, twin.board) == (
         game.id,
         game.version,
         game.hash,
-        picture(game),
+        game.state.key,
+        game.board,
     )
     assert play(twin, Move("orc", [(8, 8)])) == play(game, Move("orc", [(8, 8)]))
     with pytest.raises(TypeError, match="fork"):
