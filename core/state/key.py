@@ -3,7 +3,7 @@
 from hashlib import blake2b
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import UNSET, Struct, msgpack
 from msgspec.structs import asdict, astuple, replace
 
 from ..space.board import Board
@@ -40,7 +40,7 @@ def _digest(parts: object) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """Equal values become the same bytes. msgspec alone leaves out a default only if it is that very object."""
+    """Equal values must give equal bytes, and msgspec omits a default only if it is that very object."""
     kind = type(value)
     if kind in (Roster, Traps, Data):  # These are large and never change, so each keeps its digest.
         if "digest" not in (kept := vars(value)):
@@ -53,4 +53,6 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Struct | tuple | list):
         items = astuple(value) if isinstance(value, Struct) else value
         return [item if type(item) in _AS_THEY_ARE else _plain(item) for item in items]
+    if value is UNSET:
+        return b""
     return int(value) if kind is float and value.is_integer() else value
