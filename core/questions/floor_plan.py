@@ -8,6 +8,8 @@ from ..space.storeys import Stack, raised
 from ..space.walls import span
 from .answers import BoardState, DoorState
 
+_SPARE_KEYS = 0xF0000
+
 
 class FloorPlan(NamedTuple):
     """The heights of its tiles count from the storey's floor."""
@@ -23,6 +25,10 @@ class FloorPlan(NamedTuple):
     """Those that end short of the storey above, or of the ceiling."""
     doors: list[DoorState]
     traps: list[Trap]
+    legend: dict[str, Tile]
+
+    def tile(self, x: int, y: int) -> Tile:
+        return self.painted.get((x, y)) or self.legend[self.rows[y][x]]
 
 
 def floor_plan(board: BoardState, storey: int | None) -> FloorPlan:
@@ -38,16 +44,35 @@ def floor_plan(board: BoardState, storey: int | None) -> FloorPlan:
         return spot[2:] == (() if storey is None else (storey,))
 
     walls = [as_wall(wall) for wall in board.walls if is_here(wall)]
+    rows, legend = (
+        (board.rows, board.legend) if storey is None else _with_high_ground(board, floors[storey], low)
+    )
     return FloorPlan(
         storey,
         storey_name(board, storey) if floors else "",
-        board.rows if storey is None else floors[storey],
+        rows,
         {(spot[0], spot[1]): raised(tile, -low) for spot, tile in board.painted if is_on(spot)},
         [wall for wall in walls if span(wall)[1] >= high],
         [wall for wall in walls if span(wall)[1] < high],
         [door for door in board.doors if is_here(Wall(door.line, door.bottom, door.top))],
         [trap for trap in board.traps if is_on(trap.at)],
+        legend,
     )
+
+
+def _with_high_ground(
+    board: BoardState, rows: tuple[str, ...], floor: int
+) -> tuple[tuple[str, ...], dict[str, Tile]]:
+    """A storey's rows and legend, with the ground that rises into its open air."""
+    high = [key for key, tile in board.legend.items() if tile.floor >= floor and not tile.air]
+    keys = {key: chr(_SPARE_KEYS + n) for n, key in enumerate(high) if floor >= 0}
+    merged = (
+        "".join(
+            keys.get(under, key) if board.legend[key].air else key for key, under in zip(*pair, strict=True)
+        )
+        for pair in zip(rows, board.rows, strict=True)
+    )
+    return tuple(merged), board.legend | {new: raised(board.legend[key], -floor) for key, new in keys.items()}
 
 
 def storey_name(board: BoardState, storey: int | None) -> str:
@@ -75,3 +100,8 @@ class Storeys:
         storey, floor = self.under(at)
         passed = (other.floor for other in self._board.storeys if floor < other.floor <= at[2])
         return max(passed, default=storey)
+
+    def shows(self, storey: int | None, at: Square) -> bool:
+        """Whether a square is on a storey, or can be seen from it through open air."""
+        own, level = self.around(at), storey or 0
+        return own == storey or ((own or 0) <= level and self.under((*at[:2], level)) == self.under(at))

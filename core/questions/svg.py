@@ -7,18 +7,22 @@ from html import escape
 
 from ...events import NEUTRAL, Line, Tile
 from .answers import BoardState, CreatureState, Situation
+from .floor_plan import FloorPlan, Storeys, floor_plan
 
 SQUARE = 40
 WIDEST = 720
 SIDES = "#2563c9", "#c8372d", "#1f8a54", "#8b46c4", "#c46a10", "#0e8a99", "#b8367f", "#66701c"
-INK, FLOOR, GREY = "#343944", "#efe6d2", "#6b7280"
+INK, FLOOR, GREY, AIR, GLASS = "#343944", "#efe6d2", "#6b7280", "#f4f8fb", "#3f9bc9"
 
+_LABEL = f'font-weight="700" fill="{INK}" stroke="#fff" stroke-width="3" paint-order="stroke"'
 _RUNS = re.compile(r"(.)\1*", re.DOTALL)
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def tile_colour(tile: Tile) -> str:
     """Higher ground is darker."""
+    if tile.air:
+        return AIR
     if tile.wall:
         return INK
     if tile.water:
@@ -33,7 +37,12 @@ def tile_colour(tile: Tile) -> str:
 
 
 def svg(board: BoardState, state: Situation) -> str:
-    """One unit of the picture is one square."""
+    """One unit of the picture is one square. It shows the storey of the creature that is acting."""
+    storeys, actor = (
+        Storeys(board),
+        state.creatures.get(state.actor) or next(iter(state.creatures.values()), None),
+    )
+    plan = floor_plan(board, storeys.around(actor.at) if actor else None)
     scale = min(SQUARE, WIDEST / max(board.width, board.height))
     sides = list(dict.fromkeys(creature.side for creature in state.creatures.values()))
     parts = [
@@ -43,14 +52,20 @@ def svg(board: BoardState, state: Situation) -> str:
         'font-family="system-ui, sans-serif" text-anchor="middle">',
         f"<title>{_text(board.title or board.rulebook)}: round {state.round}, {state.phase}</title>",
         f'<g transform="scale({SQUARE})">',
-        *_ground(board),
+        *_ground(plan),
         *(_grid(board) if scale >= 8 else ()),
-        *_fittings(board),
+        *_fittings(plan),
         "</g>",
     ]
     for creature in sorted(state.creatures.values(), key=lambda creature: creature.at[2]):
         colour = GREY if creature.side == NEUTRAL else SIDES[sides.index(creature.side) % len(SIDES)]
-        parts += _token(creature, colour, board, active=creature.id == state.turn)
+        if storeys.shows(plan.storey, creature.at):
+            parts += _token(creature, colour, board, active=creature.id == state.turn)
+    if plan.name:
+        parts.append(
+            f'<text transform="scale({SQUARE / scale:g})" x="6" y="16" font-size="13" text-anchor="start" '
+            f"{_LABEL}>On {_text(plan.name)}</text>"
+        )
     return "".join([*parts, "</svg>"])
 
 
@@ -58,18 +73,18 @@ def _text(words: str) -> str:
     return escape(_NOT_XML.sub("\ufffd", words))
 
 
-def _ground(board: BoardState) -> Iterator[str]:
+def _ground(plan: FloorPlan) -> Iterator[str]:
     """One path for each colour, made of runs of squares, so that a large map stays small."""
-    yield f'<rect width="{board.width}" height="{board.height}" fill="{FLOOR}"/>'
-    colours = {key: tile_colour(tile) for key, tile in board.legend.items()}
+    yield f'<rect width="{len(plan.rows[0])}" height="{len(plan.rows)}" fill="{FLOOR}"/>'
+    colours = {key: tile_colour(tile) for key, tile in plan.legend.items()}
     runs = defaultdict[str, list[str]](list)
-    for y, row in enumerate(board.rows):
+    for y, row in enumerate(plan.rows):
         for run in _RUNS.finditer(row):
             if (colour := colours[run[1]]) != FLOOR:
                 runs[colour].append(f"M{run.start()} {y}h{len(run[0])}v1H{run.start()}z")
     for colour, path in runs.items():
         yield f'<path fill="{colour}" shape-rendering="crispEdges" d="{"".join(path)}"/>'
-    for (x, y), tile in board.painted:
+    for (x, y), tile in plan.painted.items():
         yield f'<rect x="{x}" y="{y}" width="1" height="1" fill="{tile_colour(tile)}"/>'
 
 
@@ -79,13 +94,19 @@ def _grid(board: BoardState) -> Iterator[str]:
     yield f'<path stroke="{INK}" stroke-opacity=".18" stroke-width=".025" d="{across}{down}"/>'
 
 
-def _fittings(board: BoardState) -> Iterator[str]:
-    yield _lines(board.walls, INK)
-    for door in board.doors:
+def _fittings(plan: FloorPlan) -> Iterator[str]:
+    for walls, more in (plan.walls, ""), (plan.low_walls, ' stroke-opacity=".45"'):
+        for colour, clear in (INK, False), (GLASS, True):
+            if lines := [wall.line for wall in walls if wall.see_through == clear]:
+                yield _lines(lines, colour, more)
+    for door in plan.doors:
         dashes = ' stroke-dasharray=".05 .2"' if door.open else ""
-        yield _lines([door.line], "#3f9bc9" if door.window else "#a8621f", dashes)
-    for trap in board.traps:
-        (x, y), opacity = trap.at, 0.4 if trap.hidden else 1
+        colour = (
+            "#8b46c4" if door.hidden else "#b3261e" if door.locked else GLASS if door.window else "#a8621f"
+        )
+        yield _lines([door.line], colour, dashes)
+    for trap in plan.traps:
+        (x, y), opacity = trap.at[:2], 0.4 if trap.hidden else 1
         yield f'<path fill="#b3261e" opacity="{opacity}" d="M{x} {y}m.5 .25l.27 .47h-.54z"/>'
 
 
@@ -110,8 +131,5 @@ def _token(creature: CreatureState, colour: str, board: BoardState, *, active: b
         creature.dimension,
     )
     if badge := " ".join(filter(None, notes)):
-        yield (
-            f'<text y="{half - 1}" font-size="10" font-weight="700" fill="{INK}" stroke="#fff" '
-            f'stroke-width="3" paint-order="stroke">{_text(badge)}</text>'
-        )
+        yield f'<text y="{half - 1}" font-size="10" {_LABEL}>{_text(badge)}</text>'
     yield "</g>"

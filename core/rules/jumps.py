@@ -4,19 +4,17 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import Final, NamedTuple
 
-from ...events import Jumped, Mode, Place, Square, Teleported
+from ...events import CUT_OFF, Jumped, Mode, Place, Square, Teleported
 from ..errors import Refused
 from ..rulebooks.base import JumpRange
 from ..space.geometry import columns_along, corners, offset
 from ..space.step import TOO_DEEP, can_stay, is_too_deep
 from ..sums import tidy
 from .draft import Context
-from .modes import too_far
+from .modes import LEAPING_MODES, too_far
 from .occupancy import occupants
 from .steps import off_course, on_course
 
-LEAPING_MODES = frozenset({"jump", "teleport"})
-"""The modes that skip what lies between."""
 JUMP: Final = "jump"
 CHECKED_JUMP = "vault"
 """In a path, `JUMP` asks for a jump by muscle. A `CHECKED_JUMP` has passed any check that it needs."""
@@ -156,7 +154,8 @@ def price_leap(game: Context, who: str, place: Place) -> tuple[Jumped | Teleport
     if move.spent + found.ticks > move.limit:
         raise too_far(game, who, move, there, needed)
     if mode == "teleport":
-        return Teleported(who, there, found.ticks, needed), found
+        cut_off = state.board.tile(*there).terrain == CUT_OFF
+        return Teleported(who, there, found.ticks, needed, cut_off), found
     return Jumped(who, (there,), (found.ticks,), needed), found
 
 

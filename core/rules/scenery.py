@@ -26,6 +26,7 @@ from ..space.geometry import ramp
 from ..space.step import has_room
 from ..space.storeys import raised
 from ..state.model import Traps
+from ..state.zones import ground
 from .draft import Context, Draft, rule
 from .falls import come_to_rest
 
@@ -46,7 +47,7 @@ def _storey(board: Board, place: Place) -> Place:
 
 @rule
 def paint(draft: Draft, command: commands.Paint) -> None:
-    board, tile = draft.state.board, command.tile
+    board, tile = ground(draft.state), command.tile
     if isinstance(tile, str):
         legend = LEGEND | board.map.legend | (OPEN_AIR if board.storeys else {})
         if tile not in legend:
@@ -83,14 +84,6 @@ def paint(draft: Draft, command: commands.Paint) -> None:
             draft.emit(changes.TrapRemoved(spot))
         elif isinstance(trap, dict) or (trap and spot not in draft.state.traps):
             draft.emit(changes.TrapSet(check_trap(draft.state.board, replace(model, at=spot))))
-    after_board_change(draft)
-
-
-@rule
-def set_door(draft: Draft, command: commands.SetDoor) -> None:
-    if command.door not in draft.state.board.doors:
-        raise Refused("invalid", no_such("door", command.door, draft.state.board.doors))
-    draft.emit(changes.DoorSet(command.door, command.open))
     after_board_change(draft)
 
 

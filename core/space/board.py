@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ...events import LEGEND, Column, Door, Map, Place, Square, Tile, Value, Wall, limits
 from .cache import Cache, K, V
 from .fittings import Fittings
-from .geometry import offset, ray, rises
+from .geometry import offset, ray
 from .layout import Layout
 from .storeys import Stack, bed, fold, tiles_in
 from .walls import Walls, columns_near
@@ -280,7 +280,10 @@ class Board:
         low = min(z0, z1)
         if z0 != z1 and self.levels:
             lower, upper = (here, there) if z0 < z1 else (there, here)
-            if not (any if corners else all)(self._ways_up(lower, upper, size, corners)):
+            ways = sum(
+                not self._walled_off(here, there, z, size, corners) for z in self._ways_up(lower, upper, size)
+            )
+            if ways < (1 if corners else 2):
                 return False
         elif self.walls and self._walled_off(here, there, low, size, corners):
             return False
@@ -309,12 +312,12 @@ class Board:
         x, y, z = at
         return any(self.floored(x + dx, y + dy, z, z + size) for dx, dy in product(range(size), repeat=2))
 
-    def _ways_up(self, lower: Square, upper: Square, size: int, graze: bool) -> Iterator[bool]:
-        """Whether a step up clears thin floors and walls by rising first, and by rising last."""
+    def _ways_up(self, lower: Square, upper: Square, size: int) -> Iterator[int]:
+        """A step up may rise first or last. These are the altitudes of the ways that no floor stops."""
         capped = [self._capped((x, y, lower[2]), size) for x, y, _ in (lower, upper)]
         for cap, (x, y, _), z in zip(capped, (lower, upper), (upper[2], lower[2]), strict=True):
-            pinched = any(capped) and not self.fits((x, y, z), size)
-            yield not (cap or pinched or self._walled_off(lower, upper, z, size, graze))
+            if not cap and (not any(capped) or self.fits((x, y, z), size)):
+                yield z
 
     def handholds(self, at: Square, size: int = 1) -> Iterator[Tile]:
         """Ladders, and the walls and ledges straight beside a body or beside the square below it."""
@@ -340,15 +343,23 @@ class Board:
         if self.solid(*start):
             return False
         direction = offset(start, end)
-        x, y, _ = start
-        for i, j, k in islice(ray(start, direction), max(map(abs, direction))):
+        here = start
+        for there in islice(ray(start, direction), max(map(abs, direction))):
+            (x, y, z), (i, j, k) = here, there
             pinched = i != x and j != y and self.solid(i, y, end[2]) and self.solid(x, j, end[2])
-            if pinched or self.solid(i, j, k):
-                return False
-            x, y = i, j
-        for lower, upper in rises(start, end) if self.storeys else ():
-            if (self._capped(lower, 1) or self._capped((*upper[:2], lower[2]), 1)) and not any(
-                self._ways_up(lower, upper, 1, graze=True)
+            if (
+                pinched
+                or self.solid(i, j, k)
+                or (self.storeys and k != z and self._sealed(here, there, sight))
             ):
                 return False
+            here = there
         return not (self.walls and self.walls.across(start, end, self.open_doors, sight))
+
+    def _sealed(self, here: Square, there: Square, sight: bool) -> bool:
+        """Whether a floor stops a line between two neighbours, alone or where it meets a wall."""
+        lower, upper = (here, there) if here[2] < there[2] else (there, here)
+        return any(self._capped((x, y, lower[2]), 1) for x, y, _ in (here, there)) and not any(
+            not (self.walls and self.walls.across((*lower[:2], z), (*upper[:2], z), self.open_doors, sight))
+            for z in self._ways_up(lower, upper, 1)
+        )

@@ -123,19 +123,6 @@ def ray(start: Square, direction: Square) -> Iterator[Square]:
         yield start[0] + dx, start[1] + dy, start[2] + dz
 
 
-def rises(start: Square, end: Square) -> Iterator[tuple[Square, Square]]:
-    """The squares just under and just over each point where the line between two centres changes altitude."""
-    low, high = sorted((start, end), key=lambda square: square[2])
-    dx, dy, dz = offset(low, high)
-
-    def column(n: int, nudge: int) -> Column:
-        x, y = ((2 * (d * (2 * n + 1) + dz) + nudge * ((d > 0) - (d < 0))) // (4 * dz) for d in (dx, dy))
-        return low[0] + x, low[1] + y
-
-    for n in range(dz):
-        yield (*column(n, -1), low[2] + n), (*column(n, 1), low[2] + n + 1)
-
-
 def packed(square: Square) -> int:
     """A square on the map, or a direction, as one integer. The numbers add up as the squares do."""
     return square[0] + (square[1] << 12) + (square[2] << 24)

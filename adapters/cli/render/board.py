@@ -11,10 +11,10 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from ....core import BoardState, Situation
-from ....core.toolkit import Walls
-from ....events import CUT_OFF, Column, Door, Map, Tile
+from ....core.toolkit import DoorState, FloorPlan, Storeys, Walls, floor_plan
+from ....events import CUT_OFF, Column, Line, Map, Place, Tile
 from .terminal import is_unicode, text
-from .tokens import Tokens, tile_at
+from .tokens import Tokens
 
 _ROWS_IN_PLAY, _ROWS_OF_A_MAP = 30, 80
 
@@ -34,8 +34,10 @@ class Glyph(NamedTuple):
 _FLOOR = Glyph("·", ".", "bright_black")
 _TRAP = Glyph("^", "^", "bold red", "trap")
 _TERRAIN = {
+    "air": Glyph(" ", " ", ""),
     "wall": Glyph("█", "#", "bright_black", "wall", fills=True),
     "stairs": Glyph("≡", "=", "yellow", "stairs"),
+    "ladder": Glyph("╪", "H", "yellow", "ladder"),
     "current": Glyph("≈", "%", "bright_blue", "current", fills=True),
     "eddies": Glyph("≈", "%", "bright_blue", "current", fills=True),
     "water": Glyph("~", "~", "blue", "water", fills=True),
@@ -47,9 +49,13 @@ _TERRAIN = {
 # Upright and level, for a terminal with Unicode and one without.
 _SIGNS = {
     "thin wall": ("│─", "|-", "bold"),
+    "see-through wall": ("╏╍", "!!", "bold cyan"),
+    "secret door": ("SS", "SS", "bold magenta"),
+    "locked door": ("╫╪", "XX", "bold red"),
     "closed door": ("║═", "++", "bold yellow"),
     "open door": ("┆┄", "::", "yellow"),
     "window": ("╎╌", '""', "cyan"),
+    "low wall": ("┊┈", "''", ""),
 }
 _JOINTS = " │││─┘┐┤─└┌├─┴┬┼"
 """By which of the edges above, below, left and right of a corner are drawn, as bits 0 to 3."""
@@ -77,41 +83,75 @@ def _span(size: int, room: int, wanted: list[int]) -> range:
 
 @dataclass
 class Drawing:
-    """For `show`. `marks` cover the terrain, and a crop keeps the creature `around`, or else the actor."""
+    """For `show`. `marks` cover the terrain, and a crop keeps the creature `around`, or else the actor.
+
+    It shows that creature's storey, and each that has a mark. A map with no game on it shows them all.
+    """
 
     board: BoardState
     state: Situation | None
-    marks: Mapping[Column, Glyph] = field(default_factory=dict)
+    marks: Mapping[Place, Glyph] = field(default_factory=dict)
     around: str | None = None
 
-    def __post_init__(self) -> None:
-        self._edges, self._tokens = _Edges(self.board), Tokens(self.board, self.state)
-        self._traps, self._painted = {trap.at for trap in self.board.traps}, dict(self.board.painted)
-        self._key: dict[str, Text] = {}
-
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        storeys, tokens = Storeys(self.board), Tokens(self.board, self.state)
+        squares = tokens.squares(self.around)
+        wanted = [*map(storeys.around, squares[:1])] if self.state else [s.floor for s in self.board.storeys]
+        marks: dict[int | None, dict[Column, Glyph]] = {storey: {} for storey in wanted}
+        if not (self.state and wanted):
+            marks[None] = {}
+        for (x, y, *z), glyph in self.marks.items():
+            storey = storeys.around((x, y, z[0])) if z and self.board.storeys else None
+            marks.setdefault(storey, {})[x, y] = glyph
+        shown: set[Column] = set()
+        for n, storey in enumerate(sorted(marks, key=lambda storey: (storey or 0, storey is not None))):
+            near = [square[:2] for square in squares if storeys.shows(storey, square)]
+            floor = _Floor(self.board, floor_plan(self.board, storey), tokens.on(storey), marks[storey], near)
+            yield from [Text()] * (n > 0)
+            yield from floor.draw(options.max_width, in_play=bool(self.state))
+            shown |= floor.shown
+        if self.state:
+            yield Text()
+            yield from tokens.roster(shown)
+
+
+@dataclass
+class _Floor:
+    board: BoardState
+    plan: FloorPlan
+    tokens: Mapping[Column, Callable[[int], Text]]
+    marks: Mapping[Column, Glyph]
+    near: list[Column]
+
+    def __post_init__(self) -> None:
+        self._edges, self._traps = _Edges(self.plan), {trap.at[:2] for trap in self.plan.traps}
+        self._key: dict[str, Text] = {}
+        self.shown: set[Column] = set()
+
+    def draw(self, room: int, *, in_play: bool) -> Iterator[Text]:
         board, margin = self.board, len(str(self.board.height - 1)) + 1
-        xs, ys, width, gaps = self._frame(max(8, options.max_width - margin))
+        xs, ys, width, gaps = self._frame(max(8, room - margin), in_play)
+        self.shown = set(product(xs, ys))
+        if self.plan.name:
+            airy = any(self.plan.tile(*column).air for column in self.shown)
+            yield text(f"On {self.plan.name}{', where open air is blank' * airy}", "bold")
         yield Text(" " * margin + _ruler(xs, width, gaps), "dim", no_wrap=True)
         for y, line in self._lines(xs, ys, width, gaps):
             yield Text.assemble((("" if y is None else f"{y} ").rjust(margin), "dim"), line, no_wrap=True)
         if key := self._key | self._edges.key():
             yield Text()
-            yield from _key_lines(key, margin, options.max_width)
+            yield from _key_lines(key, margin, room)
         if (len(xs), len(ys)) != (board.width, board.height):
             part = f"Columns {xs[0]} to {xs[-1]} and rows {ys[0]} to {ys[-1]}"
             yield text(f"{' ' * margin}{part} of {board.width} × {board.height}", "dim")
-        if self.state:
-            yield Text()
-            yield from self._tokens.roster(set(product(xs, ys)))
 
-    def _frame(self, room: int) -> tuple[range, range, int, set[int]]:
+    def _frame(self, room: int, in_play: bool) -> tuple[range, range, int, set[int]]:
         """The columns and rows to draw, a square's width, and the columns with an edge on their left."""
         board = self.board
         centre = board.width // 2, board.height // 2
-        wanted = [*self._tokens.positions(self.around), *self.marks] or [centre]
-        ys = _span(board.height, _ROWS_IN_PLAY if self.state else _ROWS_OF_A_MAP, [y for _, y in wanted])
-        widths, across = (3, 2) if self.state else (3, 2, 1), [x for x, _ in wanted]
+        wanted = [*self.near, *self.marks] or [centre]
+        ys = _span(board.height, _ROWS_IN_PLAY if in_play else _ROWS_OF_A_MAP, [y for _, y in wanted])
+        widths, across = (3, 2) if in_play else (3, 2, 1), [x for x, _ in wanted]
         edged = self._edges.gaps(_span(board.width, room, across), ys)
         frames = [(width, board.width) for width in widths]
         for width, columns in frames + [(widths[-1], fewer) for fewer in range(room, 0, -1)]:
@@ -133,9 +173,9 @@ class Drawing:
                 yield y, _row(xs, gaps, cell, partial(edges.left_of, y=y))
 
     def _cell(self, x: int, y: int, width: int) -> Text:
-        if token := self._tokens.cell((x, y), width):
-            return token
-        ground = _TRAP if (x, y) in self._traps else _glyph(tile_at(self.board, self._painted, (x, y)), width)
+        if token := self.tokens.get((x, y)):
+            return token(width)
+        ground = _TRAP if (x, y) in self._traps else _glyph(self.plan.tile(x, y), width)
         glyph = self.marks.get((x, y), ground)
         if glyph.meaning:
             self._key.setdefault(glyph.meaning, glyph.cell(1 if glyph.fills else cell_len(glyph.fancy)))
@@ -177,16 +217,23 @@ def _ruler(xs: range, width: int, gaps: set[int]) -> str:
     return ruler
 
 
+def _kind(door: DoorState) -> str:
+    if door.hidden or door.open:
+        return "secret door" if door.hidden else "open door"
+    return "locked door" if door.locked else "window" if door.window else "closed door"
+
+
 class _Edges:
     """Thin walls and doors, drawn on the edges where they stop a straight step."""
 
-    def __init__(self, board: BoardState) -> None:
-        doors: dict[str, list[Door]] = {"closed door": [], "window": [], "open door": []}
-        for door in board.doors:
-            kind = "open door" if door.open else "window" if door.window else "closed door"
-            doors[kind].append(Door(door.id, door.line))
-        maps = {"thin wall": Map(walls=board.walls)} | {kind: Map(doors=tuple(doors[kind])) for kind in doors}
-        self._barriers = {kind: Walls(map) for kind, map in maps.items() if map.walls or map.doors}
+    def __init__(self, plan: FloorPlan) -> None:
+        lines: dict[str, list[Line]] = {kind: [] for kind in _SIGNS}
+        for wall in plan.walls:
+            lines["see-through wall" if wall.see_through else "thin wall"].append(wall.line)
+        for door in plan.doors:
+            lines[_kind(door)].append(door.line)
+        lines["low wall"] = [wall.line for wall in plan.low_walls]
+        self._barriers = {kind: Walls(Map(walls=tuple(found))) for kind, found in lines.items() if found}
         self._drawn: set[str] = set()
 
     def _between(self, here: Column, there: Column) -> str | None:

@@ -1,6 +1,7 @@
 """The creatures on a drawn board, and the list of them below it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import partial
 from itertools import chain, cycle, product
 
 from rich.cells import cell_len, set_cell_size
@@ -8,15 +9,12 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ....core import BoardState, CreatureState, Situation
-from ....events import Column, Tile
+from ....core.toolkit import Storeys, storey_name
+from ....events import Column, Square
 from ...narration.words import amount, counted, square
 from .terminal import is_unicode, table, text
 
 _COLOURS = "cyan", "red", "magenta", "green", "yellow", "blue"
-
-
-def tile_at(board: BoardState, painted: dict[Column, Tile], column: Column) -> Tile:
-    return painted.get(column) or board.legend[board.rows[column[1]][column[0]]]
 
 
 def _under(creature: CreatureState) -> Iterator[Column]:
@@ -42,34 +40,38 @@ def _labels(ids: list[str]) -> dict[str, str]:
 
 class Tokens:
     def __init__(self, board: BoardState, state: Situation | None) -> None:
-        self._board, self._state, self._painted = board, state, dict(board.painted)
+        self._board, self._state, self._storeys = board, state, Storeys(board)
         self._creatures = creatures = list(state.creatures.values()) if state else []
         self._labels = _labels([creature.id for creature in creatures])
         self._colours = dict(zip(dict.fromkeys(c.side for c in creatures), cycle(_COLOURS)))
-        self._on = {
-            column: creature
-            for creature in sorted(creatures, key=lambda creature: creature.at[2])
-            for column in _under(creature)
-        }
 
-    def positions(self, around: str | None) -> list[Column]:
+    def squares(self, around: str | None) -> list[Square]:
         """Where the creatures are, beginning with the one named, or else the one that acts."""
         lead = around or (self._state and self._state.actor)
-        return [c.at[:2] for c in sorted(self._creatures, key=lambda creature: creature.id != lead)]
+        return [c.at for c in sorted(self._creatures, key=lambda creature: creature.id != lead)]
 
-    def _altitude(self, creature: CreatureState) -> int:
-        return creature.at[2] - max(tile_at(self._board, self._painted, at).floor for at in _under(creature))
+    def _altitude(self, creature: CreatureState, storey: int | None = None) -> int:
+        """Above the floor under it; or below a storey that looks down on it."""
+        z = creature.at[2]
+        if storey is not None and storey != self._storeys.around(creature.at):
+            return z - storey
+        return z - max(self._storeys.under((x, y, z))[1] for x, y in _under(creature))
 
-    def _token(self, creature: CreatureState, width: int) -> Text:
-        altitude = self._altitude(creature)
+    def _token(self, creature: CreatureState, width: int, storey: int | None = None) -> Text:
+        altitude = self._altitude(creature, storey)
         arrow = ("↓↑" if is_unicode() else "v^")[altitude > 0] if altitude else ""
         style = f"bold reverse {self._colours[creature.side]}"
         label = self._labels[creature.id] + arrow
         return Text(set_cell_size(label if cell_len(label) >= width else f" {label}", width), style)
 
-    def cell(self, column: Column, width: int) -> Text | None:
-        creature = self._on.get(column)
-        return self._token(creature, width) if creature else None
+    def on(self, storey: int | None) -> dict[Column, Callable[[int], Text]]:
+        """What draws the highest token in each column of a storey, at some width."""
+        return {
+            column: partial(self._token, creature, storey=storey)
+            for creature in sorted(self._creatures, key=lambda creature: creature.at[2])
+            if self._storeys.shows(storey, creature.at)
+            for column in _under(creature)
+        }
 
     def roster(self, shown: Container[Column]) -> Iterator[RenderableType]:
         here = [creature for creature in self._creatures if creature.at[:2] in shown]
@@ -80,7 +82,9 @@ class Tokens:
 
     def _condition(self, creature: CreatureState) -> str:
         unit, altitude = self._board.unit, self._altitude(creature) * self._board.square
+        storey, _ = self._storeys.under(creature.at)
         notes = [
+            storey is not None and f"on {storey_name(self._board, storey)}",
             creature.mode != "walk" and creature.mode,
             altitude and f"{amount(abs(altitude), unit)} {'up' if altitude > 0 else 'down'}",
             creature.posture != "standing" and creature.posture,

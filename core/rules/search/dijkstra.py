@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from ....events import OpenMove, Plan, Square, limits
 from ...rulebooks.base import JumpRange
 from ...space.bitboard.masks import Exit, Masks
+from ...space.board import Board
 from ...space.geometry import offset, packed, unpacked
 from ...space.step import can_stay
 from ..draft import Context
-from ..jumps import JUMP, LEAPING_MODES, jump_range, landings
-from ..modes import after_switch, can_begin
+from ..jumps import JUMP, jump_range, landings
+from ..modes import LEAPING_MODES, after_switch, can_begin
 from .overlay import Overlay, Ways
 
 UNBOUNDED = 1 << 60
@@ -64,7 +65,7 @@ class Search:
             limits.MAP_SIDE if self._modes else 2 * (move.limit - move.spent) // game.book.metric.straight
         )
         self._overlay = Overlay(game, who, move, start, radius, ways.safe)
-        self._estimate = _estimator(game, goal) if goal else lambda _: 0
+        self._estimate = _estimator(game, self._mover.board(game.state), goal) if goal else lambda _: 0
         self._altitudes = altitudes(game, who, goal, ways.safe) if goal else (-limits.CEILING, limits.CEILING)
         # Only there do earlier tolls change a later grant, which matters only to a move with a budget.
         self._by_tolls = game.book.rules.switch == "example" and move.flat < ANY_BUDGET
@@ -80,7 +81,7 @@ class Search:
         game, overlay, queue, estimate = self._game, self._overlay, self._queue, self._estimate
         goal, order = self._goal, self._order
         low, high = self._altitudes[0] << 24, self._altitudes[1] + 1 << 24
-        everywhere = overlay.confined or (game.state.board.slippery and game.book.rules.slides)
+        everywhere = overlay.confined or (self._mover.board(game.state).slippery and game.book.rules.slides)
         while queue:
             _, back, _, at, key = heappop(queue)
             (_, masks, best, came_from), (mode, _, limit, run_up), spent = self._layers[key], key, -back
@@ -228,11 +229,11 @@ def altitudes(game: Context, who: str, goal: Square, safe: bool) -> tuple[int, i
     return min(levels), min(max(levels), state.board.ceiling)
 
 
-def _estimator(game: Context, goal: Square) -> Callable[[int], int]:
+def _estimator(game: Context, board: Board, goal: Square) -> Callable[[int], int]:
     """The fewest ticks that the rest of a way could take."""
     straight, slant = game.book.metric.straight, game.book.metric.diagonal - game.book.metric.straight
     goal_x, goal_y, goal_z = goal
-    stride = 2 if game.book.rules.slides and game.state.board.slippery else 1
+    stride = 2 if game.book.rules.slides and board.slippery else 1
 
     def estimate(at: int) -> int:
         x, y, z = unpacked(at)

@@ -5,17 +5,20 @@ from itertools import product
 
 from msgspec import Struct
 
-from ....events import OpenMove, Sheet, Square, limits
+from ....events import OpenMove, Sheet, Square, Zone, limits
 from ...errors import Refused
 from ...space.bitboard.flood import Box, Irregular
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
 from ...space.prices import SLIPPERY
 from ...space.step import Edge
+from ...state.zones import placed
 from ..draft import Context
-from ..jumps import LEAPING_MODES, Arc, arc
+from ..jumps import Arc, arc
+from ..modes import LEAPING_MODES
 from ..steps import blocker_among, on_course, slide_end, step
 from ..threats import able_to_react, provoked, threatening
+from ..zones import zone_entered
 
 _BLOCK = 8
 
@@ -25,7 +28,7 @@ class Ways(Struct, frozen=True, gc=False):
 
     switching: bool = False
     safe: bool = False
-    """It takes only ways that provoke nobody."""
+    """It takes only ways that provoke nobody, and enter no zone that would stop them."""
     jumping: bool = False
 
 
@@ -48,11 +51,14 @@ class Overlay:
                 self._add(state.creatures[other], at)
         self.closed = {at for at, others in self._occupied.items() if blocker_among(game, mover, others)}
         """Where it may not pass."""
+        self._stops = [zone for zone in mover.zones.values() if zone.stops] if safe else []
         self.no_stopping = (
             self._occupied.keys()
             if not game.book.shares_squares
             else {at for at, others in self._occupied.items() if not mover.may_share(others)}
         )
+        for zone in self._stops:
+            self._zones += _edge_of(placed(state, zone), mover.size)
         self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
         for foe in able_to_react(game, who, move, radius) if safe else ():
             self._add_zone(foe, foe.reach, foe)
@@ -101,7 +107,7 @@ class Overlay:
 
     def masks(self, mode: str) -> Masks:
         state, mover = self._game.state, self._mover
-        return state.board.derived[
+        return mover.board(state).derived[
             Masks, mover.gaits[mode, state.status[mover.id].posture, self._move.action]
         ]
 
@@ -114,7 +120,7 @@ class Overlay:
             edge: Edge | Refused = unpacked(at + by), price, cause
             if (others := self._occupied.get(unpacked(at + by), ())) or move.track:
                 edge = step(game, mover, move, here, (unpacked(at + by), price, cause), others)
-            if isinstance(edge, Refused) or self._provokes(foes, here, edge[0], spent + edge[1]):
+            if isinstance(edge, Refused) or self._is_unsafe(foes, here, edge[0], spent + edge[1]):
                 continue
             there, price, cause = edge
             if cause == SLIPPERY:
@@ -131,18 +137,27 @@ class Overlay:
             found = on_course(self._move, here, there) and arc(
                 self._game, self._mover.id, mode, here, there, paces
             )
-            if isinstance(found, Arc) and not self._provokes(foes, here, there, spent + found.ticks):
+            if isinstance(found, Arc) and not self._is_unsafe(foes, here, there, spent + found.ticks):
                 yield there, found.ticks
 
     def _foes_at(self, here: Square) -> list[Sheet]:
         return threatening(self._game, list(filter(None, self._zones_near(here))), self._mover.size, here)
 
-    def _provokes(self, foes: list[Sheet], here: Square, there: Square, spent: int) -> bool:
+    def _is_unsafe(self, foes: list[Sheet], here: Square, there: Square, spent: int) -> bool:
+        if self._stops and zone_entered(self._game, self._mover, here, there):
+            return True
         exposed = foes and spent > self._move.safe_until
         return bool(exposed and provoked(self._game, foes, self._mover.size, here, there))
 
 
+def _edge_of(zone: Zone, size: int) -> list[tuple[Square, Square, None]]:
+    """A box around all the squares from which a step could enter a zone."""
+    xs, ys = zip(*zone.columns, strict=True) if zone.columns else ((), ())
+    low, high = max(zone.low, -limits.CEILING) - size, min(zone.high, limits.CEILING) + 1
+    return [((min(xs) - size, min(ys) - size, low), (max(xs) + 1, max(ys) + 1, high), None)] if xs else []
+
+
 def can_flood(game: Context, who: str, move: OpenMove, ways: Ways) -> bool:
     """A flood takes plain steps: it cannot keep to a track, slide or leap."""
-    slides = game.state.board.slippery and game.book.rules.slides
+    slides = game.profile(who).board(game.state).slippery and game.book.rules.slides
     return not (move.track or ways.jumping or slides or game.state.status[who].mode in LEAPING_MODES)

@@ -13,8 +13,7 @@ from ....events import Mode, Number, OpenMove, Square
 from ...space.bitboard.flood import MAX_FRONTS, Box, Reachable
 from ...space.bitboard.masks import Masks
 from ..draft import Context
-from ..jumps import LEAPING_MODES
-from ..modes import after_switch
+from ..modes import LEAPING_MODES, after_switch
 from .dijkstra import Search
 from .overlay import Overlay, Ways, can_flood
 
@@ -105,7 +104,7 @@ def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlo
     altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
     floods = {}
     for mode, budget in budgets.items():
-        masks = state.board.derived[Masks, game.steps(who, mode).gait]
+        masks = (steps := game.steps(who, mode)).board.derived[Masks, steps.gait]
         if (box := masks.box(state.at[who], radius, most, game.cached_work, altitudes)) is None:
             return None
         floods[mode] = _ModeFlood(box, budget, _too_late(game, who, move, mode, budget))

@@ -10,7 +10,8 @@ from ...errors import Refused
 from ...space.geometry import offset
 from ...space.step import can_stay, has_room
 from ..draft import Context
-from ..jumps import JUMP, LEAPING_MODES, arc, holding_mode
+from ..jumps import JUMP, arc, holding_mode
+from ..modes import LEAPING_MODES
 from ..occupancy import occupants
 from .dijkstra import ANY_BUDGET, UNBOUNDED, Search, altitudes
 from .overlay import Overlay, Ways, can_flood
