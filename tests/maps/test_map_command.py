@@ -29,6 +29,16 @@ def test_it_shows_what_was_understood(name, shown):
     assert [words for words in shown if words not in output] == []
 
 
+def test_each_storey_is_drawn_with_its_own_doors(tmp_path):
+    door = '{ id = "hatch", line = [[1, 0], [1, 1]], locked = true }'
+    (tmp_path / "a.toml").write_text(
+        f'map.rows = "~~"\nmap.storeys = [{{ floor = 2, rows = ",,", doors = [{door}] }}]'
+    )
+    ground, above = run(tmp_path / "a.toml").output.split("The storey at 2")
+    assert [word in ground for word in ("water", "difficult", "closed door")] == [True, False, False]
+    assert [word for word in ("difficult", "closed door", "closed locked") if word not in above] == []
+
+
 def test_programs_get_json():
     answer = json.loads(run(SAMPLES / "crypt.tmj", "--json").stdout)
     assert (answer["ok"], answer["width"], answer["squares"]["wall"]) == (True, 6, 3)

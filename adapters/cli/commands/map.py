@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -39,15 +40,19 @@ def command(file: Path, as_json: bool) -> None:
         board = bare_board(loaded.map, rulebooks_by_name()[DEFAULT]())
     squares = _squares(board)
     if as_json:
-        keys = "width", "height", "ceiling", "rows", "legend", "walls", "doors", "traps"
+        keys = "width", "height", "ceiling", "rows", "legend", "walls", "doors", "traps", "storeys"
         learnt = {key: value for key, value in loaded._asdict().items() if key != "map"}
         print_json(**learnt, squares=squares, **{key: getattr(board, key) for key in keys})
         return
 
     origin = ", from ({:g}, {:g}) in the file".format(*loaded.origin) if any(loaded.origin) else ""
     say(f"{file.name}: {loaded.kind} map, {board.width} × {board.height} squares{origin}", "bold")
-    say()
-    show(Drawing(board, None, {(at[0], at[1]): _START for places in loaded.starts.values() for at in places}))
+    for floor, rows in (None, board.rows), *((storey.floor, storey.rows) for storey in board.storeys):
+        say()
+        if board.storeys:
+            say("The ground" if floor is None else f"The storey at {floor}", "bold")
+        starts = (at for places in loaded.starts.values() for at in places if _is_on(at, floor))
+        show(Drawing(_alone(board, floor, rows), None, {(at[0], at[1]): _START for at in starts}))
     counts = squares | _segments(board)
     _list(("squares", "count"), [(kind, f"{count:,}") for kind, count in counts.items()])
     _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
@@ -61,9 +66,27 @@ def command(file: Path, as_json: bool) -> None:
         warn(f"Warning: {warning}")
 
 
+def _is_on(place: Place, floor: int | None) -> bool:
+    return (place[2] if len(place) > 2 else None) == floor
+
+
+def _alone(board: BoardState, floor: int | None, rows: tuple[str, ...]) -> BoardState:
+    """One storey, or the ground, as a board of its own."""
+
+    def stands(one: Line | Wall | DoorState) -> bool:
+        if isinstance(one, tuple) or not board.storeys:
+            return True
+        z = floor or 0
+        return (one.bottom is None or one.bottom <= z) and (one.top is None or z < one.top)
+
+    walls, doors = tuple(filter(stands, board.walls)), tuple(filter(stands, board.doors))
+    traps = tuple(replace(trap, at=trap.at[:2]) for trap in board.traps if _is_on(trap.at, floor))
+    return replace(board, rows=rows, walls=walls, doors=doors, traps=traps, storeys=())
+
+
 def _squares(board: BoardState) -> dict[str, int]:
     kinds: Counter[str] = Counter()
-    for key, count in Counter("".join(board.rows)).items():
+    for key, count in Counter("".join(chain(board.rows, *(storey.rows for storey in board.storeys)))).items():
         kinds[describe(to_builtins(replace(board.legend[key], trap=False))) or "floor"] += count
     return dict(kinds.most_common())
 
@@ -85,7 +108,8 @@ def _list(headers: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
 
 
 def _state(door: DoorState) -> str:
-    return ("open" if door.open else "closed") + (" window" if door.window else "")
+    traits = [trait for trait in ("locked", "hidden", "window") if getattr(door, trait)]
+    return " ".join(("open" if door.open else "closed", *traits))
 
 
 def _middle(line: Line) -> str:
