@@ -34,9 +34,9 @@ def test_each_storey_is_drawn_with_its_own_doors(tmp_path):
     (tmp_path / "a.toml").write_text(
         f'map.rows = "~~"\nmap.storeys = [{{ floor = 2, rows = ",,", doors = [{door}] }}]'
     )
-    ground, above = run(tmp_path / "a.toml").output.split("The storey at 2")
-    assert [word in ground for word in ("water", "difficult", "closed door")] == [True, False, False]
-    assert [word for word in ("difficult", "closed door", "closed locked") if word not in above] == []
+    _, ground, above = run(tmp_path / "a.toml").output.split("\nOn ")
+    assert [word in ground for word in ("water", "difficult", "locked door")] == [True, False, False]
+    assert [word for word in ("difficult", "locked door", "closed locked") if word not in above] == []
 
 
 def test_programs_get_json():

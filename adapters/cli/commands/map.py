@@ -47,12 +47,8 @@ def command(file: Path, as_json: bool) -> None:
 
     origin = ", from ({:g}, {:g}) in the file".format(*loaded.origin) if any(loaded.origin) else ""
     say(f"{file.name}: {loaded.kind} map, {board.width} × {board.height} squares{origin}", "bold")
-    for floor, rows in (None, board.rows), *((storey.floor, storey.rows) for storey in board.storeys):
-        say()
-        if board.storeys:
-            say("The ground" if floor is None else f"The storey at {floor}", "bold")
-        starts = (at for places in loaded.starts.values() for at in places if _is_on(at, floor))
-        show(Drawing(_alone(board, floor, rows), None, {(at[0], at[1]): _START for at in starts}))
+    say()
+    show(Drawing(board, None, {at: _START for places in loaded.starts.values() for at in places}))
     counts = squares | _segments(board)
     _list(("squares", "count"), [(kind, f"{count:,}") for kind, count in counts.items()])
     _list(("door", "is", "at"), [(door.id, _state(door), _middle(door.line)) for door in board.doors])
@@ -64,24 +60,6 @@ def command(file: Path, as_json: bool) -> None:
     for warning in loaded.warnings:
         say()
         warn(f"Warning: {warning}")
-
-
-def _is_on(place: Place, floor: int | None) -> bool:
-    return (place[2] if len(place) > 2 else None) == floor
-
-
-def _alone(board: BoardState, floor: int | None, rows: tuple[str, ...]) -> BoardState:
-    """One storey, or the ground, as a board of its own."""
-
-    def stands(one: Line | Wall | DoorState) -> bool:
-        if isinstance(one, tuple) or not board.storeys:
-            return True
-        z = floor or 0
-        return (one.bottom is None or one.bottom <= z) and (one.top is None or z < one.top)
-
-    walls, doors = tuple(filter(stands, board.walls)), tuple(filter(stands, board.doors))
-    traps = tuple(replace(trap, at=trap.at[:2]) for trap in board.traps if _is_on(trap.at, floor))
-    return replace(board, rows=rows, walls=walls, doors=doors, traps=traps, storeys=())
 
 
 def _squares(board: BoardState) -> dict[str, int]:
