@@ -10,9 +10,21 @@ from warnings import warn
 
 from msgspec.structs import asdict, replace
 
-from ..core import BadInput, Rulebook, Scenario
-from ..core.toolkit import DEFAULT, AnyCommand, Board, keyword, no_such, read_as, rulebooks_by_name
+from ..core import BadInput, Extension, Rulebook, Scenario
+from ..core.toolkit import (
+    DEFAULT,
+    AnyCommand,
+    Board,
+    ExtensionClasses,
+    as_stored,
+    combined,
+    keyword,
+    no_such,
+    read_as,
+    rulebooks_by_name,
+)
 from ..events import CUT_OFF, Column, Creature, Json, Name, Place, SeenBy, Text, Value, limits
+from .extensions import named_extensions
 from .files import beside, naming, read_table
 from .maps.pictures import UVTT_SUFFIXES, read_picture
 from .maps.table import LoadedMap, MapTable
@@ -39,23 +51,40 @@ class ScenarioTable(Value):
     data: Json = {}
     seen_by: SeenBy = None
     seed: Text | int | None = None
+    extensions: tuple[Name, ...] = ()
 
-    def scenario(self, book: Rulebook, loaded: LoadedMap) -> Scenario:
+    def scenario(self, book: Rulebook, loaded: LoadedMap, extensions: ExtensionClasses) -> Scenario:
         creatures = _place_creatures(self.creatures, loaded)
         seed = None if self.seed is None else str(self.seed)
         resolved: dict[str, Any] = {"map": loaded.map, "creatures": creatures, "rules": book, "seed": seed}
-        return Scenario(**asdict(self) | resolved)
+        return Scenario(**asdict(self) | resolved | {"extensions": tuple(extensions)})
 
 
-def read_scenario(path: str | PathLike[str]) -> Scenario:
-    """A mistake raises `BadInput`, which names the file, the place and the cause."""
+def _table(
+    data: Any, given: ExtensionClasses, default: ExtensionClasses
+) -> tuple[ScenarioTable, ExtensionClasses]:
+    """Its extensions are found first, since its script may use their commands."""
+    keys = {keyword(key): key for key in data} if isinstance(data, dict) else {}
+    if "extensions" in keys:
+        default = named_extensions(read_as(data[keys["extensions"]], tuple[Name, ...], "extensions"), given)
+    if "script" in keys and (own := combined(default).commands):
+        with naming("script"):
+            data = data | {keys["script"]: as_stored(data[keys["script"]], own)}
+    return read_as(data, ScenarioTable), default
+
+
+def read_scenario(path: str | PathLike[str], extensions: Sequence[type[Extension]] = ()) -> Scenario:
+    """A mistake raises `BadInput`, which names the file, the place and the cause.
+
+    The extensions that it names are among those given, or installed. If it names none, it has all given.
+    """
     path = Path(path)
     with naming(path):
-        table = read_as(read_table(path), ScenarioTable)
+        table, chosen = _table(read_table(path), extensions, extensions)
         with naming("rules"):
             book = read_rules(beside(path, table.rules) if _names_a_file(table.rules) else table.rules)
         loaded = table.map.load(path)
-        scenario = table.scenario(book, loaded)
+        scenario = table.scenario(book, loaded, chosen)
         for warning in (*loaded.warnings, *_cut_off(scenario)):
             warn(f"{path}: {warning}", stacklevel=2)
         return scenario
@@ -72,27 +101,33 @@ def _cut_off(scenario: Scenario) -> Iterator[str]:
                 )
 
 
-def scenario_from(data: object) -> Scenario:
+def scenario_from(data: object, extensions: ExtensionClasses = ()) -> Scenario:
     """A scenario from plain data with a file's keys. It may come from anyone, so it may name no file."""
-    table = read_as(data, ScenarioTable)
+    table, chosen = _table(data, extensions, ())
     with naming("rules"):
         book = _book(table.rules)
-    return table.scenario(book, table.map.load(None))
+    return table.scenario(book, table.map.load(None), chosen)
 
 
 def read_scenario_map(path: str | PathLike[str]) -> LoadedMap:
     """A scenario's map alone, which needs no creatures yet."""
     path = Path(path)
     with naming(path):
-        return read_as(read_table(path), ScenarioTable).map.load(path)
+        return _map_table(path).load(path)
 
 
 def scenario_picture(path: str | PathLike[str]) -> tuple[str, bytes] | None:
     """The picture in a scenario's Universal VTT file, as `read_picture` gives it."""
     path = Path(path)
     with naming(path):
-        file = beside(path, read_as(read_table(path), ScenarioTable).map.file or "")
+        file = beside(path, _map_table(path).file or "")
         return read_picture(file) if file.suffix.casefold() in UVTT_SUFFIXES else None
+
+
+def _map_table(path: Path) -> MapTable:
+    """The script is passed over, since it may need extensions."""
+    data = read_as(read_table(path), dict[str, Any])
+    return read_as({key: value for key, value in data.items() if keyword(key) != "script"}, ScenarioTable).map
 
 
 def read_rules(name_or_path: str | PathLike[str]) -> Rulebook:

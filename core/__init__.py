@@ -17,7 +17,13 @@ from ..events import (
     Wall as Wall,
 )
 from .commands import *
-from .commands import BetweenMoves as BetweenMoves, Choice as Choice, Movement as Movement
+from .commands import (
+    Area as Area,
+    BetweenMoves as BetweenMoves,
+    Choice as Choice,
+    Movement as Movement,
+    Until as Until,
+)
 from .errors import (
     BadInput as BadInput,
     DamagedLog as DamagedLog,

@@ -129,10 +129,6 @@ class Basis(NamedTuple):
     start: State
 
     @property
-    def has_hooks(self) -> bool:
-        return not self.missing
-
-    @property
     def commands(self) -> Mapping[str, type[Command]]:
         """Those of its extensions, by `do`."""
         return self.extensions.commands if self.extensions else {}
