@@ -23,10 +23,15 @@ def _door(game: Context, id: str) -> Door:
     return doors[id]
 
 
+def doors_beside(game: Context, who: str) -> list[str]:
+    board, body = game.state.board, around(game.state.at[who], game.profile(who).size)
+    if not (board.doors and board.walls):
+        return []
+    return sorted({door for square in body for door in board.walls.doors_beside(square, board.open_doors)})
+
+
 def is_beside(game: Context, who: str, door: Door) -> bool:
-    board, at, size = game.state.board, game.state.at[who], game.profile(who).size
-    walls = board.walls
-    return walls is not None and any(walls.touches(part, door, board.open_doors) for part in around(at, size))
+    return door.id in doors_beside(game, who)
 
 
 @rule
@@ -48,7 +53,7 @@ def set_door(draft: Draft, command: commands.SetDoor) -> None:
 
 def _work_door(draft: Draft, who: str, door: Door, open: bool) -> None:
     become_actor(draft, who)
-    if not is_beside(draft, who, door):
+    if door.id not in doors_beside(draft, who):
         message, why = f"{who} is not beside the door '{door.id}'.", "A creature works a door from beside it."
         raise Refused("not_adjacent", message, draft.state.at[who], rule=why)
     if open == (door.id in draft.state.board.open_doors):

@@ -73,15 +73,18 @@ def _jump_arc(game: Context, who: str, here: Square, there: Square, ticks: int) 
     ]
     ends = max(here[2], there[2])
     lowest = max([ends, *(board.floor(x, y, size, ends) for x, y in columns[1:-1])])
+    stop = None
     for top in (lowest, *(z for z in board.levels if z > lowest)):  # The lowest way over is taken.
-        line = [(x, y, top) for x, y in columns]
         if not (board.has_headroom(here, top, size) and board.has_headroom(there, top, size)):
-            return Refused("blocked", f"There is no room overhead for {who} to jump to {there}.", there)
+            stop = stop or there
+            break
+        line = [(x, y, top) for x, y in columns]
         if not (stop := _obstacle(game, line, size)):
             break
         game.work(len(line) * size**2)
-    else:
-        return Refused("blocked", f"A wall or a closed door stops {who}'s jump at {stop}.", stop)
+    if stop:
+        barrier = "A wall, a closed door or a floor" if board.storeys else "A wall or a closed door"
+        return Refused("blocked", f"{barrier} stops {who}'s jump at {stop}.", stop)
     highest = top
     for x, y, other in (
         (*at[:2], other) for at in line[1:-1] for other in occupants(game, who, at, known=True)

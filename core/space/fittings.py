@@ -64,7 +64,10 @@ class Fittings(Value, frozen=True, cache_hash=True, dict=True):
 
     def along(self, other: Wall | Door) -> list[Wall]:
         """The walls that something lies along."""
-        return [self.walls[n] for n in self._index.around(other.line) if overlap(self.walls[n], other)]
+        near = ((self.walls[n], segments) for n, segments in self._index.around(other.line).items())
+        return [
+            wall for wall, lines in near if any(overlap(replace(wall, line=line), other) for line in lines)
+        ]
 
     def unwalled(self, door: Door) -> tuple[Wall, ...]:
         """The wall that would have to be added to fill a doorway."""
@@ -72,15 +75,13 @@ class Fittings(Value, frozen=True, cache_hash=True, dict=True):
 
     def matched(self, door: Door) -> Door:
         """An inset door is no taller than its wall, and a secret one is like the wall around it."""
-        if door.inset and (walls := self.along(door)):
-            bottom, top = _shared(door, walls[0])
-        elif door.hidden and (walls := self.along(replace(door, line=_lengthened(door.line)))):
-            bottom, top = walls[0].bottom, walls[0].top
-        else:
+        if not (door.inset or door.hidden):
             return door
-        return replace(
-            door, bottom=bottom, top=top, window=walls[0].see_through if door.hidden else door.window
-        )
+        walls = self.along(replace(door, line=_lengthened(door.line)))
+        if (wall := max(walls, key=lambda wall: len(range(*span(wall))), default=None)) is None:
+            return door
+        bottom, top = (wall.bottom, wall.top) if door.hidden and not self.along(door) else _shared(door, wall)
+        return replace(door, bottom=bottom, top=top, window=wall.see_through if door.hidden else door.window)
 
     @cached_property
     def standing(self) -> "Fittings":

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _SQUARE = 1_000_000
 _SLACK = 500
+_NEAR = _SQUARE // 10
 PATCH = 8
 _Spot = tuple[int, int]
 _Segment = tuple[_Spot, _Spot, int]
@@ -108,9 +109,15 @@ class Walls:
         n = bisect_right(self.levels, z)
         return self.levels[n - 1] if n else -_ENDLESS
 
-    def around(self, line: Line) -> list[int]:
-        """The numbers of the walls and doors that may touch a line."""
-        return sorted({n for a, b in _segments(line) for _, _, n in self._along(a, b)})
+    def around(self, line: Line) -> dict[int, list[Line]]:
+        """The walls and doors that may touch a line, by number, each with its segments that may."""
+        xs, ys = zip(*map(_spot, line), strict=True)
+        left, top, right, bottom = min(xs) - _NEAR, min(ys) - _NEAR, max(xs) + _NEAR, max(ys) + _NEAR
+        found = defaultdict[int, list[Line]](list)
+        for (x, y), (i, j), n in {segment for a, b in _segments(line) for segment in self._along(a, b)}:
+            if min(x, i) < right and max(x, i) > left and min(y, j) < bottom and max(y, j) > top:
+                found[n].append(((x / _SQUARE, y / _SQUARE), (i / _SQUARE, j / _SQUARE)))
+        return dict(sorted(found.items()))
 
     def _along(self, a: _Spot, b: _Spot) -> set[_Segment]:
         return {segment for patch in _patches_near(a, b) for segment in self._patches.get(patch, ())}
@@ -154,8 +161,10 @@ class Walls:
     def across(self, start: Square, end: Square, open_doors: Container[str], sight: bool) -> bool:
         """Whether the true line between the centres of two squares is cut."""
         here, there = start[:2], end[:2]
-        a, b, (low, high) = _centre(here), _centre(there), sorted((start[2], end[2]))
-        near = self.beside(here) if dist(here, there) < 2 else self._along(a, b)
+        near = self.beside(here) if dist(here, there) < 2 else self._along(_centre(here), _centre(there))
+        if not near:
+            return False
+        low, high = min(start[2], end[2]), max(start[2], end[2])
         shut = [s for s in self._shut(near, open_doors, low, high) if not (sight and self._clear[s[2]])]
         if low < high and self.levels:
             shut = [
@@ -163,19 +172,20 @@ class Walls:
             ]
         return _cuts(shut, here, there, graze=True)
 
-    def touches(self, square: Square, door: Door, open_doors: Container[str]) -> bool:
-        """Whether a door is within a square of a centre, with no other wall or door before it."""
+    def doors_beside(self, square: Square, open_doors: Container[str]) -> Iterator[str]:
+        """The doors within a square of a centre, with no other wall or door before them."""
         x, y, z = square
-        centre = x + 0.5, y + 0.5
-        shut = self._shut(self.beside((x, y)), open_doors, z, z)
-        others = [segment for segment in shut if self._ids[segment[2]] != door.id]
-        for a, b in pairwise(door.line) if z in range(*span(door)) else ():
-            nearest = a if a == b else point_on(a, b, min(0.9, max(0.1, measured(a, b, centre)[0])))
-            if dist(centre, nearest) <= 1.05 and not _crosses(
-                _centre((x, y)), _spot(point_on(centre, nearest, 0.85)), others
-            ):
-                return True
-        return False
+        centre, near = _centre((x, y)), self._shut(self.beside((x, y)), (), z, z)
+        for a, b, n in near:
+            if (door := self._ids[n]) is not None:
+                margin = min(0.5, _SQUARE / 10 / dist(a, b))  # Its very end touches the wall beside it.
+                nearest = point_on(a, b, min(1 - margin, max(margin, measured(a, b, centre)[0])))
+                others = [s for s in self._shut(near, open_doors, z, z) if s[2] != n]
+                i, j = point_on(centre, nearest, 0.85)
+                if dist(centre, nearest) <= 1.05 * _SQUARE and not _crosses(
+                    centre, (round(i), round(j)), others
+                ):
+                    yield door
 
 
 def _altitude(start: Square, end: Square, segment: _Segment) -> float:

@@ -89,6 +89,11 @@ def test_a_door_in_a_fence_is_as_low_as_the_fence():
     assert game.board.doors[0].top == 1
 
 
+def test_a_table_against_a_door_does_not_lower_it():
+    game = start(ada(2, 1), map=room(Wall(DOORWAY, top=1), ((3, 0), (3, 1))))
+    assert game.board.doors[0].top is None
+
+
 RING = (1, 1), (5, 1), (5, 3), (1, 3), (1, 1)
 OTHER = (0, 0), (0, 2)
 LOOKS_LIKE = {
@@ -165,3 +170,17 @@ def test_the_host_builds_and_breaks_walls_and_doors():
 def test_a_climber_falls_when_its_wall_is_removed():
     game = start(ada(2, 1, 2, climb=3), map=Map(size=(6, 3), walls=(WALL,)))
     assert the("fell", play(game, RemoveWall(WALL))).to == (2, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("at", "beside"), [((2, 1), True), ((3, 0), True), ((1, 1), False), ((2, 32), False)]
+)
+def test_a_long_door_is_worked_from_beside_any_part_of_it(at, beside):
+    game = start(ada(*at), map=Map(size=(6, 40), doors=(Door("d", ((3, 1), (3, 31))),)))
+    assert (SetDoor("d", True, "ada") in game.legal()) is beside
+
+
+def test_lines_may_be_lists():
+    game = start(ada(0, 0))
+    play(game, AddWall([[3, 0], [3, 3]]), AddDoor(Door("d", [[3, 1], [3, 2]])))
+    assert game.board.walls == (((3, 0), (3, 1)), ((3, 2), (3, 3)))

@@ -210,3 +210,11 @@ def test_a_jump_needs_room_overhead():
 def test_a_mistake_in_a_storey_is_named(storeys, message):
     with pytest.raises(BadInput, match=message):
         start(creature("ada", 0, 0), map=grid("..", storeys=tuple(storeys)))
+
+
+def test_a_jump_is_not_offered_to_where_a_large_body_would_not_fit():
+    map = grid("22...", "22...", walls=(Wall(((3, 0), (3, 2)), top=1),))
+    ogre = creature("ogre", 0, 0, size=2, stats={"strength": 20})
+    reach = moving(ogre, map=map, rules="acidquest", action="move").reachable("ogre", jumping=True)
+    assert (2, 0, 0) not in reach
+    assert (3, 0, 0) in reach

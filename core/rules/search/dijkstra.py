@@ -144,14 +144,14 @@ class Search:
         if (radius := min(longest, limit - spent) // metric.straight) < 1:
             return
         landed, fallen = self._key(mode, move, int(by_speed)), self._key(mode, move, _FALLEN)
-        ends: dict[Square, tuple[Square, _Key]] = {}
+        board, size, ends = game.state.board, self._mover.size, dict[Square, tuple[Square, _Key]]()
         for end in landings(game, self._mover.id, mode, here, radius):
             there, layer = end, landed
             if not by_speed and end[2] < here[2]:  # A jump by muscle goes level, and then holds on or falls.
                 there = end[0], end[1], here[2]
-                if not game.state.board.has_headroom(end, here[2], self._mover.size):
+                if not (board.fits(end, size) and board.has_headroom(end, here[2], size)):
                     continue
-                holds = can_stay(game.state.board, mode, there, self._mover.size)
+                holds = can_stay(board, mode, there, size)
                 end, layer = (there, landed) if holds else (end, fallen)
             least = spent + metric.span(offset(here, there))
             if least <= limit and least < self._layers[layer].best.get(packed(end), UNBOUNDED):

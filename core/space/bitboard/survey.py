@@ -10,8 +10,9 @@ from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 from ....events import Column, Tile
-from ..board import OUTSIDE, Board
+from ..board import Board
 from ..cache import Cache
+from ..space import OUTSIDE
 from ..storeys import Stack, tiles_in
 from ..walls import PATCH
 
