@@ -3,7 +3,10 @@
 Nothing here names a field of either: values are compared as the JSON that they are sent as.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import compress, count, filterfalse, repeat
+from operator import is_not
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from msgspec import UNSET, Struct, json
@@ -23,7 +26,6 @@ class Operation(TypedDict):
 
 
 _encode = json.Encoder(enc_hook=dict).encode
-_SCALARS = frozenset({str, int, bool, type(None)})
 
 
 class View(Protocol):
@@ -59,16 +61,17 @@ def patch_between(old: object, new: object) -> list[Operation]:
     return operations
 
 
-def _changes(path: str, old: Any, new: Any) -> Iterator[Operation]:
-    if type(new) not in _SCALARS:
-        if (before := _members(old)) is not None and (after := _members(new)) is not None:
-            yield from _in_object(path, before, after)
-            return
-        if isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(new) > FEW:
-            yield from _in_array(path, old, new)
-            return
-    if not _same(old, new):
-        yield {"op": "replace", "path": path, "value": new}
+def _changes(path: str, old: Any, new: Any) -> Iterable[Operation]:
+    if isinstance(new, Struct):
+        if type(old) is type(new) and (keys := _fixed_keys(type(new))):
+            return _in_members(path, keys, astuple(old), astuple(new))
+    elif isinstance(new, list | tuple):
+        if isinstance(old, list | tuple) and len(new) > FEW:
+            return _in_array(path, old, new)
+    elif isinstance(new, Mapping) and isinstance(old, Mapping) and (old or new):
+        keys = [*new, *filterfalse(new.__contains__, old)]
+        return _in_members(path, keys, *([*map(side.get, keys, repeat(UNSET))] for side in (old, new)))
+    return () if _same(old, new) else [{"op": "replace", "path": path, "value": new}]
 
 
 def _same(old: object, new: object) -> bool:
@@ -76,25 +79,24 @@ def _same(old: object, new: object) -> bool:
     return old is new or _encode(old) == _encode(new)
 
 
-def _members(value: object) -> Mapping[Any, Any] | None:
-    """Those of a JSON object. A struct whose keys come and go is sent whole."""
-    if not isinstance(value, Struct):
-        return value if isinstance(value, Mapping) else None
-    config, values = value.__struct_config__, astuple(value)
-    if config.omit_defaults or config.tag or config.array_like:
-        return None
-    return {key: v for key, v in zip(value.__struct_encode_fields__, values, strict=True) if v is not UNSET}
+@cache
+def _fixed_keys(kind: type[Struct]) -> Sequence[str]:
+    """None, for a struct that leaves out its defaults: that is sent whole."""
+    config = kind.__struct_config__
+    return () if config.omit_defaults or config.array_like else kind.__struct_encode_fields__
 
 
-def _in_object(path: str, old: Mapping[Any, Any], new: Mapping[Any, Any]) -> Iterator[Operation]:
-    for key in old:
-        if key not in new:
-            yield {"op": "remove", "path": _within(path, key)}
-    for key, value in new.items():
-        if (before := old.get(key, UNSET)) is UNSET:
-            yield {"op": "add", "path": _within(path, key), "value": value}
-        elif before is not value:
-            yield from _changes(_within(path, key), before, value)
+def _in_members(
+    path: str, keys: Sequence[object], old: Sequence[Any], new: Sequence[Any]
+) -> Iterator[Operation]:
+    """A member that is absent is `UNSET`."""
+    for n in compress(count(), map(is_not, old, new)):
+        if new[n] is UNSET:
+            yield {"op": "remove", "path": _within(path, keys[n])}
+        elif old[n] is UNSET:
+            yield {"op": "add", "path": _within(path, keys[n]), "value": new[n]}
+        else:
+            yield from _changes(_within(path, keys[n]), old[n], new[n])
 
 
 def _within(path: str, key: object) -> str:
@@ -104,8 +106,8 @@ def _within(path: str, key: object) -> str:
 def _in_array(path: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Operation]:
     """Only what lies between the ends that they share is sent, unless that is most of it."""
     shortest = min(len(old), len(new))
-    start = next((n for n in range(shortest) if not _same(old[n], new[n])), shortest)
-    end = next((n for n in range(shortest - start) if not _same(old[~n], new[~n])), shortest - start)
+    start = _in_common(old, new)
+    end = _in_common(old[start:][::-1], new[start:][::-1])
     operations: list[Operation] = []
     for n in range(start, shortest - end):
         operations += _changes(f"{path}/{n}", old[n], new[n])
@@ -116,3 +118,9 @@ def _in_array(path: str, old: Sequence[Any], new: Sequence[Any]) -> Iterator[Ope
     if 2 * len(operations) > len(new):
         operations = [{"op": "replace", "path": path, "value": new}]
     yield from operations
+
+
+def _in_common(old: Sequence[Any], new: Sequence[Any]) -> int:
+    """How many items they both start with."""
+    suspects = compress(count(), map(is_not, old, new))
+    return next((n for n in suspects if not _same(old[n], new[n])), min(len(old), len(new)))
