@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress, count, filterfalse, repeat
 from operator import is_not
+from types import MappingProxyType
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from msgspec import UNSET, Struct, json
@@ -52,7 +53,8 @@ def patch(old: View | None, new: View) -> list[Operation]:
 
 
 def _with_only(ids: list[str], state: Situation) -> Situation:
-    return replace(state, creatures={id: found for id in ids if (found := state.creatures.get(id))})
+    creatures = {id: found for id in ids if (found := state.creatures.get(id))}
+    return replace(state, creatures=MappingProxyType(creatures))  # Not a `dict`: their data may be large.
 
 
 def patch_between(old: object, new: object) -> list[Operation]:
@@ -68,7 +70,7 @@ def _changes(path: str, old: Any, new: Any) -> Iterable[Operation]:
     elif isinstance(new, list | tuple):
         if isinstance(old, list | tuple) and len(new) > FEW:
             return _in_array(path, old, new)
-    elif isinstance(new, Mapping) and isinstance(old, Mapping) and (old or new):
+    elif isinstance(new, Mapping) and isinstance(old, Mapping):
         keys = [*new, *filterfalse(new.__contains__, old)]
         return _in_members(path, keys, *([*map(side.get, keys, repeat(UNSET))] for side in (old, new)))
     return () if _same(old, new) else [{"op": "replace", "path": path, "value": new}]
@@ -95,7 +97,7 @@ def _in_members(
             yield {"op": "remove", "path": _within(path, keys[n])}
         elif old[n] is UNSET:
             yield {"op": "add", "path": _within(path, keys[n]), "value": new[n]}
-        else:
+        elif type(new[n]) is not dict or not _same(old[n], new[n]):  # Most are equal copies, and small.
             yield from _changes(_within(path, keys[n]), old[n], new[n])
 
 
