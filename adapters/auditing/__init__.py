@@ -13,8 +13,9 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from ...core import BadInput, Store, StoreError, Unsupported, audit
+from ...core import BadInput, Extension, Store, StoreError, Unsupported, audit
 from ...core.toolkit import SuppliedDice, Unjudged, find_encounter
+from ..extensions import import_extensions, installed_extensions
 from ..scenarios import installed_rulebooks
 from ..stores import LOG_SUFFIXES, SQLITE_SUFFIXES, open_store, shown
 from .executors import cores, on_cluster, on_processes
@@ -101,9 +102,17 @@ def audit_games(
     receipt: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
+    extensions: Sequence[type[Extension] | str] = (),
 ) -> Iterator[Finding]:
-    """Judge each game, in order. `jobs` is how many processes to use; by default, all that would help."""
-    batches, judge = list(_batches(games)), partial(_audit_batch, head=head, receipt=receipt)
+    """Judge each game, in order. `jobs` is how many processes to use; by default, all that would help.
+
+    An extension is a class, or a source as for `import_extensions`, which each process imports for itself.
+    """
+    _imported(extensions)  # A mistake is told once, before any work.
+    batches, judge = (
+        list(_batches(games)),
+        partial(_audit_batch, head=head, receipt=receipt, extensions=extensions),
+    )
     if jobs is None:
         jobs = cores() if sum(game.work for game in games) >= _WORTH_A_POOL else 1
     jobs = min(jobs, len(batches))
@@ -127,15 +136,23 @@ def _batches(games: Sequence[Game]) -> Iterator[list[Game]]:
         yield batch
 
 
-def _audit_batch(games: list[Game], head: str | None, receipt: str | None) -> list[Finding]:
-    findings = []
+def _imported(extensions: Sequence[type[Extension] | str]) -> list[type[Extension]]:
+    return [
+        kind for one in extensions for kind in (import_extensions(one) if isinstance(one, str) else [one])
+    ]
+
+
+def _audit_batch(
+    games: list[Game], head: str | None, receipt: str | None, extensions: Sequence[type[Extension] | str]
+) -> list[Finding]:
+    findings, given = [], _imported(extensions)
     for location, together in groupby(games, lambda game: game.location):
         with ExitStack() as stack:
             store = None
             for game in together:
                 try:
                     store = store or stack.enter_context(open_store(location, readonly=True))
-                    findings.append(_audit_game(store, game, head, receipt))
+                    findings.append(_audit_game(store, game, head, receipt, given))
                 except Unsupported as error:
                     findings.append(Finding(game.name, game.id, "unjudged", problem=str(error)))
                 except StoreError as error:
@@ -143,8 +160,11 @@ def _audit_batch(games: list[Game], head: str | None, receipt: str | None) -> li
     return findings
 
 
-def _audit_game(store: Store, game: Game, head: str | None, receipt: str | None) -> Finding:
-    found = audit(store, game.id, head=head, receipt=receipt)
-    if found.verdict == "unjudged" and (plug_ins := installed_rulebooks()):
-        found = audit(store, game.id, head=head, receipt=receipt, rulebooks=plug_ins)
+def _audit_game(
+    store: Store, game: Game, head: str | None, receipt: str | None, given: list[type[Extension]]
+) -> Finding:
+    judge = partial(audit, store, game.id, head=head, receipt=receipt)
+    found = judge(extensions=given)
+    if found.verdict == "unjudged" and (installed_rulebooks() or installed_extensions()):
+        found = judge(rulebooks=installed_rulebooks(), extensions=[*installed_extensions(), *given])
     return Finding(game.name, **asdict(found))

@@ -7,11 +7,13 @@ from typing import Any
 
 from msgspec import MsgspecError, Struct, json
 
-from ...core import BadInput, DamagedLog, Encounter, Rulebook, Scenario, Store, VersionTaken, Viewpoint
+from ...core import BadInput, DamagedLog, Encounter, Extension, Scenario, Store, VersionTaken, Viewpoint
 from ...core.toolkit import Log, find_encounter, no_such, rulebooks_by_name
 from ...events import limits
+from ..extensions import extensions_for, import_extensions
 from ..scenarios import installed_rulebooks, read_scenario
 from ..stores import open_store
+from .options import extension_sources
 from .render.terminal import escaped, warn
 
 
@@ -20,6 +22,7 @@ class Heading(Struct):
 
     rulebook: str
     title: str
+    extensions: dict[str, int] = {}
 
 
 def read_heading(store: Store, id: str) -> Heading:
@@ -29,9 +32,18 @@ def read_heading(store: Store, id: str) -> Heading:
         raise DamagedLog(0, f"its scenario cannot be read ({error})") from None
 
 
-def _rulebooks(store: Store, id: str) -> tuple[type[Rulebook], ...]:
-    """Plug-ins are slow to look up, so only a game that needs one pays for it."""
-    return () if read_heading(store, id).rulebook in rulebooks_by_name() else installed_rulebooks()
+def given_extensions() -> list[type[Extension]]:
+    """Those of `--extension`."""
+    return [kind for source in extension_sources() for kind in import_extensions(source)]
+
+
+def plug_ins(store: Store, id: str) -> dict[str, Any]:
+    """A game's `rulebooks` and `extensions`. They are slow to look up, so only a game that needs one pays."""
+    heading = read_heading(store, id)
+    return {
+        "rulebooks": () if heading.rulebook in rulebooks_by_name() else installed_rulebooks(),
+        "extensions": extensions_for(heading.extensions, given_extensions()).values(),
+    }
 
 
 def start(scenario: Scenario, store: Store, id: str) -> Encounter:
@@ -46,7 +58,7 @@ def open_to_read(location: str | Path, id: str | None, version: int | None = Non
     """A stored game, rebuilt from its first event. It takes no lock, so the game may be in play."""
     with open_store(location, readonly=True) as store:
         id = find_encounter(store, id)
-        game = Encounter.replay(store, id, version=version, rulebooks=_rulebooks(store, id))
+        game = Encounter.replay(store, id, version=version, **plug_ins(store, id))
         with game.forgery_as_damage():
             yield game
 
@@ -75,7 +87,7 @@ def default_id(scenario: Path) -> str:
 @contextmanager
 def open_to_play(location: str | None, id: str | None, path: Path | None) -> Iterator[Encounter]:
     """As `open_game`, with the scenario read first, so that a bad one leaves no empty store behind."""
-    scenario = read_scenario(path) if path else None
+    scenario = read_scenario(path, given_extensions()) if path else None
     with open_store(location, create=path is not None) as store:
         game = open_game(store, id, path, scenario)
         with game.forgery_as_damage():
@@ -86,8 +98,11 @@ def open_game(store: Store, id: str | None, path: Path | None, scenario: Scenari
     """The stored game, or a new one from the scenario at `path` if the store does not hold it."""
     if path is None:
         id = find_encounter(store, id)
-        return Encounter.load(store, id, rulebooks=_rulebooks(store, id))
-    scenario = scenario or read_scenario(path)
+        game = Encounter.load(store, id, **plug_ins(store, id))
+        if absent := read_heading(store, id).extensions.keys() - {kind.name for kind in game.extensions}:
+            warn(f"Warning: To play '{id}', give --extension for: {', '.join(sorted(absent))}.")
+        return game
+    scenario = scenario or read_scenario(path, given_extensions())
     if id is None:
         id = find_encounter(store, None) if store.encounters() else default_id(path)
     if store.head(id) >= 0 and (parts := scenario.differences(Log(store, id).header())):

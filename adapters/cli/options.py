@@ -10,6 +10,24 @@ def _remember_json(ctx: click.Context, _: click.Parameter, as_json: bool) -> boo
     return as_json
 
 
+def _remember_extensions(ctx: click.Context, _: click.Parameter, sources: tuple[str, ...]) -> None:
+    ctx.meta["extensions"] = sources
+
+
+def extension_sources() -> tuple[str, ...]:
+    """What the running command was given with `extension_option`."""
+    ctx = click.get_current_context(silent=True)
+    return tuple(ctx.meta.get("extensions", ())) if ctx else ()
+
+
+extension_option = click.option(
+    "--extension",
+    metavar="FILE.py|MODULE[:CLASS]",
+    multiple=True,
+    expose_value=False,
+    callback=_remember_extensions,
+    help="Import the game's own rules from here. May be repeated.",
+)
 json_option = click.option(
     "--json", "as_json", is_flag=True, callback=_remember_json, help="Print one JSON object, for programs."
 )

@@ -7,7 +7,18 @@ from typing import Any, get_args
 from msgspec import inspect
 
 from ...core import BadInput
-from ...core.toolkit import AnyCommand, AnyQuestion, Question, keyword, no_such, protocol, read_as
+from ...core.toolkit import (
+    AnyCommand,
+    AnyQuestion,
+    ExtensionClasses,
+    Question,
+    as_stored,
+    combined,
+    keyword,
+    no_such,
+    protocol,
+    read_as,
+)
 from .games import creature_named
 
 _SQUARE = re.compile(r"[(\[]?(-?\d{1,9}(?:, ?-?\d{1,9}){1,2})[)\]]?")
@@ -15,23 +26,29 @@ _NAMES = "who", "target", "source"
 _LISTS = "party", "order"
 
 
-def question_from(words: Sequence[str], creatures: Collection[str]) -> AnyQuestion:
+def question_from(
+    words: Sequence[str], creatures: Collection[str], extensions: ExtensionClasses
+) -> AnyQuestion:
     if not words[0].lstrip().startswith("{"):
-        return read_as(_fields(words, AnyQuestion, "question", creatures), AnyQuestion)  # type: ignore[arg-type]
-    request = protocol.parse(" ".join(words))
+        own = combined(extensions).commands
+        data = _fields(words, get_args(AnyQuestion), [*own.values(), *get_args(AnyCommand)], creatures)
+        return read_as(as_stored(data, own), AnyQuestion)  # type: ignore[arg-type]
+    request = protocol.parse(" ".join(words), extensions)
     if not isinstance(request, Question):
         raise BadInput("That is a command. To see what it would do, ask for its `preview`.")
     return request
 
 
-def _fields(words: Sequence[str], union: Any, kind: str, creatures: Collection[str]) -> dict[str, Any]:
-    forms = {form.__struct_config__.tag: form for form in get_args(union)}
+def _fields(
+    words: Sequence[str], kinds: Sequence[Any], commands: Sequence[Any], creatures: Collection[str]
+) -> dict[str, Any]:
+    forms = {form.__struct_config__.tag: form for form in kinds}
     if (form := forms.get(keyword(words[0]))) is None:
-        raise BadInput(no_such(kind, words[0], forms))
+        raise BadInput(no_such("command" if kinds is commands else "question", words[0], forms))
     shape: Any = inspect.type_info(form)
     types, data = {field.name: field.type for field in shape.fields}, {shape.tag_field: shape.tag}
-    if "command" in types and words[1:]:
-        return data | {"command": _fields(words[1:], AnyCommand, "command", creatures)}
+    if "command" in types and shape.tag_field == "ask" and words[1:]:
+        return data | {"command": _fields(words[1:], commands, commands, creatures)}
     for word in words[1:]:
         name, named, value = word.partition("=")
         if named:
@@ -57,6 +74,8 @@ def _value(name: str, word: str, creatures: Collection[str]) -> object:
             creature_named(who.strip(), creatures)
             for who in ([word] if word in creatures else word.split(","))
         ]
+    if name == "to" and word.isdecimal() and len(word) < 10:  # A version.
+        return int(word)
     if square := _SQUARE.fullmatch(word):
         return [int(number) for number in square[1].split(",")]
     return creature_named(word, creatures) if name in _NAMES else word

@@ -39,7 +39,7 @@ class Extending:
     def __init__(self, basis: "Basis", version: int, seat: str | None) -> None:
         assert basis.extensions
         self.basis, self._extensions, self.version, self._seat = basis, basis.extensions, version, seat
-        self.lines, self.stopped = Lines(), False
+        self._lines, self.stopped = Lines(), False
         self._running: list[Host] = []
         self._acts = self._answered = 0
 
@@ -107,7 +107,7 @@ class Extending:
     def _run(self, handler: Handler, draft: Draft, subject: object) -> Any:
         self._running.append(host := Host(self, draft, handler, subject))
         try:
-            with self.lines:
+            with self._lines:
                 found = handler.call(host, subject)
                 return list(found) if handler.role == "offers" else None
         except Refused as refusal:

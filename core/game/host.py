@@ -14,6 +14,7 @@ from ..rules.decide import decide_part
 from ..rules.draft import Context, Draft
 from ..state.model import State
 from .extension import Handler
+from .lines import uncounted
 from .position import Position
 from .validation import validated
 
@@ -55,6 +56,10 @@ class Host(Position):
         state = super().state
         return replace(state, creatures=_Creatures(state.creatures.game))  # type: ignore[attr-defined]
 
+    reachable, route = uncounted(Position.reachable), uncounted(Position.route)
+    relation, threatened = uncounted(Position.relation), uncounted(Position.threatened)
+
+    @uncounted
     def submit(self, command: Command) -> tuple[Event, ...]:
         """Give a command as the host, and return its events. One that is refused leaves no trace."""
         draft, extending = self._act(), self._extending
@@ -62,8 +67,7 @@ class Host(Position):
             raise TypeError("An extension cannot undo, redo or amend")
         saved, rolls, savepoint = draft.save(), draft.rolls, draft.savepoint
         try:
-            with extending.lines.paused():
-                decide_part(draft, validated(command, self._basis.commands), None)
+            decide_part(draft, validated(command, self._basis.commands), None)
         except Refused:
             draft.rewind(*saved)
             draft.rolls = rolls
@@ -74,6 +78,7 @@ class Host(Position):
             extending.meet_dice(draft)
         return tuple(draft.events[saved[1] :])
 
+    @uncounted
     def roll(
         self, dice: str, who: str | None = None, *, label: str | None = None, secret: bool = False
     ) -> int:
@@ -89,6 +94,7 @@ class Host(Position):
         self._extending.meet_dice(draft)
         return draft.roll(who, dice, str(label or self._handler.name), secret=bool(secret)).total
 
+    @uncounted
     def say(self, text: str, *about: str, secret: bool = False) -> None:
         """Add a line to the narration.
 

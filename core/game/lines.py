@@ -1,13 +1,15 @@
 """A bound on a host's own Python. It counts lines and not time, so that play and audit agree."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import wraps
 from types import FrameType
-from typing import Any, Self
+from typing import Any, ParamSpec, Self, TypeVar
 
 from ...events import limits
 
+P = ParamSpec("P")
+T = TypeVar("T")
 _OURS = __name__.partition(".")[0] + "."
 
 
@@ -31,17 +33,6 @@ class Lines:
         if self._tracing.pop():
             sys.settrace(None)
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Footfall's own code has its own limits, and is faster untraced."""
-        if tracing := self._tracing[-1]:
-            sys.settrace(None)
-        try:
-            yield
-        finally:
-            if tracing:
-                sys.settrace(self._call)
-
     def _call(self, frame: FrameType, event: str, _: object) -> Any:
         return None if frame.f_globals.get("__name__", "").startswith(_OURS) else self._line
 
@@ -50,3 +41,19 @@ class Lines:
         if self._run > limits.EXTENSION_LINES:
             raise Fault(f"it ran more than {limits.EXTENSION_LINES:,} lines")
         return self._line
+
+
+def uncounted(function: Callable[P, T]) -> Callable[P, T]:
+    """For Footfall's own work within an extension, which has its own limits, and is faster untraced."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **options: P.kwargs) -> T:
+        if not isinstance(getattr(tracer := sys.gettrace(), "__self__", None), Lines):
+            return function(*arguments, **options)
+        sys.settrace(None)
+        try:
+            return function(*arguments, **options)
+        finally:
+            sys.settrace(tracer)
+
+    return call

@@ -1,9 +1,10 @@
 """Commands in the form that is stored: checked, immutable, and with an extension's own as `Custom`."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
-from msgspec import MsgspecError, ValidationError, convert, json, msgpack, to_builtins
+from msgspec import MsgspecError, ValidationError, json, msgpack, to_builtins
 
 from ..commands import Command
 from ..errors import BadInput, Refused, no_such
@@ -37,9 +38,15 @@ def read_request(data: object, kind: Any, own: OwnCommands) -> Any:
 
 def _read(data: object, kind: Any) -> Any:
     try:
-        return convert(data, kind)
+        return _decoder(kind).decode(json.encode(data))
     except ValidationError:
         return read_as(data, kind)  # It is slower, but forgives more and explains better.
+
+
+@cache
+def _decoder(kind: Any) -> json.Decoder[Any]:
+    """`convert` would work a union's shape out afresh each time."""
+    return json.Decoder(kind)
 
 
 def as_stored(data: Any, own: OwnCommands) -> Any:

@@ -125,3 +125,22 @@ def test_listing_and_choosing_what_to_copy(cli, cli_json, log, ford, folder):
     assert "nothing was copied" in cli("copy", "games.db", "two.db", code=1).stderr
     assert len(cli_json("list", "two.db")["encounters"]) == 1
     assert not (folder / "one.jsonl").exists()
+
+
+def test_a_game_is_saved_at_a_version_as_a_new_game_in_the_same_database(cli, cli_json, log):
+    cli("copy", log, "games.db")
+    saved = cli_json("copy", "games.db", "games.db", "--as", "what-if", "--to", "9")
+    assert saved["copied"] == [{"id": "what-if", "version": 9}]
+    assert cli_json("ask", "games.db", "state", "--id", "what-if") == cli_json(
+        "ask", log, "state", "--at", "9"
+    )
+    assert cli_json("audit", "games.db")["ok"]
+    assert "already holds" in cli("copy", log, "games.db", "--as", "what-if", code=1).stderr
+    assert "no version 99" in cli("copy", log, "new.db", "--as", "x", "--to", "99", code=1).stderr
+    assert "--as" in cli("copy", log, "new.db", "--to", "9", code=2).stderr
+
+
+def test_undo_goes_to_a_version(cli, cli_json, log):
+    assert cli_json("ask", log, "can_undo", "5")["allowed"]
+    assert cli_json("undo", log, "--to", "5")["commits"][0]["restores"] == 5
+    cli("undo", log, "--to", "yesterday", code=2)

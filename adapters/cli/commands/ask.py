@@ -4,7 +4,7 @@ import click
 
 from ....core.toolkit import protocol
 from ..games import open_to_read, seen_by
-from ..options import id_option, json_option, seat_option
+from ..options import extension_option, id_option, json_option, seat_option
 from ..render.answers import print_answer
 from ..render.commits import status_line
 from ..render.terminal import print_json, say
@@ -15,6 +15,7 @@ from ..shorthand import question_from
 @click.argument("log")
 @click.argument("words", metavar="QUESTION...", nargs=-1, required=True)
 @id_option
+@extension_option
 @click.option("--at", type=click.IntRange(0), metavar="N", help="Ask of version N: just after commit N.")
 @seat_option
 @json_option
@@ -37,7 +38,7 @@ def command(
     """
     with open_to_read(log, id, at) as whole:
         game = seen_by(whole, seat)
-        question = question_from(words, game.state.order)
+        question = question_from(words, game.state.order, game.extensions)
         if as_json:
             print_json(**protocol.answer(game, question))
         else:

@@ -11,7 +11,7 @@ import click
 from ....core import FootfallError
 from ...auditing import Finding, audit_games, find_games
 from ...narration.words import counted
-from ..options import id_option, json_option
+from ..options import extension_option, extension_sources, id_option, json_option
 from ..render.terminal import Failure, console, print_json, say
 
 _STYLES = {"sound": "green", "unjudged": "yellow"}
@@ -27,6 +27,7 @@ def _hash(_: click.Context, __: click.Parameter, head: str | None) -> str | None
 @click.command("audit")
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True)
 @id_option
+@extension_option
 @click.option("--head", metavar="HASH", callback=_hash, help="A hash that the game once had, and must still.")
 @click.option(
     "--receipt",
@@ -50,7 +51,9 @@ def command(logs: tuple[str, ...], id: str | None, as_json: bool, **options: Any
         for option in "head", "receipt":
             if options[option] and len(games) > 1:
                 raise FootfallError(f"--{option} belongs to one game, and there are {len(games)}. Give --id.")
-        findings = list(_with_progress(audit_games(games, **options), len(games)))
+        findings = list(
+            _with_progress(audit_games(games, extensions=extension_sources(), **options), len(games))
+        )
     except FootfallError as error:
         raise Failure(error, as_json=as_json, exit_code=_WRONG_CALL) from None
     verdicts = Counter(finding.verdict for finding in findings)

@@ -12,13 +12,14 @@ from ....core import Encounter, FootfallError
 from ....core.toolkit import Question, protocol
 from ....events import limits
 from ..games import open_to_play
-from ..options import id_option
+from ..options import extension_option, id_option
 
 
 @click.command("pipe")
 @click.argument("scenario", required=False, type=click.Path(path_type=Path))
 @click.option("--log", metavar="LOG", help="Keep the game here. One that is already there is carried on.")
 @id_option
+@extension_option
 def command(scenario: Path | None, log: str | None, id: str | None) -> None:
     """Answer JSON commands and questions, one a line."""
     if scenario is None and log is None:
@@ -32,7 +33,7 @@ def command(scenario: Path | None, log: str | None, id: str | None) -> None:
 
 def _answer(game: Encounter, line: bytes) -> dict[str, Any]:
     try:
-        request = protocol.parse(line)
+        request = protocol.parse(line, game.extensions)
         if isinstance(request, Question):
             game.refresh()  # Other processes may write to the same database. A command finds out by itself.
     except FootfallError as error:

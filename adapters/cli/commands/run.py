@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import click
 
 from ....core import BadInput, Encounter, Refused, Scenario
-from ....core.toolkit import Question, protocol
+from ....core.toolkit import ExtensionClasses, Question, protocol
 from ...files import naming, read_text
 from ...scenarios import read_scenario
 from ...stores import open_store
-from ..games import default_id, start
-from ..options import printing_options
+from ..games import default_id, given_extensions, start
+from ..options import extension_option, printing_options
 from ..render.commits import CommitPrinter, show_game, show_title
 from ..render.terminal import print_json
 
@@ -24,14 +24,15 @@ from ..render.terminal import print_json
 @click.argument("commands", required=False, type=click.Path(path_type=Path))
 @click.option("--log", metavar="LOG", help="Keep the game here.")
 @click.option("--id", help="The new encounter's id. By default, the name of the scenario's file.")
+@extension_option
 @printing_options
 def command(path: Path, commands: Path | None, log: str | None, id: str | None, **printing: Any) -> None:
     """Play a scenario's script, or a file of JSON commands.
 
     The first refusal ends the run, with exit code 1.
     """
-    scenario = read_scenario(path)
-    steps = read_script(commands) if commands else own_script(scenario, path)
+    scenario = read_scenario(path, given_extensions())
+    steps = read_script(commands, scenario.extensions) if commands else own_script(scenario, path)
     with open_store(log) as store:
         game = start(scenario, store, default_id(path) if id is None else id)
         printer, as_json = CommitPrinter(game, **printing), printing["as_json"]
@@ -61,13 +62,13 @@ def own_script(scenario: Scenario, path: Path) -> list[Step]:
     return [Step(f"{path}: script[{n}]", command) for n, command in enumerate(scenario.script)]
 
 
-def read_script(path: Path) -> list[Step]:
+def read_script(path: Path, extensions: ExtensionClasses) -> list[Step]:
     """JSON Lines, as `pipe` takes, or a JSON array. It is read whole, so a mistake stops it from starting."""
     steps = []
     with naming(path):
         for place, raw in _entries(read_text(path)):
             try:
-                steps.append(Step(f"{path}: {place}", protocol.parse(raw)))
+                steps.append(Step(f"{path}: {place}", protocol.parse(raw, extensions)))
             except Refused as mistake:
                 raise BadInput(f"{place}: {mistake}") from None
     return steps
