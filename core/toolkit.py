@@ -14,7 +14,7 @@ from .game.scenario import bare_board as bare_board
 from .game.seat import Participant as Participant, unshared as unshared
 from .game.validation import as_stored as as_stored
 from .log.reader import UNREADABLE as UNREADABLE, Log as Log, find_encounter as find_encounter
-from .log.store import one_page as one_page
+from .log.store import Append as Append, one_page as one_page
 from .logging import LOGGER as LOGGER, log as log
 from .parsing import keyword as keyword, read_as as read_as
 from .questions import requests as requests

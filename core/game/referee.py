@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from logging import DEBUG
 from threading import RLock
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn, overload
 
 from msgspec import json
 from msgspec.structs import force_setattr, replace
@@ -13,8 +13,10 @@ from ...events.chain import SEAL, Chain
 from ...events.records import Commit, command_key
 from ..commands import Command, Upgrade
 from ..errors import Refused, Unsupported, VersionTaken
-from ..log.history import History
+from ..log.history import History, Moment
+from ..log.store import Append
 from ..logging import LOGGER, Logger
+from ..state.model import State
 from .scenario import Basis
 from .submit import draft_commit
 from .subscribers import Listener, Subscribers, about
@@ -27,6 +29,17 @@ _SMALL = limits.SEAT_COMMIT_BYTES - SEAL
 def _check_size(command: Command, size: int) -> None:
     if size > (most := limits.COMMIT_BYTES if command.by is None else limits.SEAT_COMMIT_BYTES):
         raise Refused("limit", f"Its commit would be more than {most:,} bytes. Send it in smaller parts.")
+
+
+class Unstored(NamedTuple):
+    """A commit that has been decided, and that has changed nothing yet."""
+
+    append: Append
+    commit: Commit[Command]
+    digest: str
+    before: Moment
+    state: State
+    chain: Chain
 
 
 class Referee:
@@ -46,8 +59,12 @@ class Referee:
         """The state's edition, once it has been found to be ours."""
         self._subscribers = Subscribers(history, self.log)
 
-    def submit(self, command: Command) -> Commit[Command]:
-        """Decide and store a validated command."""
+    @overload
+    def submit(self, command: Command) -> Commit[Command]: ...
+    @overload
+    def submit(self, command: Command, store: bool) -> Commit[Command] | Unstored: ...
+    def submit(self, command: Command, store: bool = True) -> Commit[Command] | Unstored:
+        """Decide and store a validated command. Without `store`, a new commit is the caller's to store."""
         while True:  # It is tried again whenever the game has moved on meanwhile.
             with self.lock:
                 try:
@@ -68,23 +85,39 @@ class Referee:
                     commit = Commit(version, command, tuple(draft.events), restores, timed, "")
                     if len(unsealed := _encode(commit)) > _SMALL:
                         _check_size(command, len(unsealed) + SEAL)
+                    if not store:
+                        record, digest = (chain := chain.copy()).add(version, unsealed)
+                        return Unstored((self._id, version, record, key), commit, digest, now, state, chain)
                     self._chain = None
                     record, digest = chain.add(version, unsealed)
                     self._store.append(self._id, version, record, key)
-                    history.keep(version, state, chain.seal)
-                    self._chain = chain
-                    force_setattr(commit, "hash", digest)
-                    if _is_logged(DEBUG):
-                        self._debug("committed", command, events=len(commit.events))
-                    if self._subscribers.listeners:
-                        self._subscribers.tell((commit, now[1], state))
-                    return commit
+                    return self._keep(commit, digest, now, state, chain)
                 except (Refused, VersionTaken) as failure:
                     if self.refresh():
                         continue
                     if _is_logged(DEBUG):
                         self._debug("refused", command, code=getattr(failure, "code", "conflict"))
                     raise
+
+    def stored(self, decided: Unstored) -> Commit[Command]:
+        """Take in a commit that the caller has stored. No lock was held, so a refresh may have come first."""
+        with self.lock:
+            if self.history.now is decided.before:
+                return self._keep(*decided[1:])
+            self.refresh()
+            return replace(decided.commit, hash=decided.digest)
+
+    def _keep(
+        self, commit: Commit[Command], digest: str, before: Moment, state: State, chain: Chain
+    ) -> Commit[Command]:
+        self.history.keep(commit.version, state, chain.seal)
+        self._chain = chain
+        force_setattr(commit, "hash", digest)
+        if _is_logged(DEBUG):
+            self._debug("committed", commit.command, events=len(commit.events))
+        if self._subscribers.listeners:
+            self._subscribers.tell((commit, before[1], state))
+        return commit
 
     def _upgrade(self, edition: Edition) -> bool:
         """Log a change of edition, if a command would be decided under another than ours."""

@@ -1,7 +1,7 @@
 """A place at the table, from which to give commands, ask questions and hear of commits."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from logging import ERROR
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -12,6 +12,7 @@ from ...events.records import Commit
 from ..commands import Command
 from ..errors import FootfallError, Refused
 from ..log.reader import COMMITS
+from ..log.store import Append
 from ..questions.requests import Question
 from ..state.model import State
 from ..state.visibility import SPECTATOR
@@ -46,6 +47,20 @@ class Participant(Viewpoint[C], ABC):
         except Exception:
             with self.forgery_as_damage():
                 raise
+        return {"ok": True, "version": commit.version, "events": commit.events}
+
+    def replying(self, request: protocol.Request) -> Generator[Append, bool, dict[str, Any]]:
+        """As `reply`, for whoever stores many games' commits at once. It yields one, and hears if it took."""
+        if isinstance(request, Question) or request.by is not None:
+            return self.reply(request)
+        try:
+            decided = self._referee.submit(self._signed(request), False)
+        except Exception:
+            with self.forgery_as_damage():
+                raise
+        if isinstance(decided, Commit) or not (yield decided.append):
+            return self.reply(request)  # It was sent before, or another command came first.
+        commit = self._shown(self._referee.stored(decided), decided.before[1], decided.state)
         return {"ok": True, "version": commit.version, "events": commit.events}
 
     def respond(self, request: protocol.Request) -> dict[str, Any]:

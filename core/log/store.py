@@ -10,6 +10,9 @@ from ...events import limits
 from ...events.records import key_of
 from ..errors import VersionTaken
 
+Append = tuple[str, int, bytes, str | None]
+"""The arguments of `Store.append`."""
+
 
 class Store(Protocol):
     """Logs of records, by encounter. Record 0 is the header; every record ends with a newline.

@@ -8,12 +8,13 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
+from itertools import chain
 from operator import itemgetter
 from threading import Lock
 from typing import Any, TypeVar
 
 from ....core import Store, StoreError, VersionTaken
-from ....core.toolkit import one_page
+from ....core.toolkit import Append, one_page
 from ....events import limits
 from ....events.records import key_of
 from .file import SqliteFile
@@ -26,6 +27,10 @@ _APPEND = """
     INSERT OR IGNORE INTO records SELECT (number << 32) + :version, :key, :record FROM encounters
     WHERE id = :id
     AND (:version = 0 OR EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + :version - 1))"""
+_APPEND_EACH = """
+    INSERT OR IGNORE INTO records SELECT (number << 32) + column2, column4, column3
+    FROM (VALUES {}) JOIN encounters ON id = column1
+    WHERE EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + column2 - 1)"""
 _READ = f"""
     SELECT CAST(record AS BLOB) FROM records
     WHERE place BETWEEN {_START} + :first AND {_START} + :last ORDER BY place"""
@@ -65,6 +70,25 @@ class SqliteStore(Store):
     def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
         if numbered := list(enumerate(records, version)):
             self._add([{"id": encounter, "version": n, "key": key_of(r), "record": r} for n, r in numbered])
+
+    def append_each(self, appends: Sequence[Append]) -> list[bool]:
+        """Add a commit to each of up to 240 games, with one sync. Says of each whether it was the next."""
+        self._require_writable()
+        self._file.require_in_place()
+        # One statement, since each gives up the interpreter and must then wait to have it back.
+        statement = _APPEND_EACH.format(",".join(["(?, ?, ?, ?)"] * len(appends)))
+        try:
+            with self._writing, self._writer:
+                if len(appends) > 1:
+                    self._writer.execute("BEGIN IMMEDIATE")
+                if self._writer.execute(statement, [*chain(*appends)]).rowcount == len(appends):
+                    return [True] * len(appends)
+                self._writer.rollback()
+        except _FAILURES as error:
+            raise self._file.failure("write to", error) from error
+        return self._commit(
+            [[dict(zip(("id", "version", "record", "key"), each, strict=True))] for each in appends]
+        )
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         return self._select(b"".join, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
@@ -110,9 +134,12 @@ class SqliteStore(Store):
         except _FAILURES as error:
             raise self._file.failure("read", error) from error
 
-    def _add(self, run: list[Row]) -> None:
+    def _require_writable(self) -> None:
         if self._readonly:
             raise StoreError(f"{self._file.name} is open for reading only.")
+
+    def _add(self, run: list[Row]) -> None:
+        self._require_writable()
         if not self._appends.submit(run):
             raise VersionTaken("Version {version} of '{id}' is not the next one.".format_map(run[0]))
 
