@@ -7,7 +7,7 @@ from warnings import warn
 
 from msgspec import Raw, json
 
-from ...events import limits
+from ...events import Map, limits
 from ...events.chain import Chain
 from ...events.records import FORMAT, Commit, Header
 from ..commands import Command
@@ -160,6 +160,10 @@ class Encounter(Participant[Commit[Command]]):
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the present state and the dice, and neither the past nor the store."""
         return _unpickled, (type(self), packed(self._referee))
+
+    def map_at(self, version: int) -> Map:
+        """The map in play at a version, as it was given: with its secrets, and before any change."""
+        return self._referee.history.at(self._known(version)).board.map
 
     def mark_timed(self) -> None:
         """Store each further command as played on the clock, so that other servers time the game too."""

@@ -90,7 +90,7 @@ class Host(Position):
         if who is not None:
             draft.profile(who)
         elif (who := getattr(self._about, "who", None)) not in draft.state.creatures:
-            who, secret = None, secret or (who in self._before and self._before[who].hidden)
+            who, secret = None, secret or bool(who and who in self._before and self._before[who].hidden)
         self._extending.meet_dice(draft)
         return draft.roll(who, dice, str(label or self._handler.name), secret=bool(secret)).total
 
