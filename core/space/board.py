@@ -82,6 +82,7 @@ class Board(Space):
         """Away from these columns, the board is the same as `unedited`."""
         tiles = [*self._mapped, *tiles_in({id(kind): kind for kind in self.painted.values()}.values())]
         self.slippery = any(tile.slippery or tile.strong for tile in tiles)
+        self.ladders = any(tile.ladder for tile in tiles)
         self.wet = any(tile.water for tile in tiles)
         self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
         self.highest = max((0, *self.levels, *(z for tile in tiles for z in (tile.floor, *tile.tunnels))))

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice, product
 
 from ...events import Column, Place, Square, Tile, limits
@@ -13,14 +14,20 @@ OUTSIDE = Tile(wall=True)
 _SIDES = (1, 0), (-1, 0), (0, 1), (0, -1)
 
 
-class Space(ABC):
-    """It looks at the board only through `tile` and `walled`, which is how a survey can record it."""
+@lru_cache(maxsize=1024)
+def _aloft(tile: Tile) -> Tile:
+    """What is left of a tile for a body above its floor."""
+    keys = "turbulence", "wind", "strong", "ladder", "unstable"
+    return Tile(floor=-limits.DISTANCE, **{key: getattr(tile, key) for key in keys})
 
+
+class Space(ABC):
     ceiling: int
     lowest: int
     storeys: tuple[int, ...]
     levels: list[int]
     """The altitudes at which a storey lies, or a thin wall begins or ends."""
+    ladders: bool
     tunnelled: bool
     roofed: bool
     """Otherwise, whatever is open is open all the way up."""
@@ -34,6 +41,29 @@ class Space(ABC):
     @abstractmethod
     def spot(self, x: int, y: int, z: int = 0) -> Place:
         """What names that tile, and its trap: the column and, off the ground, its storey's altitude."""
+
+    # One column. A survey records these and `walled`, and is quicker the less their answers tell apart.
+
+    def on_map(self, x: int, y: int) -> bool:
+        return self.tile(x, y) is not OUTSIDE
+
+    def met(self, x: int, y: int, z: int) -> Tile:
+        """The tile as a body at an altitude meets it."""
+        tile = self.tile(x, y, z)
+        return tile if z <= tile.floor or z in tile.tunnels else _aloft(tile)
+
+    def bears(self, x: int, y: int, z: int) -> bool:
+        tile = self.tile(x, y, z)
+        return z <= tile.floor or z in tile.tunnels
+
+    def solid(self, x: int, y: int, z: int) -> bool:
+        tile = self.tile(x, y, z)
+        earth = tile.wall or (z < tile.floor and z < bed(tile))
+        return (earth and z not in tile.tunnels) or z > self.ceiling
+
+    def floored(self, x: int, y: int, low: int, high: int) -> bool:
+        """Whether a thin floor lies between two altitudes of a column, other than on a solid."""
+        return self.tile(x, y, low) is not self.tile(x, y, high) and not self.solid(x, y, low)
 
     # Floors
 
@@ -76,23 +106,25 @@ class Space(ABC):
     def supports(self, at: Square, size: int = 1) -> bool:
         """Whether a body there is on the floor, in water or in a tunnel."""
         x, y, z = at
-        if z <= self.floor(x, y, size, z):
-            return True
-        return self.tunnelled and any(z in tile.tunnels for tile in self.under(x, y, size, z))
+        if size == 1:
+            return self.bears(x, y, z)
+        return any(self.bears(x + dx, y + dy, z) for dx, dy in product(range(size), repeat=2))
 
-    def solid(self, x: int, y: int, z: int) -> bool:
-        tile = self.tile(x, y, z)
-        earth = tile.wall or (z < tile.floor and z < bed(tile))
-        return (earth and z not in tile.tunnels) or z > self.ceiling
+    def touched(self, at: Square, size: int) -> list[Tile]:
+        """The tiles that a body meets."""
+        x, y, z = at
+        if size == 1:
+            return [self.met(x, y, z)]
+        return [self.met(x + dx, y + dy, z) for dx, dy in product(range(size), repeat=2)]
 
-    def floored(self, x: int, y: int, low: int, high: int) -> bool:
-        """Whether a thin floor lies between two altitudes of a column, other than on a solid."""
-        return self.tile(x, y, low) is not self.tile(x, y, high) and not self.solid(x, y, low)
+    def depth(self, at: Square, size: int) -> int:
+        """How far a body is below the floor or the water's surface: 0 on it, and negative above it."""
+        return max(tile.floor for tile in self.touched(at, size)) - at[2]
 
     def encloses(self, at: Square, size: int = 1) -> bool:
         """Whether a body lies within the map, in the open or not."""
         x, y, z = at
-        level = self.tile(x, y) is not OUTSIDE and self.tile(x + size - 1, y + size - 1) is not OUTSIDE
+        level = self.on_map(x, y) and self.on_map(x + size - 1, y + size - 1)
         return level and -limits.CEILING <= z <= self.ceiling - size + 1
 
     def fits(self, at: Square, size: int = 1) -> bool:
@@ -155,7 +187,7 @@ class Space(ABC):
         return z0 == z1 or (self.fits((x0, y0, low), size) and self.fits((x1, y1, low), size))
 
     def _walled_off(self, here: Square, there: Square, z: int, size: int, graze: bool) -> bool:
-        return any(
+        return here[:2] != there[:2] and any(
             self.walled((here[0] + dx, here[1] + dy), (there[0] + dx, there[1] + dy), z, z + size - 1, graze)
             for dx, dy in product(range(size), repeat=2)
         )
@@ -176,18 +208,19 @@ class Space(ABC):
         """Ladders, and the walls and ledges straight beside a body or beside the square below it."""
         x, y, z = at
         top = max(0, *self.storeys) if self.storeys else self.ceiling
-        yield from (tile for tile in self.under(x, y, size, z) if tile.ladder and z <= top)
+        if self.ladders and z <= top:
+            yield from (tile for tile in self.touched(at, size) if tile.ladder)
         for i, j, (dx, dy) in product(range(x, x + size), range(y, y + size), _SIDES):
             a, b = i + dx, j + dy
-            if self.tile(a, b) is OUTSIDE or (x <= a < x + size and y <= b < y + size):
+            if (x <= a < x + size and y <= b < y + size) or not self.on_map(a, b):
                 continue
             below = z if self.solid(i, j, z - 1) or (self.storeys and self.floored(i, j, z - 1, z)) else z - 1
             if self.solid(a, b, below) or self.walled((i, j), (a, b), below, z):
-                yield self.tile(a, b, below)
+                yield self.met(a, b, below)
             elif self.storeys and (
                 self.solid(a, b, z) or (self.floored(a, b, below, z + 1) and not self.floored(i, j, z, z + 1))
             ):
-                yield self.tile(a, b, z + 1)
+                yield self.met(a, b, z + 1)
 
     def clear_line(self, start: Square, end: Square, sight: bool = False) -> bool:
         """Whether the true line is free of solids, floors and thin walls. Some walls let `sight` through."""

@@ -89,7 +89,7 @@ def _dig(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred
         return _SOLID
     if not gait.step_rules.diagonals and price != gait.step_rules.metric.straight:
         return _NO_DIAGONALS
-    beneath = all(z < board.floor(x, y, size, z) for x, y, z in (here, there))
+    beneath = all(board.depth(at, size) > 0 for at in (here, there))
     if not (beneath or board.passable(here, there, size, corners=True)):
         return _CORNER
     if not board.fits(there, size):
@@ -98,30 +98,32 @@ def _dig(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred
 
 
 def _are_stairs(board: Board, size: int, here: Square, there: Square) -> bool:
-    if here != board.beneath(here, size) or there != board.beneath(there, size):
+    ends = here, there
+    if not all(board.supports(at, size) for at in ends) or any(board.depth(at, size) for at in ends):
         return False
-    return any(tile.stairs for x, y, z in (here, there) for tile in board.under(x, y, size, z))
+    return any(tile.stairs for x, y, z in ends for tile in board.under(x, y, size, z))
 
 
 def _in_water(board: Board, at: Square, size: int) -> bool:
-    return any(tile.water and at[2] <= tile.floor for tile in board.under(at[0], at[1], size, at[2]))
+    return any(tile.water and at[2] <= tile.floor for tile in board.touched(at, size))
 
 
 def _has_footing(board: Board, gait: Gait, here: Square, there: Square) -> bool:
     size = gait.size
-    floor = board.floor(there[0], there[1], size, there[2])
     match gait.mode:
         case "walk":
-            diving = there[2] < floor or here[2] < board.floor(here[0], here[1], size, here[2])
-            level = there[2] == here[2] or (diving and _in_water(board, there, size))
-            return level and board.supports(there, size)
+            if not board.supports(there, size):
+                return False
+            return there[2] == here[2] or (
+                _in_water(board, there, size) and any(board.depth(at, size) > 0 for at in (there, here))
+            )
         case "swim":
             return _in_water(board, there, size)
         case "fly":
-            return there[2] >= floor or not _in_water(board, there, size)
+            return board.depth(there, size) <= 0 or not _in_water(board, there, size)
         case "climb":
             return any(board.handholds(there, size)) or (
-                there[2] == floor and any(board.handholds(here, size))
+                not board.depth(there, size) and any(board.handholds(here, size))
             )
     return gait.mode == DROP and there[2] == here[2] and not board.supports(there, size)
 
@@ -130,9 +132,9 @@ def _entered(board: Board, size: int, here: Square, there: Square) -> list[Tile]
     """The tiles under a body that it was not already on."""
     x, y, z = there
     if size == 1 or z != here[2]:
-        return board.under(x, y, size, z)
+        return board.touched(there, size)
     return [
-        board.tile(i, j, z)
+        board.met(i, j, z)
         for i, j in product(range(x, x + size), range(y, y + size))
         if not (0 <= i - here[0] < size and 0 <= j - here[1] < size)
     ]

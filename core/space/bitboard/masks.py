@@ -37,7 +37,7 @@ class Compiler:
     def __init__(self, board: Board, gait: Gait, frame: Frame, work: Work) -> None:
         self._gait, size = gait, gait.size
         self._survey = Survey(
-            board, frame, board.unedited.derived[SurveyCache, (gait, board.tunnelled)], work
+            board, frame, board.unedited.derived[SurveyCache, (gait, board.tunnelled, board.ladders)], work
         )
         self._inside = frame.inset(size + 1)
         levels = [z for tile in self._survey.tiles() for z in (tile.floor, bed(tile), *tile.tunnels)] or [0]

@@ -5,14 +5,14 @@ the same surroundings must get the same answer, and they are all found by a few 
 learnt is kept as a decision tree, so the rules stay in the question and none is restated here.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from ....events import Column, Tile
+from ....events import Column, Square, Tile
 from ..board import Board
 from ..cache import Cache
-from ..space import OUTSIDE
 from ..storeys import Stack, tiles_in
 from ..walls import PATCH
 
@@ -20,8 +20,8 @@ T = TypeVar("T")
 Work = Callable[[int], None]
 """It is told of work as it is done, and raises to stop it."""
 
-_Probe = tuple[int, ...]
-"""Offsets from the column asked about: of a tile, or of a step, with the rest of what `walled` takes."""
+_Probe = tuple[Any, ...]
+"""An offset from the column asked about, the method that was called there, and its other arguments."""
 _Node = tuple[_Probe | None, Any]
 """A probe and the node for each of its findings; or None and the answer."""
 
@@ -44,6 +44,11 @@ class Frame(NamedTuple):
             if 0 <= x - left < width and 0 <= y - top < height:
                 digits[~((y - top) * width + x - left)] = ord("1")
         return int(digits, 2)
+
+    def column(self, bits: int) -> Column:
+        """One of some columns."""
+        y, x = divmod(bits.bit_length() - 1, self.width)
+        return self.x + x, self.y + y
 
     def contains(self, x: int, y: int) -> bool:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
@@ -68,27 +73,40 @@ class SurveyCache:
         """The same by frame, as a bitboard."""
 
 
+def _recorded(query: Callable[..., T]) -> Callable[..., T]:
+    def ask(self: "_Recorder", x: int, y: int, *more: int) -> T:
+        found = query(self.board, x, y, *more)
+        self.looks += 1
+        self.findings[x - self.origin[0], y - self.origin[1], query, *more] = found
+        return found
+
+    return ask
+
+
 class _Recorder(Board):
+    tile, on_map, met = _recorded(Board.tile), _recorded(Board.on_map), _recorded(Board.met)
+    bears, solid, floored = _recorded(Board.bears), _recorded(Board.solid), _recorded(Board.floored)
+
     def __init__(self, board: Board) -> None:
         vars(self).update(vars(board))
-        self.origin = 0, 0
+        self.board, self.origin = board, (0, 0)
         self.findings: dict[_Probe, Hashable] = {}
+        self.fitted: dict[tuple[Square, int], bool] = {}
         self.looks = 0
         """At tiles and at wall lines, of which nine count as one unit of work."""
 
-    def tile(self, x: int, y: int, z: int = 0) -> Tile:
-        tile = Board.tile(self, x, y, z)
-        self.looks += 1
-        kind = _OFF_MAP if tile is OUTSIDE else self.painted.get((x, y)) or self.grid[y][x]
-        self.findings[x - self.origin[0], y - self.origin[1]] = kind
-        return tile
+    def fits(self, at: Square, size: int = 1) -> bool:
+        """One question asks this again and again, and it is slow for a large body."""
+        if (at, size) not in self.fitted:
+            self.fitted[at, size] = Board.fits(self, at, size)
+        return self.fitted[at, size]
 
     def walled(self, here: Column, there: Column, low: int, high: int, graze: bool = False) -> bool:
         cut, (x, y) = Board.walled(self, here, there, low, high, graze), self.origin
         if self.walls:
             self.looks += 2 + 3 * len(self.walls.beside(here))
-            step = here[0] - x, here[1] - y, there[0] - here[0], there[1] - here[1]
-            self.findings[*step, self.walls.like(low), self.walls.like(high), graze] = cut
+            step = there[0] - here[0], there[1] - here[1], self.walls.like(low), self.walls.like(high), graze
+            self.findings[here[0] - x, here[1] - y, Board.walled, *step] = cut
         return cut
 
 
@@ -126,9 +144,8 @@ class Survey:
                     stack.append((below, finding, part, depth + 1))
 
     def _learn(self, question: Callable[[Board, int, int], T], columns: int, depth: int) -> _Node:
-        y, x = divmod(columns.bit_length() - 1, self.frame.width)
-        recorder = self._recorder
-        recorder.origin, recorder.findings, recorder.looks = (x + self.frame.x, y + self.frame.y), {}, 0
+        (recorder := self._recorder).fitted.clear()
+        recorder.origin, recorder.findings, recorder.looks = self.frame.column(columns), {}, 0
         node: _Node = None, question(recorder, *recorder.origin)
         for probe, finding in reversed(list(recorder.findings.items())[depth:]):
             node = probe, {finding: node}
@@ -137,14 +154,18 @@ class Survey:
         return node
 
     def _partition(self, probe: _Probe) -> list[tuple[Hashable, int]]:
-        dx, dy, *link = probe
-        if not link:
-            found: list[tuple[Hashable, int]] = list(self._kinds.items())
-        elif dx or dy:
-            found = self._partitions.get((0, 0, *link)) or self._partition((0, 0, *link))
-        else:
-            cut = self._cut_columns(*link)
+        dx, dy, query, *more = probe
+        if dx or dy:
+            found = self._partitions.get((0, 0, *probe[2:])) or self._partition((0, 0, *probe[2:]))
+        elif query is Board.walled:
+            cut = self._cut_columns(*more)
             found = [(True, cut), (False, ~cut)]
+        else:
+            alike = defaultdict[Hashable, int](int)
+            for bits in filter(None, self._kinds.values()):
+                alike[query(self.board, *self.frame.column(bits), *more)] |= bits
+            self._work(len(self._kinds) // 9)
+            found = list(alike.items())
         by = -dy * self.frame.width - dx
         partition = self._partitions[probe] = [(finding, shift(bits, by)) for finding, bits in found]
         return partition
