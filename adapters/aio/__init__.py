@@ -8,7 +8,7 @@ from collections.abc import AsyncGenerator, Callable
 from typing import Any, Generic, NoReturn, Self, TypeVar
 
 from ...core import Command, Encounter, Scenario, Seat, Store
-from ...core.toolkit import SPECTATOR, Rulebooks, unshared
+from ...core.toolkit import SPECTATOR, ExtensionClasses, Rulebooks, unshared
 from .feeds import Feed, Render, Send, as_it_is, as_push, as_update, first_update
 from .workers import JobQueue
 
@@ -25,18 +25,18 @@ class AsyncSeat(Generic[S]):
     def __init__(self, sync: S, game: "AsyncEncounter | None", jobs: JobQueue, feeds: Feeds) -> None:
         self.sync = sync
         """The seat itself. Its calls block."""
-        self._jobs, self._feeds = jobs, feeds
+        self.jobs, self._feeds = jobs, feeds
         self._game = game  # A server keeps a game loaded only while something refers to it.
 
     async def run(self, work: Callable[..., T], *arguments: object) -> T:
         """Call `work(self.sync, *arguments)` on a worker. Once begun, it cannot be cancelled."""
-        return await self._jobs.run(work, self.sync, *arguments)
+        return await self.jobs.run(work, self.sync, *arguments)
 
     async def submit(self, command: Command) -> Any:
-        return await self._jobs.run(self.sync.submit, command)
+        return await self.jobs.run(self.sync.submit, command)
 
     async def handle(self, raw: bytes | str) -> bytes:
-        return await self._jobs.run(self.sync.handle, raw)
+        return await self.jobs.run(self.sync.handle, raw)
 
     async def follow(self, since: int = 0) -> AsyncGenerator[Any]:
         """Each commit after `since`, stored or yet to come, as `subscribe` gives it."""
@@ -64,7 +64,7 @@ class AsyncSeat(Generic[S]):
         await self._feed(as_update if patches else as_push).relay(send, since or 0)
 
     def _feed(self, render: Render[T]) -> Feed[T]:
-        return self._feeds.setdefault(render, Feed(self.sync, self._jobs, render))
+        return self._feeds.setdefault(render, Feed(self.sync, self.jobs, render))
 
 
 class AsyncEncounter(AsyncSeat[Encounter]):
@@ -79,8 +79,17 @@ class AsyncEncounter(AsyncSeat[Encounter]):
         return cls(await asyncio.to_thread(Encounter.open, store, id, scenario))
 
     @classmethod
-    async def load(cls, store: Store, id: str | None = None, *, rulebooks: Rulebooks = ()) -> Self:
-        return cls(await asyncio.to_thread(Encounter.load, store, id, rulebooks=rulebooks))
+    async def load(
+        cls,
+        store: Store,
+        id: str | None = None,
+        *,
+        rulebooks: Rulebooks = (),
+        extensions: ExtensionClasses = (),
+    ) -> Self:
+        return cls(
+            await asyncio.to_thread(Encounter.load, store, id, rulebooks=rulebooks, extensions=extensions)
+        )
 
     def seat(self, name: str) -> AsyncSeat[Seat]:
         return self._wrap(self.sync.seat(name), name)

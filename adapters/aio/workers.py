@@ -1,21 +1,24 @@
 """Threads that do blocking work for event loops, and hand the results back.
 
 anyio's `to_thread.run_sync` could do this, but it wakes a thread for each job and the loop for each result.
-With it, a command in `tests/benchmarks/server.py` takes 1.6 times the CPU in memory, and 1.3 on SQLite.
+With it, a command in `tests/benchmarks/server.py` takes 1.6 times the CPU in memory.
 """
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context, copy_context
+from functools import partial
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 THREADS = 256
-"""The most. One is started only when the others are blocked, as games are while they share a sync."""
+"""The most. One is started only when the others are blocked, as they are while a database answers."""
 
 
 _Result = tuple["asyncio.Future[Any]", object, BaseException | None]
@@ -81,28 +84,82 @@ class _ThreadPool:
 _POOL = _ThreadPool()
 
 
+class Batcher(Generic[Item, Outcome]):
+    """Does blocking work for many jobs at once, and spares each a thread to wait on."""
+
+    def __init__(self, work: Callable[[list[Item]], Sequence[Outcome]], most: int) -> None:
+        self._work, self._most, self._lock = work, most, Lock()
+        self._waiting: list[tuple[Item, Callable[[Outcome | BaseException], None]]] = []
+        """The first of them are being worked on."""
+
+    def add(self, item: Item, resume: Callable[[Outcome | BaseException], None]) -> None:
+        with self._lock:
+            self._waiting.append((item, resume))
+            if len(self._waiting) == 1:
+                _POOL.post(self._next)  # Behind the jobs that are ready, which may join the batch.
+
+    def _next(self) -> None:
+        batch = self._waiting[: self._most]
+        outcomes: Sequence[Outcome | BaseException]
+        try:
+            outcomes = self._work([item for item, _ in batch])
+        except BaseException as error:
+            outcomes = [error] * len(batch)
+        for n, (_, resume) in enumerate(batch):
+            _POOL.post(partial(resume, outcomes[n]))
+        with self._lock:
+            del self._waiting[: len(batch)]
+            if self._waiting:
+                _POOL.post(self._next)
+
+
+def _one_step(work: Callable[..., T], arguments: tuple[object, ...]) -> Generator[Any, Any, T]:
+    yield from ()
+    return work(*arguments)
+
+
 class JobQueue:
     """Runs jobs in order, on one thread at a time, so that a busy caller cannot take all the threads."""
 
     def __init__(self) -> None:
-        self._jobs: list[tuple[asyncio.Future[Any], Context, Callable[..., object], tuple[object, ...]]] = []
+        self._jobs: list[tuple[asyncio.Future[Any], Context, Generator[Any, Any, Any], Any]] = []
         self._lock = Lock()
 
     def run(self, work: Callable[..., T], *arguments: object) -> "asyncio.Future[T]":
+        return self.run_steps(_one_step(work, arguments), None)
+
+    def run_steps(
+        self, steps: Generator[Item, Outcome, T], batcher: Batcher[Item, Outcome] | None
+    ) -> "asyncio.Future[T]":
+        """Whatever the job yields goes to the batcher, and it is sent the outcome."""
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         with self._lock:
-            self._jobs.append((future, copy_context(), work, arguments))
+            self._jobs.append((future, copy_context(), steps, batcher))
             if len(self._jobs) == 1:
-                _POOL.post(self._next)
+                _POOL.post(self._begin)
         return future
 
-    def _next(self) -> None:
-        future, context, work, arguments = self._jobs[0]
+    def _begin(self) -> None:
+        if self._jobs[0][0].cancelled():
+            self._end()
+        else:
+            self._step(None)
+
+    def _step(self, outcome: Any) -> None:
+        future, context, steps, batcher = self._jobs[0]
         try:
-            resolve(future, None if future.cancelled() else context.run(work, *arguments))
+            item = context.run(steps.throw if isinstance(outcome, BaseException) else steps.send, outcome)
+        except StopIteration as done:
+            resolve(future, done.value)
         except BaseException as error:
             resolve(future, None, error)
+        else:
+            batcher.add(item, self._step)
+            return
+        self._end()
+
+    def _end(self) -> None:
         with self._lock:
             del self._jobs[0]
             if self._jobs:
-                _POOL.post(self._next)
+                _POOL.post(self._begin)

@@ -1,6 +1,6 @@
 """Answers and errors as they are sent: never stale, and with no hash or cause of a store's failure."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Generator
 from logging import ERROR
 from time import perf_counter
 from typing import Any
@@ -8,13 +8,18 @@ from typing import Any
 from msgspec.structs import replace
 from starlette.requests import HTTPConnection
 
-from ...core import BadInput, Encounter, FootfallError, Refused, UnknownEncounter
-from ...core.toolkit import Participant, Question, log, protocol
+from ...core import BadInput, Encounter, FootfallError, Refused, Store, UnknownEncounter
+from ...core.toolkit import Append, Participant, Question, log, protocol
 from ...events import Commit
+from ..aio import AsyncSeat
+from ..aio.workers import Batcher
 from .metrics import Metrics
 
 Answer = tuple[int, bytes]
 """An HTTP status, and JSON."""
+
+SHARING_A_SYNC = 64
+"""The most commits. More than that saves no CPU time."""
 
 
 class Rejected(FootfallError):
@@ -31,21 +36,28 @@ class Rejected(FootfallError):
 class Answers:
     """It counts each that it gives."""
 
-    def __init__(self, metrics: Metrics) -> None:
+    def __init__(self, store: Store, metrics: Metrics) -> None:
         self.metrics = metrics
+        append_each = getattr(store, "append_each", None)
+        self._appends: Batcher[Append, bool] | None = append_each and Batcher(append_each, SHARING_A_SYNC)
 
     def answer(
+        self, seat: AsyncSeat[Any], game: Encounter, raw: bytes | str, check: Callable[[], object]
+    ) -> Awaitable[Answer]:
+        """Answer a command or a question, if `check`, which may block, does not turn its sender away."""
+        return seat.jobs.run_steps(self._answering(seat.sync, game, raw, check), self._appends)
+
+    def _answering(
         self, seat: Participant[Any], game: Encounter, raw: bytes | str, check: Callable[[], object]
-    ) -> Answer:
-        """Answer a command or a question, if `check` does not turn its sender away. It blocks."""
+    ) -> Generator[Append, bool, Answer]:
         check()
         began, kind = perf_counter(), "unreadable"
         try:
-            request = protocol.parse(raw)
+            request = protocol.parse(raw, game.extensions)
             kind = str(request.__struct_config__.tag)
             if isinstance(request, Question):
                 game.refresh()
-            fields = seat.reply(request)
+            fields = (yield from seat.replying(request)) if self._appends else seat.reply(request)
         except Refused as refusal:
             fields = protocol.failure(refusal)
         except FootfallError as error:

@@ -11,7 +11,7 @@ from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...core import BadInput, MemoryStore, Scenario, Store
-from ...core.toolkit import Rulebooks
+from ...core.toolkit import ExtensionClasses, Rulebooks
 from ..aio import AsyncEncounter
 from ..viewer import Picture
 from .answers import Answers
@@ -19,6 +19,7 @@ from .auth import Authenticator, Hook
 from .clocks import Timeouts
 from .games import Games
 from .metrics import Metrics
+from .plug_ins import PlugIns
 from .routes import Routes, not_found
 from .tokens import Tokens, Who
 
@@ -37,6 +38,7 @@ class Server:
         timed: Collection[str] | None = None,
         idle: float = 300,
         rulebooks: Rulebooks = (),
+        extensions: ExtensionClasses = (),
     ) -> None:
         """`origins` are other sites whose pages may call it. A game leaves memory after `idle` seconds.
 
@@ -49,9 +51,11 @@ class Server:
         store, metrics = MemoryStore() if store is None else store, Metrics()
         self._tokens = Tokens(secret, store)
         self._auth = Authenticator(self._tokens, authenticate, origins)
-        self._games = Games(store, timeouts or Timeouts(), timed, idle, rulebooks, self._tokens.hear)
+        plug_ins = PlugIns.installed().adding(rulebooks, extensions)
+        self._games = Games(store, timeouts or Timeouts(), timed, idle, plug_ins, self._tokens.hear)
         self._games.measure(metrics)
-        routes = Routes(self._auth, self._games, Answers(metrics)).all()
+        self._answers = Answers(store, metrics)
+        routes = Routes(self._auth, self._games, self._answers).all()
         router = Router(routes, redirect_slashes=False, default=not_found, lifespan=self._lifespan)
         self._app: ASGIApp = router
         if origins := self._auth.origins:

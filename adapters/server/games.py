@@ -20,13 +20,13 @@ from ...core import (
     Unsupported,
     Viewpoint,
 )
-from ...core.toolkit import BUILT_IN, Log, Rulebooks
+from ...core.toolkit import Log
 from ..aio import AsyncEncounter
-from ..scenarios import installed_rulebooks
 from ..viewer import Picture
 from .background import Background, attempt
 from .clocks import Clock, Timeouts, was_timed
 from .metrics import Metrics
+from .plug_ins import PlugIns
 
 TICK = 0.05
 """Seconds between looks at the clocks."""
@@ -45,14 +45,14 @@ class Games:
         timeouts: Timeouts,
         timed: Collection[str] | None,
         idle: float,
-        books: Rulebooks,
+        plug_ins: PlugIns,
         hear: Callable[[Commit[Command], Viewpoint[Any]], object],
     ) -> None:
         """`hear` is told of each commit of a loaded game, before any stream is."""
         self._hear = hear
         self.store, self._allowed, self._idle = store, timeouts.given(), idle
         self.pictures: dict[str, Picture] = {}
-        self._rulebooks = (*BUILT_IN, *installed_rulebooks(), *books)
+        self.plug_ins = plug_ins
         self._loaded: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
         """A game stays for as long as a stream, a request or `_used` holds it."""
         self._used: dict[str, tuple[float, AsyncEncounter]] = {}
@@ -81,9 +81,13 @@ class Games:
         """Load a game or, given a scenario, start it if need be. It blocks."""
         self.start()
         with self._lock:
-            if scenario and type(scenario.book) not in self._rulebooks:
-                self._rulebooks += (type(scenario.book),)
-                self._loaded.pop(id, None)  # Loaded without its book, it could not be played.
+            if (
+                scenario
+                and (more := self.plug_ins.adding([type(scenario.book)], scenario.extensions))
+                != self.plug_ins
+            ):
+                self.plug_ins = more
+                self._loaded.pop(id, None)  # Loaded without them, it could not be played.
         return self._use(self._load(id, scenario))
 
     def create(self, scenario: Scenario, id: str | None) -> AsyncEncounter:
@@ -110,13 +114,13 @@ class Games:
     def _load(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
         if game := self._loaded.get(id):
             return game
-        rulebooks = self._rulebooks
+        plug_ins = self.plug_ins
         if scenario:
             if self._timed is not None and self.store.head(id) < 0:
                 self._timed.add(id)
             loaded = AsyncEncounter(Encounter.open(self.store, id, scenario, timed=bool(self._allowed)))
         elif self.store.head(id) >= 0:
-            loaded = AsyncEncounter(Encounter.load(self.store, id, rulebooks=rulebooks))
+            loaded = AsyncEncounter(Encounter.load(self.store, id, **plug_ins._asdict()))
         else:
             raise UnknownEncounter(f"There is no encounter '{id}'.")
         loaded.sync.watch(self._hear)
@@ -127,7 +131,7 @@ class Games:
             if not clock:
                 sync.watch(lambda commit, _: self.put_on_clock(sync) if commit.timed else None)
         with self._lock:
-            game = self._loaded.setdefault(id, loaded) if rulebooks is self._rulebooks else None
+            game = self._loaded.setdefault(id, loaded) if plug_ins is self.plug_ins else None
         if game is None:
             return self._load(id, scenario)
         game.sync.refresh()  # Appends during the load found no game to refresh.

@@ -2,7 +2,7 @@
 
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from msgspec import MsgspecError, json
@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from ...core import BadInput, Encounter, FootfallError, VersionTaken
-from ...core.toolkit import protocol, read_as
+from ...core.toolkit import ExtensionClasses, protocol, read_as
 from ...events import limits
 from .. import viewer
 from ..scenarios import scenario_from
@@ -90,6 +90,7 @@ def _read(raw: bytes, kind: type[T]) -> T:
 class Routes:
     def __init__(self, auth: Authenticator, games: Games, answers: Answers) -> None:
         self._auth, self._tokens, self._games, self._answers = auth, auth.tokens, games, answers
+        self._documents: dict[object, bytes] = {}
 
     def all(self) -> list[BaseRoute]:
         route, one = self._route, "/encounters/{id:path}"  # An id may hold a slash.
@@ -133,7 +134,7 @@ class Routes:
     async def play(self, request: Request, id: str, access: Access) -> Response:
         raw, game = await _body(request), await self._games.get(id)
         check = partial(self._tokens.check, id, access)
-        status, body = await access.seat_in(game).run(self._answers.answer, game.sync, raw, check)
+        status, body = await self._answers.answer(access.seat_in(game), game.sync, raw, check)
         return _json(body, status)
 
     async def frames(self, request: Request, id: str, access: Access) -> Response:
@@ -180,7 +181,7 @@ class Routes:
         if new.id in (".", ".."):
             raise BadInput(f"id: A link cannot hold '{new.id}'.")
         try:
-            game = self._games.create(scenario_from(new.scenario), new.id)
+            game = self._games.create(scenario_from(new.scenario, self._games.plug_ins.extensions), new.id)
         except VersionTaken:
             raise Rejected(409, "conflict", f"There is already an encounter '{new.id}'.") from None
         return self._invitations(game.sync)
@@ -201,12 +202,13 @@ class Routes:
         return Response(text, headers=_PRIVATE, media_type=metrics.MEDIA_TYPE)
 
     async def json_schema(self, *_: object) -> Response:
-        return _json(await to_thread(_encoded, json_schema))
+        return _json(await to_thread(self._encoded, json_schema))
 
     async def openapi(self, *_: object) -> Response:
-        return _json(await to_thread(_encoded, openapi))
+        return _json(await to_thread(self._encoded, openapi))
 
-
-@cache
-def _encoded(document: Callable[[], object]) -> bytes:
-    return json.encode(document())
+    def _encoded(self, document: Callable[[ExtensionClasses], object]) -> bytes:
+        key = document, (extensions := self._games.plug_ins.extensions)
+        if key not in self._documents:
+            self._documents[key] = json.encode(document(extensions))
+        return self._documents[key]

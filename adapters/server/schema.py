@@ -8,6 +8,7 @@ from msgspec.structs import fields
 
 from ...core import (
     BoardState,
+    Custom,
     Permission,
     Preview,
     Receipt,
@@ -18,7 +19,17 @@ from ...core import (
     Situation,
     Spared,
 )
-from ...core.toolkit import PHASES, RULES, AnyCommand, AnyQuestion, Operation, Recorded, refusals
+from ...core.toolkit import (
+    PHASES,
+    RULES,
+    AnyCommand,
+    AnyQuestion,
+    ExtensionClasses,
+    Operation,
+    Recorded,
+    combined,
+    refusals,
+)
 from ...events import AnyEvent, Name, Number, Value
 from ..aio.feeds import Update
 from ..scenarios import ScenarioTable
@@ -123,18 +134,32 @@ def answer_name(asked: str) -> str:
     return f"{asked.title().replace('_', '')}Answer"
 
 
-def _definitions(home: str) -> dict[str, Any]:
+def _unions_with(member: dict[str, str], schema: object) -> list[dict[str, Any]]:
+    parts = schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ()
+    if isinstance(schema, dict) and "discriminator" in schema and member in schema.get("anyOf", ()):
+        return [schema]
+    return [union for part in parts for union in _unions_with(member, part)]
+
+
+def _definitions(home: str, extensions: ExtensionClasses) -> dict[str, Any]:
     answers = [
         defstruct(answer_name(name), [("ok", Literal[True]), *of.items()]) for name, of in ANSWERS.items()
     ]
     new = defstruct("NewEncounter", [("scenario", ScenarioTable), ("id", Name | None, None)])
     others = [Report, Update, Access, Invitations, Listing, Login, Revocation, Reissued, Health, new]
-    (command, question, *rest), definitions = json.schema_components(
-        [AnyCommand, AnyQuestion, Refusal, *answers, *others], ref_template=home + "{name}"
+    own = list(dict.fromkeys(kind for each in extensions for kind in combined([each]).commands.values()))
+    kinds = [*get_args(AnyCommand), *own]
+    (command, question, *named), definitions = json.schema_components(
+        [AnyCommand, AnyQuestion, *kinds, Refusal, *answers, *others], ref_template=home + "{name}"
     )
-    for kind in get_args(AnyCommand):
-        name = command["discriminator"]["mapping"][kind.__struct_config__.tag].removeprefix(home)
-        definitions[name]["x-phases"] = [phase for phase in PHASES if phase not in refusals(kind)]
+    references = dict(zip(kinds, named, strict=False))
+    for kind, reference in references.items():
+        phases = [phase for phase in PHASES if phase not in refusals(kind)]
+        definitions[reference["$ref"].removeprefix(home)]["x-phases"] = phases
+    # Where the stored form of an extension's command may stand, so may the command itself.
+    for union in _unions_with(references[Custom], [command, definitions]):
+        union["anyOf"] += [references[kind] for kind in own]
+        union["discriminator"]["mapping"] |= {k.__struct_config__.tag: references[k]["$ref"] for k in own}
     definitions["Refusal"]["properties"]["code"] = {"$ref": f"{home}RefusalCode"}
     for extended in ("Rules", "Action"):  # Each rulebook adds keys of its own.
         definitions[extended]["additionalProperties"] = True
@@ -142,20 +167,20 @@ def _definitions(home: str) -> dict[str, Any]:
         "Request": {"anyOf": [{"$ref": f"{home}Command"}, {"$ref": f"{home}Question"}]},
         "Command": command,
         "Question": question,
-        "Answer": {"anyOf": rest[: -len(others)]},
+        "Answer": {"anyOf": named[len(kinds) : -len(others)]},
         "RefusalCode": {"enum": sorted({*RULES, *SERVER_CODES})},
         **definitions,
     }
     return for_generators(definitions, home)
 
 
-def json_schema() -> dict[str, Any]:
+def json_schema(extensions: ExtensionClasses = ()) -> dict[str, Any]:
     """Any message of the protocol: a `Request`, an `Answer`, or a stream's `Report` or `Update`."""
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Footfall",
         "anyOf": [{"$ref": f"#/$defs/{name}"} for name in ("Request", "Answer", "Report", "Update")],
-        "$defs": _definitions("#/$defs/"),
+        "$defs": _definitions("#/$defs/", extensions),
     }
 
 
@@ -179,7 +204,7 @@ def _operation(name: str, summary: str, gives: str, takes: str = "", status: int
     return {"operationId": name, "summary": summary, "responses": responses, **body}
 
 
-def openapi() -> dict[str, Any]:
+def openapi(extensions: ExtensionClasses = ()) -> dict[str, Any]:
     stream = "A WebSocket that answers each Request, and pushes a Report or, with `patches`, an Update"
     frames = _operation("frames", "What the live table draws", "application/json")
     of_one = {
@@ -216,7 +241,7 @@ def openapi() -> dict[str, Any]:
             "/metrics": {"get": _operation("metrics", "Metrics, for Prometheus", "text/plain")},
         },
         "components": {
-            "schemas": _definitions(_HOME),
+            "schemas": _definitions(_HOME, extensions),
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }

@@ -69,7 +69,7 @@ class Streams:
         async def reply() -> None:
             while True:
                 raw = await _received(socket)
-                _, body = await seat.run(self._answers.answer, game, raw, lease.check)
+                _, body = await self._answers.answer(seat, game, raw, lease.check)
                 await _send(socket, body.decode())
 
         sides = [create_task(seat.push(push, since, patches=patches)), create_task(reply())]

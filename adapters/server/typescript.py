@@ -3,6 +3,7 @@
 Each rule here accepts the same messages as before, or fewer that we never send.
 """
 
+from itertools import chain, count
 from typing import Any
 
 Schema = dict[str, Any]
@@ -10,7 +11,7 @@ _LONGEST_TUPLE = 4
 
 
 def for_generators(definitions: dict[str, Schema], home: str) -> dict[str, Schema]:
-    names = {home + name: home + _plain_name(name, schema) for name, schema in definitions.items()}
+    names = {home + name: home + plain for name, plain in _plain_names(definitions).items()}
 
     def restated(schema: Schema) -> Schema:
         schema = dict(schema)
@@ -34,12 +35,21 @@ def for_generators(definitions: dict[str, Schema], home: str) -> dict[str, Schem
     return {name: schema | {"title": name} for name, schema in titled.items()}
 
 
-def _plain_name(name: str, schema: Schema) -> str:
-    """msgspec tells apart two structs of one name by their modules, which are no part of the protocol."""
-    if "." not in name:
-        return name
-    fields = schema.get("properties", {})
-    return name.rpartition(".")[2] + ("Command" if "do" in fields else "Event" if "type" in fields else "")
+def _plain_names(definitions: dict[str, Schema]) -> dict[str, str]:
+    """msgspec tells apart two structs of one name by their modules, which are no part of the protocol.
+
+    Footfall's own choose first, so that no extension changes their names; and among them, commands last.
+    """
+    names = {name: name for name in definitions if "." not in name}
+    fields = {name: schema.get("properties", {}) for name, schema in definitions.items() if "." in name}
+    for name in sorted(
+        fields, key=lambda name: (not name.startswith("footfall."), "do" in fields[name], name)
+    ):
+        short = name.rpartition(".")[2]
+        numbered = (f"{short}{n}" for n in count(2))
+        choices = chain([short], [f"{short}Command"] * ("do" in fields[name]), numbered)
+        names[name] = next(choice for choice in choices if choice not in names.values())
+    return names
 
 
 def _object(schema: Schema) -> Schema:

@@ -9,6 +9,9 @@ from server.serving import FORD, NOTE, SECRET, STATE, WALK, Client, fetch, hear,
 from footfall.adapters.server import HOST, SPECTATOR, Server, secret_in
 from footfall.core import BadInput
 
+HOSTS = {"do": "reveal", "who": "lurker"}
+"""A command that only the host may give."""
+
 
 def test_a_token_says_who_is_calling(table):
     seen = [table.client(who).get("seat")[1] for who in (HOST, SPECTATOR, "ann", "host", "зоя.x")]
@@ -42,7 +45,7 @@ def test_a_token_is_bound_to_its_encounter_role_and_secret(table):
 
 
 def test_the_seat_never_comes_from_the_body(table):
-    for who, request in [("ben", WALK), ("ben", WALK | {"by": "ann"}), (SPECTATOR, WALK), ("ann", NOTE)]:
+    for who, request in [("ben", WALK), ("ben", WALK | {"by": "ann"}), (SPECTATOR, WALK), ("ann", HOSTS)]:
         assert table.client(who).post(request)[1]["code"] == "forbidden"
     assert table.client("ann").get("tokens")[0] == 403
     assert table.client("ann").play(WALK)["version"] == 1
@@ -133,7 +136,7 @@ def test_a_links_token_outranks_the_cookie():
         Client(table.url, cookie="user=gm").stream("login=1") as stream,
     ):
         stream.send(json.dumps({"token": table.server.token("ford", "ann")}))
-        stream.send(json.dumps(NOTE))
+        stream.send(json.dumps(HOSTS))
         assert hear(stream)["code"] == "forbidden"
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from server.serving import FLEE, FORD, PATIENCE, SECRET, WALK, Table, eventually, fetch, running
+from server.combat import Combat, Duel
+from server.serving import FLEE, FORD, PATIENCE, SECRET, WALK, Table, eventually, fetch, running, serving
 
 from footfall.adapters.server import HOST, Server
 from footfall.adapters.stores import open_store
@@ -42,8 +43,9 @@ def tool(project, name, *arguments):
 @pytest.mark.parametrize(
     ("generator", "document"), [("openapi-typescript", "openapi.json"), ("json2ts", "schema.json")]
 )
-def test_generated_types_take_good_requests_and_no_wrong_ones(project, table, generator, document):
-    schema = fetch(f"{table.url}/{document}")[1]
+def test_generated_types_take_good_requests_and_no_wrong_ones(project, generator, document):
+    with serving(extensions=[Combat, Duel]) as table:
+        schema = fetch(f"{table.url}/{document}")[1]
     (project / document).write_text(json.dumps(schema))
     types = tool(project, generator, document)
     assert "never[]" not in types

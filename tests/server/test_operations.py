@@ -20,6 +20,7 @@ from server.serving import (
 from websockets.exceptions import ConnectionClosed
 
 from footfall.adapters.server import HOST, SPECTATOR, Server
+from footfall.adapters.server.tokens import Claim
 from footfall.adapters.stores import copy_encounter, open_store
 from footfall.core import MemoryStore, audit
 
@@ -100,6 +101,9 @@ def test_only_the_host_revokes(table):
     for mistake in ({}, {"role": "host", "seat": "ann"}, {"seat": ""}, {"who": "ann"}, b"{"):
         assert revoke(table, mistake)[0] == 400
     assert table.client("ann").state["version"] == 0
+    with table.client("ann").stream() as stream:
+        table.client("ben").play(NOTE | {"id": Claim("seat", "ann").revocation})
+        assert table.client("ann").play(WALK) and [push["version"] for push in hear(stream, 2)] == [1, 2]
     spectator = table.client(SPECTATOR)
     assert revoke(table, {"role": "spectator"})[0] == 200 and spectator.post(STATE)[0] == 401
 

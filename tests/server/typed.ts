@@ -11,6 +11,9 @@ export const good: Request[] = [
   { do: "add", creature: { id: "orc", at: [1, 1], speeds: { walk: 6 }, stats: { strength: 3 } } },
   { do: "batch", commands: [{ do: "stop", who: "ilsa" }, { do: "note", data: { hit: true } }] },
   { do: "challenge", name: "ford", successes: 2, failures: 1 },
+  { do: "attack", who: "ilsa", target: "orc" },
+  { do: "batch", commands: [{ do: "attack", who: "ilsa", feint: true }, { do: "advance", who: "ilsa" }] },
+  { do: "set", who: "ilsa", data: { hp: 9, pack: { rope: [1, null] } } },
   { ask: "state" },
   { ask: "rules" },
   { ask: "patch", since: 3 },
@@ -31,7 +34,7 @@ export const wrong: Request[] = [
   // @ts-expect-error
   { do: "move", who: "ilsa", path: [[1, 2, 3, 4]] },
   // @ts-expect-error
-  { do: "paint", at: [0, 0, 0] },
+  { do: "slide", target: "orc", direction: [0, 0, 0, 0], distance: 1 },
   // @ts-expect-error
   { do: "paint", at: ["0", "0"] },
   // @ts-expect-error
@@ -40,6 +43,8 @@ export const wrong: Request[] = [
   { do: "batch", commands: [{ do: "undo" }] },
   // @ts-expect-error
   { ask: "route", who: "ilsa" },
+  // @ts-expect-error
+  { do: "attack", who: "ilsa", target: 3 },
 ];
 
 // @ts-expect-error
