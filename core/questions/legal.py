@@ -26,7 +26,7 @@ from ..commands import (
 from ..errors import Refused
 from ..rulebooks.base import hostile
 from ..rulebooks.catalogue import Batch, Travel
-from ..rules.doors import is_beside
+from ..rules.doors import doors_beside
 from ..rules.draft import Context
 from ..rules.jumps import JUMP, jump_range
 from ..rules.modes import LEAPING_MODES
@@ -107,10 +107,7 @@ def _other_choices(game: Context, who: str) -> Iterator[Command]:
     yield from (
         Posture(who, name) for name in game.book.rules.postures if name != game.state.status[who].posture
     )
-    board = game.state.board
-    for id, door in board.doors.items():
-        if is_beside(game, who, door):
-            yield SetDoor(id, id not in board.open_doors, who)
+    yield from (SetDoor(id, id not in game.state.board.open_doors, who) for id in doors_beside(game, who))
     yield Drop(who)
     yield EndTurn(who)
 

@@ -143,7 +143,7 @@ def trigger_traps(draft: Draft, who: str, came_from: Square | None, chain: TrapC
 
 def teleport_to(draft: Draft, who: str, to: Square, chain: TrapChain = ()) -> None:
     """Teleport a creature to a square that is known to be open and free."""
-    draft.emit(Teleported(who, to, cut_off=draft.state.board.tile(*to[:2]).terrain == CUT_OFF))
+    draft.emit(Teleported(who, to, cut_off=draft.state.board.tile(*to).terrain == CUT_OFF))
     traps = draft.book.rules.teleport_traps
     if not (traps and trigger_traps(draft, who, None, chain)):
         come_to_rest(draft, who, chain, traps=traps)

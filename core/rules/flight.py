@@ -19,9 +19,10 @@ def demand_upkeep(draft: Draft, who: str) -> None:
 
 
 def sink(draft: Draft, who: str) -> None:
-    """Lose a square of altitude, unless a creature is in the way."""
+    """Lose a square of altitude, unless a creature or a low wall is in the way."""
     x, y, z = draft.state.at[who]
-    if below := occupants(draft, who, (x, y, z - 1)):
+    below = occupants(draft, who, (x, y, z - 1))
+    if below or not draft.state.board.fits((x, y, z - 1), draft.profile(who).size):
         reveal_on_contact(draft, who, below)
         draft.emit(UpkeepWaived(who))
     else:

@@ -29,7 +29,7 @@ def position_key(state: State) -> str:
 
 def _board_key(board: Board, _: None) -> str:
     """It is made from what a seat's board shows, so that no guess at a secret can be tested against it."""
-    painted = {spot: tile for spot, tile in board.edits.tiles if tile != board.unedited.tile(*spot)}
+    painted = {spot: tile for spot, tile in board.edits.tiles if tile != board.unedited.given(spot)}
     doors = {id: replace(door, open=id in board.open_doors) for id, door in board.doors.items()}
     ground = board.layout.layers, board.legend, board.storeys, board.ceiling
     return _digest([ground, painted, board.fittings.outline, doors])
