@@ -15,7 +15,7 @@ from ..log.snapshots import decode_snapshot, encode_snapshot
 from ..log.store import ForkStore, MemoryStore
 from ..rulebooks.base import Rulebook
 from ..rules.draft import Draft
-from ..rules.turns import pass_turn, resume
+from ..rules.turns import first_ready, pass_turn, resume
 from ..space.board import Board, Edits
 from ..space.fittings import Fittings, as_wall
 from ..state.model import Roster, State, empty_board
@@ -66,8 +66,8 @@ def as_known_to(seat: str, referee: Referee, seed: str | None) -> Referee:
     """The game rebuilt from a seat's view, on a map of its own, so that nothing in it leads to a secret."""
     basis, (version, truth) = referee.basis, referee.history.now
     seen = view(truth, seat)
-    if not seen.order:
-        raise Refused("invalid", "This seat sees no creature, so there is no game for it to try.")
+    if not first_ready(seen, seen.order):
+        raise Refused("invalid", "This seat sees no creature that takes turns, so it has no game to try.")
     board = seen.board.derived[_without_secrets, None]
     state = replace(
         seen.copy(),
@@ -98,7 +98,7 @@ def _pass_over_the_unseen(draft: Draft) -> None:
         draft.emit(TurnResumed(state.order[0]))
         pass_turn(draft)
     elif state.actor == UNSEEN:
-        resume(draft, state.turn)
+        resume(draft, state.turn or state.order[0])
 
 
 def _without_secrets(board: Board, _: None) -> Board:

@@ -18,7 +18,9 @@ def test_the_manuals_commands_print_the_lines_that_it_shows(cli):
 def test_the_viewers_commands_write_their_pages(cli, ford, folder):
     cli("run", ford, "--log", "game.jsonl", "--id", "game")
     cli("run", ford, "--log", "games.db", "--id", "ford")
-    (folder / "tavern.dd2vtt").write_text('{"image": "R0lGODlh"}')
+    (folder / "tavern.dd2vtt").write_text(
+        '{"image": "R0lGODlh", "resolution": {"map_size": {"x": 1, "y": 1}, "pixels_per_grid": 1}}'
+    )
     calls = re.findall(r"^footfall (view .*)", PAGE.with_name("viewer.md").read_text(encoding="utf-8"), re.M)
     for call in calls:
         cli(*shlex.split(call, comments=True))

@@ -144,3 +144,16 @@ def test_undo_goes_to_a_version(cli, cli_json, log):
     assert cli_json("ask", log, "can_undo", "5")["allowed"]
     assert cli_json("undo", log, "--to", "5")["commits"][0]["restores"] == 5
     cli("undo", log, "--to", "yesterday", code=2)
+
+
+def test_a_replay_marks_what_an_amendment_replaced_and_an_amendment_that_was_undone(cli, cli_json, log):
+    hurt = {"do": "damage", "who": "ilsa", "amount": 1}
+    lines = (
+        hurt,
+        {"do": "amend", "version": 23, "command": hurt},
+        {"do": "amend", "version": 23},
+        {"do": "undo"},
+    )
+    cli("pipe", "--log", log, input="\n".join(map(json.dumps, lines)))
+    commits = cli_json("replay", log, "--from", "23")["commits"]
+    assert [commit["undone"] for commit in commits] == [True, False, True, False]

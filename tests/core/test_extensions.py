@@ -22,8 +22,10 @@ from footfall.core import (
     MemoryStore,
     Move,
     Note,
+    React,
     Refused,
     Remove,
+    Resolve,
     Reveal,
     Scenario,
     SetData,
@@ -34,7 +36,7 @@ from footfall.core import (
     rule,
     veto,
 )
-from footfall.events import Damaged, Moved, Noted
+from footfall.events import Damaged, Moved, Noted, RulingRequested
 
 ADA, ORC = creature("ada", 0, 0, controller="ann"), foe("orc", 1, 0, controller="bo", can_react=False)
 TROLL, LURKER = foe("troll", 9, 9), foe("lurker", 0, 1, hidden=True, can_react=False)
@@ -392,3 +394,18 @@ def test_a_rule_reads_and_changes_data_that_its_sender_cannot_see():
     assert Shout("ada") in ann.legal()
     assert ann.submit(Shout("ada")).events == ()
     assert game.state.creatures["orc"].data["hp"] == 7345 - the("rolled", next(game.commits()).events).total
+
+
+def test_an_answer_can_rule_on_a_seats_reaction_so_that_the_move_goes_on():
+    class Counter(Extension):
+        name = "counter"
+
+        @answer
+        def strike(self, host, event: RulingRequested):
+            host.submit(Resolve(event.who, damage=host.roll("1d6")))
+
+    game = begin(Counter, creatures=(ADA, foe("orc", 1, 0, controller="bo")))
+    game.submit(Batch((Act("ada", "walk"), Move("ada", [(0, 1)]))))
+    report = game.seat("bo").submit(React("orc", take=True))
+    assert the("damaged", report.events).amount == the("rolled", report.events).total
+    assert (game.state.phase, game.state.creatures["ada"].at) == ("moving", (0, 1, 0))

@@ -178,3 +178,17 @@ def test_a_copy_keeps_the_scene_its_effects_and_the_data_in_sight(copy):
         assert (picture(twin), twin.state.key) == (picture(game), game.state.key)
         assert play(twin, command) == play(game, command)
     assert picture(twin) == picture(game)
+
+
+def test_a_secret_door_is_a_wall_in_a_seats_fork_which_explores_on_after_a_hidden_mover():
+    secret = Door("bookcase", ((1, 1), (1, 2)), hidden=True)
+    game = start(
+        ADA,
+        foe("wraith", 2, 0, hidden=True),
+        map=grid("...", "...", walls=(((1, 0), (1, 1)),), doors=(secret,)),
+    )
+    play(game, Explore(), Move("wraith", [(2, 1)]))
+    fork = game.seat("ann").fork()
+    assert fork.board == game.seat("ann").board
+    assert "bookcase" not in texts_within(fork) + repr(pickle.dumps(fork))
+    assert fork.submit(Move("ada", [(0, 1)]))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ....core import BadInput, Viewpoint
-from ....events import CreatureAdded, Refreshed, Revealed, TurnStarted, UpkeepDue
+from ....events import Amended, CreatureAdded, Refreshed, Revealed, TurnStarted, UpkeepDue
 from ...narration import spared_in
 from ..games import creature_named, open_to_read, seen_by
 from ..options import id_option, printing_options, seat_option
@@ -68,17 +68,19 @@ def command(
 
 def _undone_and_creatures(game: Viewpoint[Any]) -> tuple[Container[int], list[str]]:
     """The commits that no longer stand at the end, and every creature that the game has had."""
-    known, restored = list(game.at(0).state.order), {}
+    known, restored, amendments = list(game.at(0).state.order), {}, set()
     for commit in game.commits():
         if commit.restores is not None:
             restored[commit.version] = commit.restores
+        if any(isinstance(event, Amended) for event in commit.events[:1]):
+            amendments.add(commit.version)
         known += (event.who for event in commit.events if isinstance(event, CreatureAdded | Revealed))
     undone, version = set[int](), game.version
     while version:
         previous = restored.get(version, version - 1)
         undone.update(range(previous + 1, version))
         version = previous
-    return undone - restored.keys(), list(dict.fromkeys(known))
+    return undone - (restored.keys() - amendments), list(dict.fromkeys(known))
 
 
 def _involves(commit: Any, after: Viewpoint[Any], creatures: set[str]) -> bool:
