@@ -66,6 +66,10 @@ class _ThreadPool:
         self._jobs.append(job)
         self._wake()
 
+    def post_at_end(self, job: Callable[[], None]) -> None:
+        """From a job that is about to end. Its thread looks for the next by itself, so none need be woken."""
+        self._jobs.append(job)
+
     def _wake(self) -> None:
         if self._jobs and self._waking.acquire(blocking=False):
             self._threads.submit(self._work)
@@ -96,7 +100,7 @@ class Batcher(Generic[Item, Outcome]):
         with self._lock:
             self._waiting.append((item, resume))
             if len(self._waiting) == 1:
-                _POOL.post(self._next)  # Behind the jobs that are ready, which may join the batch.
+                _POOL.post_at_end(self._next)  # Behind any that are ready, which may join it.
 
     def _next(self) -> None:
         batch = self._waiting[: self._most]
@@ -106,11 +110,11 @@ class Batcher(Generic[Item, Outcome]):
         except BaseException as error:
             outcomes = [error] * len(batch)
         for n, (_, resume) in enumerate(batch):
-            _POOL.post(partial(resume, outcomes[n]))
+            _POOL.post_at_end(partial(resume, outcomes[n]))
         with self._lock:
             del self._waiting[: len(batch)]
             if self._waiting:
-                _POOL.post(self._next)
+                _POOL.post_at_end(self._next)
 
 
 def _one_step(work: Callable[..., T], arguments: tuple[object, ...]) -> Generator[Any, Any, T]:
@@ -162,4 +166,4 @@ class JobQueue:
         with self._lock:
             del self._jobs[0]
             if self._jobs:
-                _POOL.post(self._begin)
+                _POOL.post_at_end(self._begin)
