@@ -141,7 +141,11 @@ class Viewpoint(Position, Generic[C]):
     def patch(self, since: int | None = None) -> list[Operation]:
         """The JSON patch that brings `{"state": …, "board": …}` here from a version, or from `{}`."""
         here = self if self._moment else self.at(self.version)
-        return patch(None if since is None else here._back_to(since), here)
+        return patch(None if since is None else here._back_to(since)._fixed(), here._fixed())
+
+    def _fixed(self) -> "Viewpoint[Any]":
+        """What is seen from here, worked out once for several questions about the state."""
+        return Viewpoint(self._referee, None, self._now())
 
     def svg(self) -> str:
         """The board and its creatures, drawn."""
