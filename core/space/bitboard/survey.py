@@ -91,15 +91,19 @@ class _Recorder(Board):
         vars(self).update(vars(board))
         self.board, self.origin = board, (0, 0)
         self.findings: dict[_Probe, Hashable] = {}
-        self.fitted: dict[tuple[Square, int], bool] = {}
+        self._fitted: dict[tuple[Square, int], bool] = {}
         self.looks = 0
         """At tiles and at wall lines, of which nine count as one unit of work."""
 
     def fits(self, at: Square, size: int = 1) -> bool:
-        """One question asks this again and again, and it is slow for a large body."""
-        if (at, size) not in self.fitted:
-            self.fitted[at, size] = Board.fits(self, at, size)
-        return self.fitted[at, size]
+        """For a large body this is one finding, which has a survey of its own."""
+        if size == 1:
+            return Board.fits(self, at)
+        if (fits := self._fitted.get((at, size))) is None:
+            self.looks += 4 * size**2
+            fits = self._fitted[at, size] = self.board.fits(at, size)
+        self.findings[at[0] - self.origin[0], at[1] - self.origin[1], Board.fits, at[2], size] = fits
+        return fits
 
     def walled(self, here: Column, there: Column, low: int, high: int, graze: bool = False) -> bool:
         cut, (x, y) = Board.walled(self, here, there, low, high, graze), self.origin
@@ -144,7 +148,7 @@ class Survey:
                     stack.append((below, finding, part, depth + 1))
 
     def _learn(self, question: Callable[[Board, int, int], T], columns: int, depth: int) -> _Node:
-        (recorder := self._recorder).fitted.clear()
+        recorder = self._recorder
         recorder.origin, recorder.findings, recorder.looks = self.frame.column(columns), {}, 0
         node: _Node = None, question(recorder, *recorder.origin)
         for probe, finding in reversed(list(recorder.findings.items())[depth:]):
@@ -160,6 +164,13 @@ class Survey:
         elif query is Board.walled:
             cut = self._cut_columns(*more)
             found = [(True, cut), (False, ~cut)]
+        elif query is Board.fits:
+            z, size = more
+            answers = self.ask(
+                probe, lambda on, x, y: Board.fits(on, (x, y, z), size), self.frame.inset(size)
+            )
+            room = sum(columns for fits, columns in answers if fits)
+            found = [(True, room), (False, ~room)]
         else:
             alike = defaultdict[Hashable, int](int)
             for bits in filter(None, self._kinds.values()):
