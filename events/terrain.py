@@ -7,7 +7,6 @@ from msgspec import Meta
 from . import limits
 from .values import Column, Name, Place, Value
 
-STOREYS = 32
 Side = Annotated[int, Meta(ge=1, le=limits.MAP_SIDE)]
 Height = Annotated[int, Meta(ge=-limits.CEILING, le=limits.CEILING)]
 Depth = Annotated[float, Meta(ge=0, le=limits.CEILING)]
@@ -106,7 +105,7 @@ class Map(Value):
     walls: tuple[Line | Wall, ...] = ()
     doors: tuple[Door, ...] = ()
     traps: tuple[Trap, ...] = ()
-    storeys: Annotated[tuple[Storey, ...], Meta(max_length=STOREYS)] = ()
+    storeys: Annotated[tuple[Storey, ...], Meta(max_length=limits.STOREYS)] = ()
 
 
 LEGEND = {

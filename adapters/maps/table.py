@@ -11,7 +11,6 @@ from ...core.toolkit import Board, no_such, ramp, read_as
 from ...events import (
     LEGEND,
     OPEN_AIR,
-    STOREYS,
     Column,
     Door,
     Height,
@@ -133,7 +132,7 @@ def _raised(barrier: Barrier, by: int) -> Barrier:
 class MapTable(_Layer):
     size: tuple[Side, Side] | None = None
     ceiling: Annotated[int, Meta(ge=0, le=limits.CEILING)] = Map().ceiling
-    storeys: Annotated[tuple[_StoreyTable, ...], Meta(max_length=STOREYS)] = ()
+    storeys: Annotated[tuple[_StoreyTable, ...], Meta(max_length=limits.STOREYS)] = ()
 
     def load(self, scenario: Path | None) -> LoadedMap:
         if [bool(self.rows), bool(self.size), self.file is not None].count(True) != 1:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ...events import Door, Line, Wall, changes
+from ...events import Door, Line, changes
 from .. import commands
 from ..errors import Refused, no_such
 from ..space.board import Board
@@ -28,10 +28,6 @@ def doors_beside(game: Context, who: str) -> list[str]:
     if not (board.doors and board.walls):
         return []
     return sorted({door for square in body for door in board.walls.doors_beside(square, board.open_doors)})
-
-
-def is_beside(game: Context, who: str, door: Door) -> bool:
-    return door.id in doors_beside(game, who)
 
 
 @rule
@@ -74,6 +70,8 @@ def hide_door(draft: Draft, id: str, hide: bool) -> None:
 def _refit(draft: Draft, added: Line | None = None) -> Board:
     """The board, once the work of laying out its walls again has been counted."""
     board = draft.state.board
+    if added and len(set(added)) == 1:
+        raise Refused("invalid", "A wall or a door needs two different points.")
     lines = [wall.line for wall in board.fittings.walls] + [door.line for door in board.doors.values()]
     draft.work(50 + sum(map(len, lines)) // 2)
     check_lines([*lines, added] if added else lines)
@@ -112,7 +110,7 @@ def add_wall(draft: Draft, command: commands.AddWall) -> None:
 @rule
 def remove_wall(draft: Draft, command: commands.RemoveWall) -> None:
     board = _refit(draft, as_wall(command.wall).line)
-    gap: Wall = board.layout.sized(as_wall(command.wall))
+    gap = board.layout.sized(as_wall(command.wall))
     if secret := next((door for door in board.doors.values() if door.hidden and overlap(door, gap)), None):
         raise Refused("invalid", f"The secret door '{secret.id}' is there. Reveal or remove it first.")
     if not board.fittings.along(gap):

@@ -163,6 +163,7 @@ def test_the_host_builds_and_breaks_walls_and_doors():
         game.submit(command)
         assert ((4, 1, 0) in game.reachable("ada")) is is_open, command
     refused(game, RemoveWall(OTHER), "invalid")
+    refused(game, AddWall(((1, 1), (1, 1))), "invalid")
     assert Encounter.replay(store, "game").board == game.board
     assert audit(store, "game").verdict == "sound"
 

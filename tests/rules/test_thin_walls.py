@@ -1,6 +1,6 @@
 from games import creature, foe, grid, moving, play, refused, start, the, where
 
-from footfall.core import Act, Door, Move, Push, SetDoor
+from footfall.core import Act, Door, EndTurn, Jump, Move, Push, SetDoor, Wall
 
 ADA = creature("ada", 1, 1)
 FLOOR = ["...."] * 3
@@ -50,3 +50,47 @@ def test_a_window_stops_bodies_and_blows_but_not_sight():
     relation = game.relation("orc", "ada")
     assert (relation.clear, relation.in_reach) == (True, False)
     assert not start(ADA, foe("orc", 2, 1), map=partition()).relation("orc", "ada").clear
+
+
+def fence(top=1, **wall):
+    return grid(*FLOOR, walls=[Wall([(2, 0), (2, 3)], top=top, **wall)])
+
+
+def test_a_low_wall_is_climbed_over():
+    game = moving(creature("ada", 1, 1, climb=6), map=fence())
+    refused(game, Move("ada", [(2, 1)]), "blocked")
+    refused(game, Move("ada", ["climb", (2, 1, 1)]), "blocked")
+    game.submit(Move("ada", ["climb", (1, 1, 1), (2, 1, 1), (2, 1, 0)]))
+    assert where(game, "ada") == (2, 1, 0)
+
+
+def test_a_jump_must_clear_a_low_wall():
+    def jumper(top):
+        ada = creature("ada", 1, 1, stats={"strength": 18})
+        return moving(ada, map=fence(top), rules="acidquest", action="move")
+
+    refused(jumper(5), Jump("ada", (2, 1), success=True), "too_far")
+    (game := jumper(1)).submit(Jump("ada", (2, 1), success=True))
+    assert where(game, "ada") == (2, 1, 0)
+
+
+def test_only_those_short_enough_pass_under_a_wall():
+    for size, passes in (1, True), (2, False):
+        game = moving(creature("ada", 0, 0, size=size), map=fence(None, bottom=1))
+        assert ((2, 0, 0) in game.reachable("ada")) is passes
+
+
+def test_reach_and_sight_pass_over_a_low_wall_and_only_sight_through_a_clear_one():
+    def relation(z, **wall):
+        ada = creature("ada", 1, 1, z, fly=6)
+        found = start(ada, foe("orc", 2, 1), map=fence(**wall)).relation("ada", "orc")
+        return found.in_reach, found.clear
+
+    assert [relation(0), relation(1), relation(1, top=2)] == [(False, False), (True, True), (False, False)]
+    assert relation(0, see_through=True) == (False, True)
+
+
+def test_a_large_flier_does_not_sink_into_a_low_wall():
+    game = start(creature("roc", 1, 0, 1, size=2, fly=6), map=fence())
+    game.submit(EndTurn("roc"))
+    assert where(game, "roc") == (1, 0, 1)
