@@ -229,14 +229,13 @@ class Space(ABC):
         if self.solid(*start):
             return False
         direction = offset(start, end)
-        here = start
-        for there in islice(ray(start, direction), max(map(abs, direction))):
-            (x, y, z), (i, j, k) = here, there
+        x, y, z = start
+        for i, j, k in islice(ray(start, direction), max(map(abs, direction))):
             level = k if self.storeys else end[2]
             pinched = i != x and j != y and self.solid(i, y, level) and self.solid(x, j, level)
-            if pinched or self.solid(i, j, k) or (k != z and self._sealed(here, there, sight)):
+            if pinched or self.solid(i, j, k) or (k != z and self._sealed((x, y, z), (i, j, k), sight)):
                 return False
-            here = there
+            x, y, z = i, j, k
         return not (self.walls and self.walls.across(start, end, self.open_doors, sight))
 
     def _sealed(self, here: Square, there: Square, sight: bool) -> bool:

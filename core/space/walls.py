@@ -96,7 +96,8 @@ class Walls:
         barriers: list[Wall | Door] = [*walls, *plan.doors]
         self._spans = list(map(span, barriers))
         self._ids = [None] * len(walls) + [door.id for door in plan.doors]
-        self._clear = [wall.see_through for wall in walls] + [door.window for door in plan.doors]
+        clear = [wall.see_through for wall in walls] + [door.window for door in plan.doors]
+        self._clear = {n for n, is_clear in enumerate(clear) if is_clear}
         self.levels = sorted({z for ends in self._spans for z in ends if abs(z) < _ENDLESS})
         """The altitudes at which something begins or ends."""
         for n, barrier in enumerate(barriers):
@@ -141,6 +142,8 @@ class Walls:
         self, near: Iterable[_Segment], open_doors: Container[str], low: int, high: int
     ) -> list[_Segment]:
         ids, spans = self._ids, self._spans
+        if not self.levels:
+            return [segment for segment in near if ids[segment[2]] not in open_doors]
         return [
             s for s in near if ids[n := s[2]] not in open_doors and spans[n][0] <= high and low < spans[n][1]
         ]
@@ -164,8 +167,10 @@ class Walls:
         near = self.beside(here) if dist(here, there) < 2 else self._along(_centre(here), _centre(there))
         if not near:
             return False
-        low, high = min(start[2], end[2]), max(start[2], end[2])
-        shut = [s for s in self._shut(near, open_doors, low, high) if not (sight and self._clear[s[2]])]
+        low, high = (start[2], end[2]) if start[2] < end[2] else (end[2], start[2])
+        shut = self._shut(near, open_doors, low, high)
+        if sight and self._clear:
+            shut = [s for s in shut if s[2] not in self._clear]
         if low < high and self.levels:
             shut = [
                 s for s in shut if self._spans[s[2]][0] <= _altitude(start, end, s) < self._spans[s[2]][1]
