@@ -42,13 +42,13 @@ class Derived(Cache[Any, Any]):
 
 
 class Board(Space):
+    """It keeps under 30 attributes, past which CPython reads each one more slowly."""
+
     def __init__(self, map: Map) -> None:
         self.map, self.ceiling = map, map.ceiling
         self.layout = layout = Layout(map)
-        self.rows, self.legend, self.storeys = layout.layers[0], layout.legend, layout.storeys
-        self.width, self.height = len(self.rows[0]), len(self.rows)
-        self.marked_traps = layout.marked_traps
-        self.grid = self.rows
+        self.grid, self.storeys = layout.layers[0], layout.storeys
+        self.width, self.height = len(self.grid[0]), len(self.grid)
         self.kinds: Mapping[str, Any] = self.legend
         """What each character of `grid` stands for: a tile or, where there are storeys, a stack of them."""
         if self.storeys:
@@ -61,6 +61,19 @@ class Board(Space):
         self._original = self
         self._fit(layout.fittings)
         self._apply(Edits())
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """The ground's."""
+        return self.layout.layers[0]
+
+    @property
+    def legend(self) -> dict[str, Tile]:
+        return self.layout.legend
+
+    @property
+    def marked_traps(self) -> list[Place]:
+        return self.layout.marked_traps
 
     def _fit(self, fittings: Fittings) -> None:
         self.fittings, self.doors = fittings, {door.id: door for door in fittings.doors}
@@ -87,7 +100,6 @@ class Board(Space):
         self.lowest = min((0, *(z for tile in tiles for z in (bed(tile), *tile.tunnels))))
         self.highest = max((0, *self.levels, *(z for tile in tiles for z in (tile.floor, *tile.tunnels))))
         self.tunnelled = any(tile.tunnels for tile in tiles)
-        self.roofed = self.tunnelled or bool(self.levels)
         self.derived = Derived(self)
 
     def _stacks(self, painted: tuple[tuple[Place, Tile], ...]) -> dict[Column, Stack]:

@@ -29,8 +29,6 @@ class Space(ABC):
     """The altitudes at which a storey lies, or a thin wall begins or ends."""
     ladders: bool
     tunnelled: bool
-    roofed: bool
-    """Otherwise, whatever is open is open all the way up."""
     walls: Walls | None
     open_doors: set[str]
 
@@ -173,7 +171,7 @@ class Space(ABC):
             return False
         if corners:
             return True
-        if self.roofed:
+        if self.tunnelled or self.levels:
             if (
                 self.storeys
                 and z0 != z1
@@ -181,7 +179,7 @@ class Space(ABC):
             ):
                 return False
             return all(self.fits(corner, size) for corner in product({x0, x1}, {y0, y1}, {z0, z1}))
-        # What is open is open above, so the box's lowest layer decides.
+        # Otherwise what is open is open above, so the box's lowest layer decides.
         if x0 != x1 and y0 != y1 and not (self.fits((x0, y1, low), size) and self.fits((x1, y0, low), size)):
             return False
         return z0 == z1 or (self.fits((x0, y0, low), size) and self.fits((x1, y1, low), size))
