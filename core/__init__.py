@@ -58,13 +58,8 @@ from .questions.changes import Transition as Transition
 from .questions.preview import Preview as Preview, Provocation as Provocation, Step as Step
 from .questions.threats import Relation as Relation, Spared as Spared
 from .rulebooks import *
-from .rulebooks.base import (
-    Body as Body,
-    Entry as Entry,
-    JumpRange as JumpRange,
-    Rulebook as Rulebook,
-    Stats as Stats,
-)
+from .rulebooks.base import Rulebook as Rulebook
+from .rulebooks.bodies import Body as Body, Entry as Entry, JumpRange as JumpRange, Stats as Stats
 from .rulebooks.catalogue import Amend as Amend, Batch as Batch, Custom as Custom, Travel as Travel
 from .rulebooks.options import Action as Action, Rules as Rules, Scale as Scale
 from .rulebooks.party import Member as Member, Party as Party

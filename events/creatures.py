@@ -78,3 +78,7 @@ class OpenMove(Value, gc=False):
     """The way that it is sliding."""
     refuge: tuple[Square, Mode] | None = None
     """The last free square, once the mover has entered another creature's."""
+    asked: tuple[str, ...] = ()
+    """The foes that it has provoked, in a book where it provokes each only once."""
+    through: str | None = None
+    """A foe whose square it has won a way through, for this move alone."""

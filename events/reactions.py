@@ -27,6 +27,8 @@ class MovePaused(Event, tag="move_paused"):
     who: str
     window: int
     path: Plan
+    entered: bool = False
+    """It is the step just taken that has provoked, and not the next."""
 
 
 class ReactionOffered(Event, tag="reaction_offered"):

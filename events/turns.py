@@ -87,6 +87,18 @@ class MoveLapsed(MoveClosed, tag="move_lapsed"):
     """The move of a creature that is not acting has closed."""
 
 
+class MoveSetAside(Event, tag="move_set_aside"):
+    """The move that a turn starts with is not open for now, but what is left of it is kept."""
+
+    who: str
+    move: OpenMove
+    cause: str
+
+
+class MoveTakenUp(MoveOpened, tag="move_taken_up"):
+    """A move that was set aside is open again."""
+
+
 class PoolChanged(Event, tag="pool_changed"):
     who: str
     pool: str

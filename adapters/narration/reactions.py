@@ -9,6 +9,7 @@ _PROVOCATIONS = {
     "leave_square": "Stepping out of any threatened square provokes that enemy, if it has a reaction left.",
     "leave_reach": "Leaving an enemy's reach provokes it, if it has a reaction left.",
 }
+_ENTERING = "Coming into an enemy's reach provokes it."
 
 
 @describe.register
@@ -22,7 +23,10 @@ def _offered(event: reactions.ReactionOffered, scene: Scene) -> Line:
     return Line(
         f"{scene.name(event.target)} provokes {scene.name(event.who)}{f' at {square(at)}' if at else ''}, "
         "and the move waits.",
-        _PROVOCATIONS.get(scene.rules.provoke),
+        " ".join(
+            filter(None, (_PROVOCATIONS.get(scene.rules.provoke), _ENTERING * scene.rules.provoke_entering))
+        )
+        or None,
     )
 
 

@@ -10,6 +10,7 @@ _REASONS = {
     "shielded": "{mover} has taken an action that keeps the whole turn from provoking",
     "charge_target": "{foe} is the target of the {action}",
     "passage": "{mover} has won a way through {foe}'s square this turn",
+    "already_asked": "{foe} has already had its chance in this move",
     "cannot_react": "{foe} is unable to react",
     "hidden": "one of the two is hidden",
     "still_in_reach": "{mover} stays within reach",

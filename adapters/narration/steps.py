@@ -29,6 +29,7 @@ _HINDRANCES = {
     "terrain": _Hindrance("on rough ground", "rough ground"),
     "water": _Hindrance("in water", "water above the knees"),
     "dragging": _Hindrance("dragging", "dragging a creature"),
+    "squeezing": _Hindrance("squeezing", "squeezing"),
     "current": _Hindrance("in a current", "a current"),
     "turbulence": _Hindrance("in turbulence", "turbulent air"),
     "wind": _Hindrance("into the wind", "a headwind"),
@@ -60,7 +61,7 @@ def _moved(event: Moved, scene: Scene) -> Line:
     carrying = "slippery" if scene.rules.slides else None  # It is told by the slide that follows.
     causes = [cause if cause != carrying else "" for cause in event.causes] or [""] * len(event.path)
     kinds = Counter(
-        _Kind(ticks, _is_diagonal(*step, ticks // _factor(cause, posture, scene), scene), cause, posture)
+        _Kind(ticks, _is_diagonal(*step, mover, scene), cause, posture)
         for step, ticks, cause in zip(pairwise(squares), event.prices, causes, strict=False)
     )
     way, price = _way(squares, scene), _price(event, kinds, scene)
@@ -77,17 +78,24 @@ def _verb(mover: CreatureState | None, scene: Scene) -> str:
     return "crawls" if mover.posture == "prone" else (action and action.verb) or "walks"
 
 
-def _factor(cause: str, posture: str, scene: Scene) -> int:
-    return (scene.rules.difficulty if cause else 1) * scene.rules.postures.get(posture, 1)
+def _difficulty_rule(scene: Scene) -> str:
+    rules, more = scene.rules, scene.rules.difficulty - 1
+    if not (rules.flat_difficulty or rules.penalties == "add"):
+        return f"A difficult step costs {rules.difficulty} × its price, whatever the causes."
+    extra = scene.length(more * rules.square) if rules.flat_difficulty else f"{more} × the step's price"
+    others = " So do squeezing, and climbing or swimming without the speed." * (rules.penalties == "add")
+    return f"Each level of difficult terrain adds {extra}.{others}"
 
 
 def posture_rule(posture: str, scene: Scene) -> str:
     return f"Each step costs {scene.rules.postures[posture]} × its price while {spaced(posture)}."
 
 
-def _is_diagonal(here: Square, there: Square, plain_ticks: int, scene: Scene) -> bool:
-    """Whether a step was priced as a diagonal, which one down a slope need not be."""
-    return scene.metric.straight not in (scene.metric.step(here, there), plain_ticks)
+def _is_diagonal(here: Square, there: Square, mover: CreatureState | None, scene: Scene) -> bool:
+    """Whether a step was priced as a diagonal, which a flier's step down need not be."""
+    if mover and mover.mode == "fly" and there[2] < here[2] and scene.rules.descent in ("level", "free"):
+        there = there[0], there[1], here[2]
+    return scene.metric.step(here, there) != scene.metric.straight
 
 
 def _way(squares: tuple[Square, ...], scene: Scene) -> str:
@@ -124,8 +132,8 @@ def _rule(kinds: Counter[_Kind], scene: Scene) -> str | None:
     rules = []
     if posture := next(iter(kinds)).posture:
         rules.append(posture_rule(posture, scene))
-    if any(kind.cause not in ("", "creature") for kind in kinds):
-        rules.append(f"A difficult step costs {scene.rules.difficulty} × its price, whatever the causes.")
+    if any(kind.cause not in ("", "" if scene.rules.difficult_spaces else "creature") for kind in kinds):
+        rules.append(_difficulty_rule(scene))
     if any(kind.diagonal for kind in kinds) and scene.rules.diagonal in _DIAGONALS:
         rules.append(_DIAGONALS[scene.rules.diagonal])
     return " ".join(rules) or None

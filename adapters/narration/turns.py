@@ -20,7 +20,9 @@ _HARMS = {
 
 
 @describe.register
-def _bookkeeping(event: turns.TurnResumed | turns.MoveResumed | turns.Refreshed, scene: Scene) -> None:
+def _bookkeeping(
+    event: turns.TurnResumed | turns.MoveResumed | turns.Refreshed | turns.MoveSetAside, scene: Scene
+) -> None:
     """The lines around these say all that they would."""
 
 
@@ -66,8 +68,8 @@ def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scen
 
 
 @describe.register
-def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line | None:
-    if event.move.action == EXPLORE:
+def _move_opened(event: turns.MoveOpened | turns.MoveTakenUp, scene: Scene) -> Line | None:
+    if event.move.action == EXPLORE or not event.move.grant:
         return None
     move, left = event.move, scene.left(event.who)
     action = scene.rules.actions.get(move.action)
@@ -79,7 +81,7 @@ def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line | None:
         text += f" ({worked(event.working, move.grant)})"
     divisor = f" ÷ {action.divisor}" if action and action.divisor > 1 else ""
     grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
-    grants += [scene.length(move.flat)] if move.flat else []
+    grants += [scene.length(move.flat)] if move.flat > 0 else []
     bonuses = action.bonuses(scene.rules) if action else []
     grants = [] if event.working and not bonuses else grants + bonuses  # The book has its own sum.
     rule = f"{spaced(move.action).title()} grants {' + '.join(grants)}"
@@ -90,6 +92,8 @@ def _move_opened(event: turns.MoveOpened, scene: Scene) -> Line | None:
 @describe.register
 def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
     left = scene.left(event.who)
+    if event.move.through and not event.by and event.cause == "enter":
+        return Line(f"{scene.name(event.who)} may tumble through {scene.name(event.move.through)}'s square.")
     if not event.by or event.move.action == EXPLORE:
         return None
     change = f"{'loses' if event.by < 0 else 'gains'} {scene.length(abs(event.by))}"
@@ -101,7 +105,7 @@ def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
 
 @describe.register
 def _move_closed(event: turns.MoveClosed | turns.MoveLapsed, scene: Scene) -> Line | None:
-    if not (event.abandoned or event.cause in _CLOSINGS):
+    if event.cause == "deferred" or not (event.abandoned or event.cause in _CLOSINGS):
         return None
     how = f"{scene.name(event.who)} {_CLOSINGS.get(event.cause, 'stops')}"
     if not event.abandoned:

@@ -169,12 +169,14 @@ class Basis(NamedTuple):
             named <= everyone
             and len(state.at) == len(everyone)
             and (state.phase != "moving" or state.actor in state.moves)
-            and all(move.action in actions for move in state.moves.values())
+            and all(
+                move.action in actions for move in (*state.moves.values(), *filter(None, [state.set_aside]))
+            )
             and all(
                 pools <= status.pools.keys()
                 and {*status.taken, *status.before} <= actions
                 and status.posture in rules.postures
-                and state.board.encloses(state.at[who], state.creatures[who].size)
+                and state.board.encloses(state.at[who], max(1, state.creatures[who].size - rules.squeezing))
                 for who, status in state.status.items()
                 if status is not sound.status.get(who) or state.at[who] is not sound.at[who]
             )

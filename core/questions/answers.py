@@ -27,6 +27,7 @@ from ...events import (
     Wall,
 )
 from ..rules.draft import Context
+from ..space.prices import SQUEEZING
 from ..state.data import GAME, NO_DATA
 from ..state.key import position_key
 from ..state.layers import changed_speeds, effects_on, unmounted
@@ -85,6 +86,8 @@ def _conditions(game: Context, who: str) -> tuple[str, ...]:
     conditions = status.conditions + (status.voyage.conditions if status.voyage else ())
     if status.mode == "dig" and not state.board.fits(state.at[who], state.creatures[who].size):
         conditions += ("holding_breath",) * game.book.holds_breath(game.profile(who).stats)
+    elif game.book.rules.squeezing and not state.board.fits(state.at[who], state.creatures[who].size):
+        conditions += (SQUEEZING,)
     return conditions
 
 

@@ -25,7 +25,7 @@ class Differences(Struct, frozen=True):
 
 _ACCOUNTED_FOR = (
     "board creatures traps at moves status data links own_sheets standing_orders effects scene "  # See below.
-    "exploring own_tiles "
+    "exploring own_tiles set_aside "
     "order owed round turn actor phase pools_before_turn window rulings challenge rolled "
     "last_command turn_began redo_to restored take_backs edition far_undos"
 )

@@ -24,12 +24,13 @@ from ..commands import (
     Teleport,
 )
 from ..errors import Refused
-from ..rulebooks.base import hostile
+from ..rulebooks.bodies import hostile
 from ..rulebooks.catalogue import Batch, Travel
 from ..rules.doors import doors_beside
 from ..rules.draft import Context
 from ..rules.jumps import JUMP, jump_range
 from ..rules.modes import LEAPING_MODES
+from ..rules.opening import is_untouched
 from ..rules.reactions import ATTACK
 from ..rules.threats import in_reach
 from ..space.geometry import DIRECTIONS, gap
@@ -53,14 +54,20 @@ def candidates(game: Context, only: str | None, seat: str | None) -> Iterator[Co
             React(who, take, window.id) for who in window.awaiting if who in own for take in (True, False)
         )
     for who in own:
-        if game.book.rules.any_time or state.exploring or who == state.turn:
+        if game.book.rules.any_time or state.exploring or who == state.actor:
             phase = _phase_for(state, who)
             for kind, offers in (Act, _actions), (Movement, _movements), (Choice, _other_choices):
                 yield from offers(game, who) if phase not in refusals(kind) else ()
             if (free := ready_to_move(game, who)).state.moves.keys() > state.moves.keys():
                 yield from (offer for offer in _movements(free, who) if type(offer) is not Stop)
+        elif taken := state.status[who].taken:
+            yield from (
+                Act(who, name)
+                for name, action in game.book.rules.actions.items()
+                if action.readied_by in taken
+            )
     leader = own[0] if state.exploring and own else state.turn
-    if leader in own and state.phase not in refusals(Travel):
+    if leader in own and (state.phase not in refusals(Travel) or is_untouched(game, leader)):
         yield from _journeys(game, leader, seat)
 
 
@@ -164,5 +171,7 @@ def default_command(game: Context) -> Command:
         return Batch(tuple(React(who, False, window.id) for who in window.awaiting[: limits.BATCH]))
     if state.exploring:
         raise Refused("not_awaited", "The game waits for nobody while the party explores.")
+    if state.actor != state.turn and not game.book.rules.any_time:
+        return Halt(state.actor)
     halt = [Halt(state.actor)] if state.actor in state.moves and state.moves[state.actor].refuge else []
     return Batch((*halt, EndTurn(state.turn))) if halt else EndTurn(state.turn)

@@ -8,11 +8,10 @@ from ..commands import Act
 from ..errors import Refused
 from ..rules.decide import decide
 from ..rules.draft import Context, Draft
-from ..rules.flight import demand_upkeep
 from ..rules.search.overlay import Ways
 from ..rules.search.reach import reach
 from ..rules.search.routes import route
-from ..rules.turns import require_move
+from ..rules.turns import begin_turn, require_move
 from .answers import Route
 
 
@@ -20,11 +19,15 @@ def after_action(game: Context, command: Act) -> Draft:
     """The game after an action, taken now or, out of turn, at the start of the creature's next one."""
     trial, who = game.branch(), command.who
     profile, state = trial.profile(who), trial.state
-    if who != state.actor and not (game.book.rules.any_time or state.exploring):
+    rules = game.book.rules
+    readied = command.action in rules.actions and rules.actions[command.action].readied_by
+    if who != state.actor and not (rules.any_time or state.exploring or readied):
         state.phase, state.window, state.rulings = "ready", None, ()
+        state.moves.pop(who, None)
         trial.emit(TurnStarted(who, state.round, profile.turn_pools))
-        demand_upkeep(trial, who)
-    decide(trial, command)
+        begin_turn(trial, who)
+    if command != Act(who, rules.turn_move or "") or who not in state.moves:
+        decide(trial, command)
     return trial
 
 

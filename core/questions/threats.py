@@ -6,9 +6,8 @@ from itertools import accumulate
 from msgspec import Struct
 
 from ...events import Event, Moved, MovePaused, Number, Slid, Square
-from ..rulebooks.base import hostile
+from ..rulebooks.bodies import hostile
 from ..rules.draft import Context
-from ..rules.profile import elsewhere
 from ..rules.threats import in_reach, provoked, threatened_by, threatening, why_no_reaction
 from ..space.geometry import corners, gap
 from .changes import states_around
@@ -70,11 +69,13 @@ class Spared(Struct, frozen=True):
 def spared(game: Context, events: Sequence[Event], seat: str | None) -> list[Spared]:
     """Those in the commit that follows a state. A seat is told only of creatures that it then saw."""
     found: dict[tuple[str, str], Spared] = {}
-    paused = game.state.window is not None  # The square of a pause is gone over when it pauses.
+    paused = bool(
+        game.state.window and not game.state.window.entered
+    )  # The square of a pause is gone over when it pauses.
     provokes = game.book.rules.provoke != "never" and not game.state.exploring
     for event, state, _ in states_around(game.state, events) if provokes else ():
         steps: Sequence[tuple[Square, Square | None, bool]] = []
-        if isinstance(event, MovePaused):
+        if isinstance(event, MovePaused) and not event.entered:
             steps, paused = [(state.at[event.who], None, False)], True
         elif isinstance(event, Moved) and not isinstance(event, Slid):
             move = state.moves[event.who]
@@ -92,8 +93,7 @@ def _leaving(
 ) -> Iterator[Spared]:
     state, mover = game.state, game.state.creatures[who]
     move, seen = state.moves[who], state.creatures if seat is None else state.creatures.seen_by(seat)
-    away = elsewhere(game.book, state, who)
-    foes = [foe for foe in seen.values() if hostile(mover, foe) and foe.id not in away] if who in seen else []
+    foes = [foe for foe in game.profile(who).foes if foe.id in seen] if who in seen else []
     for foe in threatening(game, foes, mover.size, here):
         reason = "safe_action" if safe else why_no_reaction(game, who, move, foe)
         if not reason and there and not provoked(game, [foe], mover.size, here, there):

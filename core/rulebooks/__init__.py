@@ -8,6 +8,8 @@ from .acidquest import AcidQuest, AcidQuestStats
 from .eternus import Eternus, EternusAction, EternusStats
 from .metanoia import Metanoia, MetanoiaStats, Paradox, Repair
 from .norova import NorOva, NorOvaStats
+from .pf2 import Pf2, Pf2Stats
+from .srd5 import Srd5, Srd5Stats
 from .unbound import Unbound, UnboundStats
 
 __all__ = [
@@ -21,7 +23,11 @@ __all__ = [
     "NorOva",
     "NorOvaStats",
     "Paradox",
+    "Pf2",
+    "Pf2Stats",
     "Repair",
+    "Srd5",
+    "Srd5Stats",
     "Unbound",
     "UnboundStats",
 ]

@@ -10,7 +10,8 @@ from ..commands import HOST_ONLY, Figure, Journey
 from ..errors import Refused, unavailable
 from ..parsing import keyword
 from ..sums import Sum, tidy
-from .base import JumpRange, Rulebook, Stats
+from .base import Rulebook
+from .bodies import JumpRange, Stats
 from .options import Action, Data, Rules
 from .party import HOUR, Member, Party, takes_only
 
@@ -23,7 +24,6 @@ _MARCH = "forced_march"
 
 
 class AcidQuestStats(Stats):
-    strength: Score = 10
     constitution: Score = 10
     height: Annotated[float, Meta(ge=0, le=100)] = 0.0
     small: bool = False
@@ -161,6 +161,8 @@ class AcidQuest(Rulebook):
         return dict.fromkeys(("exhaustion", "mount_exhaustion", *self.restored_by_rest), 0)
 
     def spring(self, stats: AcidQuestStats, run_up: Number) -> JumpRange:
+        if by_house_rule := super().spring(stats, run_up):
+            return by_house_rule
         strength, reach = _modifier(stats.strength), tidy(stats.height / 2)
         if strength < 0:
             return JumpRange(_SHORTEST_JUMP, _SHORTEST_JUMP, reach, _SLOPE)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from math import inf
-from typing import Any, ClassVar, NamedTuple, Self, get_args
+from typing import Any, ClassVar, Self, get_args
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from ...events import EXPLORE, NEUTRAL, Mode, Name, Number, Sheet, Voyage
+from ...events import EXPLORE, Mode, Number, Sheet, Voyage
 from ..commands import Command, Journey
 from ..errors import Refused, no_such, unavailable
 from ..parsing import keyword, read_as
@@ -16,51 +16,11 @@ from ..space.geometry import Metric
 from ..space.prices import StepRules
 from ..state.model import Status
 from ..sums import Sum, tidy
-from .options import Action, Data, Rules, check, merged
+from .bodies import Body, Entry, JumpRange, Stats
+from .options import Action, Rules, check, merged
 from .party import HOUR, Member, Party, takes_only
 
 EXPLORING = Action(provokes=False)
-
-
-class Stats(Data):
-    """A book's own keys under a creature's `stats`."""
-
-    abilities: tuple[Name, ...] = ()
-
-
-class JumpRange(NamedTuple):
-    """How far a creature can jump by muscle. Its `reach` adds to the height of a ledge that it can grab."""
-
-    long: Number
-    high: Number
-    reach: Number = 0
-    slope: float | None = None
-    """If given, a jump is long or high, and a long one rises at most this much of its length."""
-
-
-class Body(NamedTuple):
-    """A creature, as the hooks about a shared square see it."""
-
-    sheet: Sheet
-    stats: Any
-
-    def is_hostile_to(self, other: "Body") -> bool:
-        return hostile(self.sheet, other.sheet)
-
-
-class Entry(NamedTuple):
-    """A step into a square that holds other creatures."""
-
-    mover: Body
-    others: tuple[Body, ...]
-    price: int
-    """In ticks, for the terrain alone."""
-    cause: str
-    """What makes the terrain difficult, if anything does."""
-
-
-def hostile(a: Sheet, b: Sheet) -> bool:
-    return a.side != b.side and NEUTRAL not in (a.side, b.side)
 
 
 class Rulebook:
@@ -95,6 +55,8 @@ class Rulebook:
             rules.descent,
             rules.currents,
             rules.slides,
+            rules.flat_difficulty,
+            rules.penalties == "add",
         )
         self.actions = rules.actions | {EXPLORE: EXPLORING}
         """Whatever can have opened a move."""
@@ -152,19 +114,40 @@ class Rulebook:
 
     def may_pass(self, mover: Body, other: Body) -> bool:
         """Whether a mover may go through another creature's square."""
-        return self.rules.pass_allies and not mover.is_hostile_to(other)
+        rules = self.rules
+        if (
+            rules.pass_size_gap is not None
+            and abs(mover.size_class - other.size_class) >= rules.pass_size_gap
+        ):
+            return True
+        return (rules.pass_allies and not mover.is_hostile_to(other)) or other.is_any(rules.passable, mover)
 
     def may_share(self, mover: Body, others: tuple[Body, ...]) -> bool:
         """Whether a creature may stay in a square that holds these others."""
-        return False
+        return len(others) < self.rules.tiny_per_square and not any(
+            body.size_class for body in (mover, *others)
+        )
 
     def step_price(self, entry: Entry) -> int:
         """The ticks for a step into other creatures' square. Less than `entry.price` counts as that."""
         return entry.price
 
+    def may_react(self, stats: Any) -> bool:
+        """Whether a creature has a reaction to others' movement at all."""
+        return True
+
+    def flies(self, body: Body, status: Status, speeds: dict[Mode, int], turn_over: bool) -> bool:
+        """Whether a creature can stay in the air. It is asked again as its turn ends."""
+        return "fly" in speeds
+
     def spring(self, stats: Any, run_up: Number) -> JumpRange | None:
         """None where only a Jump speed can jump."""
-        return None
+        if (jumps := self.rules.jumps) is None:
+            return None
+        share = 1 if run_up >= jumps.run_up else 0.5
+        long = jumps.long + jumps.long_per_strength * stats.strength
+        high = max(0, jumps.high + jumps.high_per_modifier * ((stats.strength - 10) // 2))
+        return JumpRange(tidy(long * share), tidy(high * share), slope=0.25)
 
     def deepest_water(self, stats: Any) -> float:
         """The deepest water that a creature may step into."""

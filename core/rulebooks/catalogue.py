@@ -17,11 +17,13 @@ from .base import Rulebook
 from .eternus import Eternus
 from .metanoia import Metanoia
 from .norova import NorOva
+from .pf2 import Pf2
+from .srd5 import Srd5
 from .unbound import Unbound
 
 Rulebooks = Iterable[type[Rulebook]]
 
-BUILT_IN: tuple[type[Rulebook], ...] = (Unbound, AcidQuest, NorOva, Eternus, Metanoia)
+BUILT_IN: tuple[type[Rulebook], ...] = (Unbound, AcidQuest, NorOva, Eternus, Metanoia, Srd5, Pf2)
 DEFAULT = BUILT_IN[0].name
 
 

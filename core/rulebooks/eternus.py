@@ -7,7 +7,8 @@ from msgspec import Meta
 from ...events import Amount, Mode, Name, Number, Sheet
 from ..state.model import Status
 from ..sums import Sum
-from .base import Rulebook, Stats
+from .base import Rulebook
+from .bodies import Stats
 from .options import Action, Rules, Scale
 
 _ONCE = {"movement": 1}

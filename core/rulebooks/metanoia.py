@@ -11,7 +11,8 @@ from ..errors import Refused, unavailable
 from ..parsing import keyword
 from ..state.model import Status
 from ..sums import Sum, tidy, working_of
-from .base import Rulebook, Stats
+from .base import Rulebook
+from .bodies import Stats
 from .options import Action, Data, Factor, Rules, Scale
 from .party import Member, Party, takes_only
 

@@ -12,7 +12,8 @@ from ..dice import parse_dice
 from ..errors import BadInput, Refused, no_such, unavailable
 from ..parsing import keyword
 from ..sums import Sum
-from .base import JumpRange, Rulebook, Stats
+from .base import Rulebook
+from .bodies import JumpRange, Stats
 from .options import Action, Data, Factor, Rules
 from .party import HOUR, Member, Party, takes_only
 
@@ -169,7 +170,7 @@ class NorOva(Rulebook):
 
     def spring(self, stats: NorOvaStats, run_up: Number) -> JumpRange:
         squares = ceil((stats.digit + 3) / 4)
-        return JumpRange(squares, squares)
+        return super().spring(stats, run_up) or JumpRange(squares, squares)
 
     def _may_swim(self, stats: NorOvaStats) -> bool:
         return not stats.armored or self.has_ability(stats, _ARMOURED_SWIMMING)

@@ -2,7 +2,8 @@
 
 from ...events import Mode, Sheet
 from ..state.model import Status
-from .base import Rulebook, Stats
+from .base import Rulebook
+from .bodies import Stats
 from .options import Action, Rules, Scale
 
 

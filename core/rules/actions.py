@@ -12,29 +12,34 @@ from ...events import (
     MoveAdjusted,
     MoveOpened,
     OpenMove,
+    Overlapped,
     Refreshed,
+    Revealed,
     Ruling,
     Searched,
     Square,
     UpkeepPaid,
     Working,
 )
-from ..commands import Act, BetweenMoves
+from ..commands import Act
 from ..errors import Refused, unavailable
-from ..rulebooks.base import hostile
+from ..rulebooks.bodies import hostile
 from ..rulebooks.options import Action, Rules
 from ..space.geometry import gap, ray, towards
 from ..space.step import has_room, is_too_deep
 from ..sums import working_of
 from .checks import ask_for_ruling
 from .draft import Context, Draft, rule
-from .falls import close_if_spent
+from .falls import close_if_spent, close_in_place
 from .flight import sink
 from .modes import LEAPING_MODES, can_begin, grant_in, usual_mode, why_not_mode, with_new_grant
 from .occupancy import require_together
+from .opening import unable_to_move
+from .passing import may_end_inside, require_way_out
+from .postures import take_posture
 from .profile import Profile
-from .threats import in_reach
-from .turns import require_phase, unable_to_move
+from .threats import in_reach, provoke_in_place
+from .turns import not_your_turn, unfinished
 
 
 @rule
@@ -42,8 +47,9 @@ def act(draft: Draft, command: Act) -> None:
     state, rules, who, name = draft.state, draft.book.rules, command.who, command.action
     name = name if name in rules.actions else draft.book.named("action", name, rules.actions)
     action, interposed = rules.actions[name], who in state.moves
+    refuge = None
     if interposed and not action.interposes:
-        require_phase(draft, BetweenMoves, who)
+        refuge, interposed = _end_inside_ally(draft, who, action), False
     profile = draft.profile(who)
     if state.exploring:
         _act_while_exploring(draft, profile, name, action)
@@ -59,11 +65,15 @@ def act(draft: Draft, command: Act) -> None:
         sink(draft, who)
         draft.savepoint = draft.save()
 
+    if action.readied_by and profile.sheet.hidden:
+        draft.emit(Revealed(who, state.at[who]))
     taken = ActionInterposed if interposed else ActionTaken
     draft.emit(taken(who, name, costs.copy(), command.label, command.target))
     if action.pushes:
         _begin_shove(draft, command, name)
         return
+    if action.posture:
+        _take_posture(draft, profile, name, action.posture)
     if action.area:
         _search(draft, command, action.area)
     if interposed:
@@ -72,16 +82,42 @@ def act(draft: Draft, command: Act) -> None:
     elif moves or hold:
         mode = _first_mode(draft, profile, command, name, action, hold)
         move, working = _new_move(draft, profile, command, name, action, mode, hold)
-        if action.checked:
+        if action.checked and action.only_mode not in profile.speeds:
             ask_for_ruling(draft, Ruling(who, name, opens=(mode, move)), command.success)
         else:
             draft.emit(MoveOpened(who, mode, move, working))
+            if refuge:
+                draft.emit(Overlapped(who, *refuge))
+                require_way_out(draft, who, in_this_move=True)
             close_if_spent(draft, who)
+
+
+def _end_inside_ally(draft: Draft, who: str, action: Action) -> tuple[Square, Mode]:
+    """Refuse an action in mid-move, unless it is the one that leads out of an ally. Returns the way back."""
+    refuge = draft.state.moves[who].refuge
+    moves = (action.speeds or action.distance) and not action.checked
+    if not (refuge and moves and may_end_inside(draft, who)):
+        raise unfinished(draft, who)
+    close_in_place(draft, who, "stop")
+    return refuge
+
+
+def _take_posture(draft: Draft, profile: Profile, name: str, posture: str) -> None:
+    """It provokes as a move does, so it opens one that has no distance."""
+    state, who = draft.state, profile.id
+    take_posture(draft, who, posture)
+    if profile.foes and draft.book.actions[name].provokes and state.phase == "ready":
+        saved, spent = draft.save(), state.status[who].carry
+        draft.emit(
+            MoveOpened(who, state.status[who].mode, OpenMove(name, 0, draft.book.metric.limit(0), spent, 0))
+        )
+        if not provoke_in_place(draft, who):
+            draft.rewind(*saved)
 
 
 def _act_while_exploring(draft: Draft, profile: Profile, name: str, action: Action) -> None:
     """An action that does more than grant distance may be taken as often as wanted."""
-    if not (action.checked or action.pushes or action.area):
+    if not (action.checked or action.pushes or action.area or action.only_mode == "jump"):
         rule = "Outside a fight, creatures move with no action."
         raise unavailable(f"{profile.id} is exploring, and needs no '{name}': just move.", rule)
     draft.emit(Refreshed(profile.id, profile.turn_pools.copy()))
@@ -91,6 +127,8 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
     """Refuse an action that cannot be taken, and return what it costs."""
     who, costs = command.who, action.costs
     status = game.state.status[who]
+    if action.readied_by or who != game.state.turn or name == game.book.rules.turn_move:
+        _check_moment(game, who, name, action)
     if action.timed:
         least, most = action.timed
         if command.seconds is None or command.seconds < least or (action.speeds and command.seconds > most):
@@ -121,6 +159,17 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
         rule = f"A creature cannot take '{name}' when {objection}."
         raise unavailable(f"{who} cannot take '{name}': {objection}.", rule)
     return costs
+
+
+def _check_moment(game: Context, who: str, name: str, action: Action) -> None:
+    state, rules = game.state, game.book.rules
+    if action.readied_by and (who == state.turn or action.readied_by not in state.status[who].taken):
+        rule = f"'{name}' is taken on another's turn, after '{action.readied_by}' on one's own."
+        raise unavailable(f"{who} has no move readied for now.", rule)
+    if not (action.readied_by or who == state.turn or rules.any_time or state.exploring):
+        raise not_your_turn(game, who)
+    if name == rules.turn_move and state.phase != "upkeep":
+        raise unavailable(f"{who} has had its '{name}' this turn.", "A turn starts with its move open.")
 
 
 def _pool_rule(rules: Rules, pool: str) -> str:
@@ -174,18 +223,20 @@ def _first_mode(game: Context, profile: Profile, command: Act, name: str, action
         rule = "Some actions move in one mode alone."
         raise Refused("mode_unavailable", f"This action opens in mode '{fixed}'.", rule=rule)
     if only := action.only_mode:
+        if only == "fly" and (refusal := why_not_mode(game, who, only, at)):
+            raise refusal
         gait, tiles = (
             profile.gaits[only, state.status[who].posture, name],
             state.board.under(*at[:2], profile.size, at[2]),
         )
-        if not can_begin(state.board, only, at, profile.size) or is_too_deep(gait, tiles, at[2]):
+        if not can_begin(state.board, only, at, profile) or is_too_deep(gait, tiles, at[2]):
             raise Refused("no_footing", f"{who} has no ground at {at} on which to take this action.", at)
         return only
     if action.mode:
         if action.mode in profile.speeds:
             message = f"{who} has a speed to {action.mode}, and needs no such action."
             raise unavailable(message, "An action lends a mode only to those without that speed.")
-        if not has_room(state.board, action.mode, at, profile.size):
+        if not has_room(state.board, action.mode, at, profile.least_size):
             raise Refused("blocked", f"{who} is in the ground at {at}, with no room to {action.mode}.", at)
         if action.mode == "climb" and not _can_climb(game, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)

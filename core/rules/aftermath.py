@@ -1,12 +1,15 @@
-"""What follows by itself from any command: links break, standing orders answer, and a free move ends."""
+"""What follows by itself from any command."""
 
 from .draft import Draft
 from .links import end_broken_link
+from .opening import close_free_move, take_up_turn_move
 from .reactions import answer_by_standing_orders, continue_play
-from .scenes import close_free_move
+from .turns import give_back_turn
+
+_STEPS = end_broken_link, answer_by_standing_orders, close_free_move, give_back_turn, take_up_turn_move
 
 
 def aftermath(draft: Draft) -> None:
-    """Each of these can lead to another, as when an answer lets a path go on over a ledge."""
-    while end_broken_link(draft) or answer_by_standing_orders(draft) or close_free_move(draft):
+    """Each step can lead to another, as when an answer lets a path go on over a ledge."""
+    while any(step(draft) for step in _STEPS):
         continue_play(draft)

@@ -17,20 +17,20 @@ from ...events import (
 )
 from .. import commands
 from ..commands import Enter
-from ..errors import Refused
+from ..errors import Refused, unavailable
 from ..parsing import keyword
-from ..rulebooks.base import hostile
-from ..space.step import Edge, can_stay, has_room
+from ..rulebooks.bodies import hostile
+from ..space.step import Edge
 from ..sums import working_of
 from .draft import Context, Draft, rule
 from .falls import close_move
 from .forced import shove
-from .modes import too_far
+from .modes import can_begin, too_far, used_up
 from .occupancy import occupants
 from .passing import close_if_over
 from .paths import resume_path
 from .steps import priced_among
-from .threats import in_reach, pause, why_no_reaction
+from .threats import in_reach, pause, provoke_in_place, why_no_reaction
 from .travel.party import Travellers
 from .turns import resume
 
@@ -55,12 +55,14 @@ def apply_ruling(draft: Draft, ruling: Ruling, success: bool) -> None:
         mode, move = ruling.opens
         sheet, at = state.creatures[who], state.at[who]
         # The host may have moved the creature while it waited.
-        able = has_room(state.board, mode, at, sheet.size) and can_stay(state.board, mode, at, sheet.size)
+        able = can_begin(state.board, mode, at, draft.profile(who))
         if success and sheet.can_move and able:
             draft.emit(MoveOpened(who, mode, move))
     elif ruling.target and (action := draft.book.rules.actions.get(ruling.about)) and action.pushes:
         if success and in_reach(draft, who, ruling.target):  # The host may have moved either meanwhile.
             shove(draft, who, ruling.target, action.pushes)
+    elif ruling.target and who in state.moves and draft.book.actions[state.moves[who].action].tumbles:
+        _tumble(draft, who, ruling.target, success)
     elif ruling.target and success:
         draft.emit(PassageOpened(who, ruling.target))
     elif ruling.target:
@@ -86,8 +88,12 @@ def enter(draft: Draft, command: Enter) -> None:
     state, who, target = draft.state, command.who, command.target
     foe = draft.profile(target).sheet
     move = state.moves[who]
-    if not draft.book.rules.enter:
+    tumbling = [name for name, action in draft.book.rules.actions.items() if action.tumbles]
+    if not (draft.book.rules.enter or tumbling):
         raise draft.book.has_no("way into an enemy's square")
+    if move.through or not (draft.book.rules.enter or move.action in tumbling):
+        rule = f"Each '{tumbling[0]}' has one attempt to enter an enemy's square."
+        raise unavailable(f"{who} cannot try for {target}'s square in this move.", rule)
     if not hostile(state.creatures[who], foe) or target in state.status[who].passages:
         raise Refused("invalid", f"{target}'s square is not closed to {who}.")
     if (step := _step_into(draft, who, target)) is None:
@@ -98,13 +104,26 @@ def enter(draft: Draft, command: Enter) -> None:
 
 
 def _step_into(game: Context, who: str, target: str) -> Edge | None:
-    steps = game.steps(who).exits(game.state.at[who])
+    steps, move, at = game.steps(who), game.state.moves[who], game.state.at[who]
+    move = replace(move, through=target) if game.book.actions[move.action].tumbles else move
     into = (
-        priced_among(game, game.profile(who), step, others)
-        for step in steps
+        priced_among(game, game.profile(who), move, steps.gait, at, step, others)
+        for step in steps.exits(at)
         if target in (others := occupants(game, who, step[0]))
     )
     return min(into, key=lambda step: step[1], default=None)
+
+
+def _tumble(draft: Draft, who: str, target: str, success: bool) -> None:
+    """A failure ends the move, and provokes as leaving the square would."""
+    move = draft.state.moves[who]
+    if success:
+        draft.emit(MoveAdjusted(who, replace(move, through=target), 0, "enter"))
+    else:
+        draft.emit(
+            MoveAdjusted(who, replace(used_up(draft, move), through=None), -draft.left(move), "tumble")
+        )
+        provoke_in_place(draft, who)
 
 
 def _fail_entry(draft: Draft, who: str, target: str) -> None:

@@ -4,13 +4,15 @@ from functools import cache
 
 from msgspec.structs import fields, replace
 
-from ..commands import HOST_ONLY, Choice, Command, EndTurn, Movement, named_in
+from ..commands import HOST_ONLY, BetweenMoves, Choice, Command, EndTurn, Movement, named_in
 from ..errors import BadInput, Refused
 from ..rulebooks.catalogue import Batch, Custom
 from ..state.machine import refusals
 from . import actions, data, host, movement  # noqa: F401  Importing a module registers its rules.
 from .aftermath import aftermath
 from .draft import RULE_FOR, Context, Draft, Rule, rule
+from .falls import close_move
+from .opening import is_untouched
 from .reactions import continue_play
 from .travel import journeys  # noqa: F401
 from .turns import become_actor, end_cutting_in, require_move, require_phase
@@ -33,7 +35,7 @@ def decide(draft: Draft, command: Command) -> None:
     if command.by is not None:
         _authorise(draft, command)
     if is_choice and command.who != actor:  # type: ignore[attr-defined]
-        become_actor(draft, command.who)  # type: ignore[attr-defined]
+        become_actor(draft, command.who, command)  # type: ignore[attr-defined]
     if state.phase in refused_in:
         _require_phase(draft, command)
     try:
@@ -45,7 +47,7 @@ def decide(draft: Draft, command: Command) -> None:
         raise Refused("invalid", str(mistake)) from None
     if not (is_choice or command.open_to_seats):
         continue_play(draft)
-    if state.links or state.standing_orders or state.exploring:
+    if state.links or state.standing_orders or state.set_aside or state.actor != state.turn:
         aftermath(draft)
     if (
         (draft.book.rules.any_time or state.exploring)
@@ -62,6 +64,12 @@ def _require_phase(draft: Draft, command: Command) -> None:
     named = [draft.profile(who).id for who in named_in(command)]
     if isinstance(command, Movement):
         require_move(draft, command.who)
+    elif (
+        isinstance(command, BetweenMoves)
+        and is_untouched(draft, draft.state.actor)
+        and not draft.state.waiting
+    ):
+        close_move(draft, draft.state.actor, "travel")
     require_phase(draft, type(command), named[0] if named else None)
 
 

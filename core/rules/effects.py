@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from ...events import RELATIONS, Effect, EffectBegan, EffectEnded, Expiry, TileChange, Zone, limits
 from .. import commands
 from ..errors import Refused, no_such
-from ..space.step import has_room
 from ..state.model import State
 from .areas import zone_of
 from .draft import Context, Draft, rule
 from .falls import come_to_rest
+from .occupancy import is_in_a_solid
 from .sheets import after_change, make_room
 
 _ON_A_CREATURE = "speed", "speeds", "can_move", "can_react", "size", "ignores"
@@ -123,6 +123,6 @@ def _consequences(draft: Draft, effect: Effect, name: str) -> Iterator[None]:
             len(state.board.painted) // 2 + sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values())
         )
         for who in state.order:
-            if not has_room(state.board, state.status[who].mode, state.at[who], state.creatures[who].size):
+            if is_in_a_solid(draft, who):
                 make_room(draft, who)
             come_to_rest(draft, who)

@@ -3,6 +3,8 @@
 These call one another, since a trap can teleport a creature into a fall onto another trap.
 """
 
+from msgspec.structs import replace
+
 from ...events import (
     CUT_OFF,
     EXPLORE,
@@ -13,6 +15,8 @@ from ...events import (
     MoveAdjusted,
     MoveClosed,
     MoveLapsed,
+    MoveSetAside,
+    PostureChanged,
     Retreated,
     Square,
     Teleported,
@@ -24,12 +28,14 @@ from ..space.step import can_stay, has_room
 from ..sums import tidy
 from .draft import Draft
 from .jumps import holding_mode
-from .modes import LEAPING_MODES, can_switch, with_new_grant
+from .modes import LEAPING_MODES, can_fly, can_switch, with_new_grant
 from .occupancy import is_inside, nearest_free, occupants, reveal_on_contact
 from .traps import set_off, traps_touched
 
 TrapChain = tuple[Trap, ...]
 """The traps that have thrown a creature on so far. None springs twice in a chain, so chains end."""
+_FOR_NOW = frozenset({"fell", "mounted", "placed", "spent", "submerged", "travel", "unable"})
+"""What does not end the move that a turn starts with, but only interrupts it."""
 _UNSETTLED = frozenset({"fly", *LEAPING_MODES})
 
 
@@ -45,6 +51,13 @@ def close_move(draft: Draft, who: str, cause: str, chain: TrapChain = ()) -> Non
 def close_in_place(draft: Draft, who: str, cause: str) -> None:
     """Close a move, and leave the creature exactly as it is."""
     book, move = draft.book, draft.state.moves[who]
+    if (
+        move.action == book.rules.turn_move
+        and cause in _FOR_NOW
+        and who == draft.state.turn == draft.state.actor
+    ):
+        draft.emit(MoveSetAside(who, replace(move, refuge=None, heading=None, paces=0), cause))
+        return
     carry = book.metric.carry(move.spent) if book.rules.diagonal_count == "turn" else 0
     closed = MoveClosed if who == draft.state.actor and draft.state.phase != "ready" else MoveLapsed
     left = 0 if move.action == EXPLORE else draft.left(move)
@@ -52,14 +65,17 @@ def close_in_place(draft: Draft, who: str, cause: str) -> None:
 
 
 def close_if_spent(draft: Draft, who: str) -> None:
-    """A move closes by itself once it cannot pay for a square and no switch would be accepted."""
+    """A move closes by itself once it cannot pay for a square and no switch would be accepted.
+
+    A turn's own move stays open, since an action may add to it.
+    """
     state = draft.state
     move = state.moves.get(who)
     if move is None or move.spent + draft.book.metric.straight <= move.limit or state.waiting:
         return
     if move.refuge and is_inside(draft, who):
         return  # Its way out may be a free descent.
-    if not can_switch(draft, who):
+    if move.action != draft.book.rules.turn_move and not can_switch(draft, who):
         close_move(draft, who, "spent")
 
 
@@ -68,7 +84,7 @@ def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
     state = draft.state
     if is_inside(draft, who):
         reveal_on_contact(draft, who, in_the_way := occupants(draft, who, square))
-        if in_the_way or not has_room(state.board, mode, square, state.creatures[who].size):
+        if in_the_way or not has_room(state.board, mode, square, draft.profile(who).least_size):
             square, mode = nearest_free(draft, who, state.at[who]) or square, "walk"
         draft.emit(Retreated(who, square, mode))
 
@@ -85,11 +101,11 @@ def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool =
     elif mode == "fly" and board.supports(at, profile.size):
         if who in state.moves and board.tile(*at).water and at[2] < board.beneath(at, profile.size)[2]:
             close_in_place(draft, who, "submerged")
-        if who not in state.moves or "fly" not in profile.modes:
+        if who not in state.moves or not can_fly(draft, who):
             draft.emit(Landed(who))
             if traps:
                 trigger_traps(draft, who, None, chain)
-    elif not can_stay(board, mode if mode != "fly" or mode in profile.modes else "walk", at, profile.size):
+    elif not can_stay(board, mode if mode != "fly" or can_fly(draft, who) else "walk", at, profile.size):
         fall(draft, who, chain)
 
 
@@ -115,11 +131,13 @@ def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
         close_in_place(draft, who, "fell")
     height = max(0, at[2] - to[2]) * rules.square
     draft.emit(Fell(who, to, height))
-    if rules.fall_damage:
+    if rules.fall_damage and height > rules.fall_safe:
         rolls = range(min(height // rules.fall_interval, rules.fall_rolls))
         damage = sum(draft.roll(who, rules.fall_damage, "fall").total for _ in rolls)
         for faller in who, *(rider for rider, mount in state.riders.items() if mount == who):
             draft.hurt(faller, damage, "fall")
+            if damage and rules.fall_posture not in (None, state.status[faller].posture):
+                draft.emit(PostureChanged(faller, rules.fall_posture))
     trigger_traps(draft, who, None, chain)
 
 

@@ -87,6 +87,9 @@ def _move_along(
     """Move a creature along a line: by a distance, or one square when others are driven into it."""
     state, rules, metric = draft.state, draft.book.rules, draft.book.metric
     size, here = state.creatures[who].size, state.at[who]
+    room = (
+        size if state.board.fits(here, size) else draft.profile(who).least_size
+    )  # Nobody is forced to squeeze.
     if (way := _levelled(draft, who, way)) == _NOWHERE:
         return
     path: list[Square] = []
@@ -103,7 +106,7 @@ def _move_along(
         paid = not spent if distance is None else spent + ticks <= metric.limit(distance)
         if not paid or (source and not _draws_nearer(source, size, here, there)):
             break
-        if not (state.board.fits(there, size) and state.board.passable(here, there, size, rules.corners)):
+        if not (state.board.fits(there, room) and state.board.passable(here, there, room, rules.corners)):
             emit_path()
             remaining = tidy((distance or rules.square) - metric.distance(spent))
             if source and rules.pull_remaining == "to_source":

@@ -68,7 +68,7 @@ def add_creature(draft: Draft, creature: Creature) -> None:
 
 def supporting_mode(board: Board, profile: Profile, at: Square, wanted: Mode | None) -> Mode:
     who = profile.sheet.id
-    if not has_room(board, wanted or "walk", at, profile.size):
+    if not has_room(board, wanted or "walk", at, profile.least_size):
         raise Refused("blocked", f"{at} is solid, or too tight for {who}.", at)
     if wanted not in (None, "walk", *profile.modes):
         raise Refused("mode_unavailable", no_such(f"mode of {who}'s called", wanted, profile.modes))
@@ -102,7 +102,8 @@ def taking_out(draft: Draft, leaving: list[str]) -> Iterator[None]:
     for who in leaving:
         if who in state.moves:
             close_in_place(draft, who, "removed")
-    if acting or (its_turn and (state.waiting or is_inside(draft, state.actor))):
+    lingers = draft.book.rules.any_time and not (state.waiting or is_inside(draft, state.actor))
+    if acting or (its_turn and not lingers):
         interrupt_actor(draft)
     for who in [who for who, link in state.links.items() if who in gone or link.to in gone]:
         draft.emit(Detached(who, "removed"))

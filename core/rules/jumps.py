@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from ...events import CUT_OFF, Jumped, Mode, Place, Square, Teleported
 from ..errors import Refused
-from ..rulebooks.base import JumpRange
+from ..rulebooks.bodies import JumpRange
 from ..space.geometry import columns_along, corners, offset
 from ..space.step import TOO_DEEP, can_stay, is_too_deep
 from ..sums import tidy
@@ -18,6 +18,7 @@ from .steps import off_course, on_course
 JUMP: Final = "jump"
 CHECKED_JUMP = "vault"
 """In a path, `JUMP` asks for a jump by muscle. A `CHECKED_JUMP` has passed any check that it needs."""
+_MUST_CLEAR = "A jump must clear all that it crosses, within the jumper's range."
 
 
 class Arc(NamedTuple):
@@ -49,8 +50,10 @@ def arc(game: Context, who: str, mode: str, here: Square, there: Square, paces: 
     if mode == "teleport":
         return (game.book.rules.teleport_sight and out_of_sight(game, who, here, there)) or Arc(ticks)
     found = _jump_arc(game, who, here, there, ticks)
-    if mode in LEAPING_MODES or isinstance(found, Refused):
+    if isinstance(found, Refused):
         return found
+    if mode in LEAPING_MODES:
+        return _too_high(game, who, there, found) or found
     factor = game.book.rules.postures[game.state.status[who].posture]
     return _beyond_strength(game, who, here, there, found, paces * (mode == "walk")) or found._replace(
         ticks=found.ticks * factor
@@ -107,6 +110,16 @@ def _obstacle(game: Context, line: list[Square], size: int) -> Square | None:
     return next(barred, None)
 
 
+def _too_high(game: Context, who: str, there: Square, found: Arc) -> Refused | None:
+    """A Jump speed goes as high as it can pay for. An action that is a jump has a height of its own."""
+    move, rules = game.state.moves.get(who), game.book.rules
+    action, height = game.book.actions[move.action] if move else None, found.clearance * rules.square
+    if action is None or action.only_mode != JUMP or height <= action.height:
+        return None
+    message = f"That jump is {height} {rules.unit} high, and {who} can manage {action.height} this way."
+    return Refused("too_far", message, there, height, action.height, _MUST_CLEAR)
+
+
 def jump_range(game: Context, who: str, paces: int) -> JumpRange | None:
     """How far a creature jumps by muscle, after a run-up of so many squares."""
     return game.book.spring(game.profile(who).stats, paces * game.book.rules.square)
@@ -133,8 +146,7 @@ def _beyond_strength(
     for way, needed, most in ("long", length, longest), ("high", height, tidy(highest)):
         if needed > most:
             message = f"That jump is {needed} {unit} {way}, and {who} can manage {most} {unit} this way."
-            rule = "A jump must clear all that it crosses, within the jumper's range."
-            return Refused("too_far", message, there, needed, most, rule)
+            return Refused("too_far", message, there, needed, most, _MUST_CLEAR)
     return None
 
 

@@ -1,6 +1,6 @@
 """Riders and dragging: how a link is made, how it ends, and when it can no longer hold."""
 
-from ...events import Attached, Detached, Link, ModeTaken, Placed, Revealed
+from ...events import Attached, Detached, Link, ModeTaken, Place, Placed, Revealed
 from ..commands import Attach, Detach
 from ..errors import Refused
 from ..space.geometry import gap
@@ -8,7 +8,9 @@ from ..space.step import has_room
 from ..state.layers import unmounted
 from .draft import Context, Draft, rule
 from .falls import close_move
+from .modes import pay_share
 from .occupancy import free_square, require_together, side_by_side
+from .opening import take_up_turn_move
 from .passing import require_outside
 from .profile import Profile
 from .sheets import after_change, make_room
@@ -29,6 +31,7 @@ def attach(draft: Draft, command: Attach) -> None:
         if party.sheet.hidden:
             draft.emit(Revealed(party.id, state.at[party.id]))
     if command.kind == "rider":
+        _pay_for_riding(draft, who, "mounting")
         close_move(draft, who, "mounted")
     draft.emit(Attached(who, to, command.kind))
     for party in follower, leader:
@@ -45,7 +48,17 @@ def _objection(game: Context, command: Attach) -> str | None:
         return game.profile(to).drags and f"{to} already drags {game.profile(to).drags}."
     if any(link.to == who for link in links.values()):
         return f"{who} has a creature attached to it, and so cannot ride."
-    return f"{who} is too large to ride {to}." if game.profile(who).size > game.profile(to).size else None
+    rider, mount, gap = game.profile(who).body(who), game.profile(to).body(to), game.book.rules.mount_size_gap
+    fits = rider.sheet.size <= mount.sheet.size and (
+        gap is None or mount.size_class - rider.size_class >= gap
+    )
+    return None if fits else f"{who} is too large to ride {to}."
+
+
+def _pay_for_riding(draft: Draft, who: str, what: str) -> None:
+    """Outside the rider's own move, it is the host who is setting the scene."""
+    if (share := draft.book.rules.mount_cost) and who == draft.state.turn and who in draft.state.moves:
+        pay_share(draft, who, share, what)
 
 
 @rule
@@ -55,13 +68,19 @@ def detach(draft: Draft, command: Detach) -> None:
         raise Refused("invalid", f"{who} is not attached to anyone.")
     if command.to is None:
         end_link(draft, who, "host")
-        return
-    if link.kind != "rider":
+    elif link.kind == "rider":
+        _dismount_to(draft, who, link, command.to)
+    else:
         raise Refused("invalid", "`to` is where a rider gets down.")
+    if link.kind == "rider" and take_up_turn_move(draft):
+        _pay_for_riding(draft, who, "dismounting")
+
+
+def _dismount_to(draft: Draft, who: str, link: Link, place: Place) -> None:
     old = draft.profile(who)
     draft.emit(Detached(who, "host"))
-    to = free_square(draft, who, command.to)
-    if not side_by_side(draft, who, to, link.to, state.at[link.to]):
+    to = free_square(draft, who, place)
+    if not side_by_side(draft, who, to, link.to, draft.state.at[link.to]):
         raise Refused(
             "not_adjacent", f"{to} is not beside {link.to}.", to, rule="A rider gets down beside its mount."
         )
@@ -103,4 +122,4 @@ def _holds(game: Context, who: str, link: Link) -> bool:
     if link.kind == "dragged":
         return max(gap(here, follower.size, there, state.creatures[link.to].size)) <= 1
     fits = unmounted(state, who).size <= follower.size
-    return here == there and fits and has_room(state.board, "walk", here, follower.size)
+    return here == there and fits and has_room(state.board, "walk", here, follower.least_size)

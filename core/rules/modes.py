@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...events import EXPLORE, Mode, Number, OpenMove, Revealed, Square, Tunnelled, Working
+from ...events import EXPLORE, Mode, MoveAdjusted, Number, OpenMove, Revealed, Square, Tunnelled, Working
 from ..errors import Refused
 from ..rulebooks.base import EXPLORING
 from ..rulebooks.options import Action
@@ -43,9 +43,35 @@ def with_new_grant(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenM
     return replace(move, grant=grant, limit=book.metric.limit(grant))
 
 
-def can_begin(board: Board, mode: str, at: Square, size: int) -> bool:
+def used_up(game: Context, move: OpenMove) -> OpenMove:
+    """The move, with nothing left."""
+    grant = int(game.book.metric.distance(move.spent))
+    return replace(move, grant=grant, limit=max(move.spent, game.book.metric.limit(grant)))
+
+
+def pay_share(draft: Draft, who: str, share: float, what: str) -> None:
+    """Take a share of a creature's walking speed from its open move, in whichever mode it goes on."""
+    move, unit = draft.state.moves.get(who), draft.book.rules.unit
+    cost, left = int(share * draft.profile(who).speeds.get("walk", 0)), draft.left(move)
+    if not move or cost > left or not cost:
+        message = f"{who} needs {cost or 'more than 0'} {unit} for {what}, and has {left} {unit} left."
+        raise Refused("too_far", message, needed=cost, left=left)
+    after = replace(
+        move, flat=move.flat - cost, grant=move.grant - cost, limit=draft.book.metric.limit(move.grant - cost)
+    )
+    draft.emit(MoveAdjusted(who, after, -cost, what))
+
+
+def can_fly(game: Context, who: str, *, turn_over: bool = False) -> bool:
+    profile = game.profile(who)
+    return game.book.flies(profile.body(who), game.state.status[who], profile.modes, turn_over)
+
+
+def can_begin(board: Board, mode: str, at: Square, mover: Profile) -> bool:
     """Whether a mode can be taken up in a square. A teleport needs nothing to push off from."""
-    return has_room(board, mode, at, size) and (mode == "teleport" or can_stay(board, mode, at, size))
+    return has_room(board, mode, at, mover.least_size) and (
+        mode == "teleport" or can_stay(board, mode, at, mover.size)
+    )
 
 
 def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | None:
@@ -57,9 +83,12 @@ def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | N
             rule = "A rulebook may deny a creature a speed on its sheet, as when its armour is too heavy."
             return Refused("mode_unavailable", f"{who} is unable to {mode}. Its modes: {modes}.", rule=rule)
         return Refused("mode_unavailable", f"{who} has no speed to {mode}. Its modes: {modes}.")
-    if not has_room(game.state.board, mode, at, profile.size):
+    if mode == "fly" and not can_fly(game, who):
+        rule = "A rulebook may ground a flier, as when it is prone."
+        return Refused("mode_unavailable", f"{who} is unable to fly just now.", rule=rule)
+    if not has_room(game.state.board, mode, at, profile.least_size):
         return Refused("blocked", f"{who} is in the ground at {at}, with no room to {mode}.", at)
-    if not can_begin(game.state.board, mode, at, profile.size):
+    if not can_begin(game.state.board, mode, at, profile):
         return Refused("no_footing", f"Nothing holds {who} at {at} if it tries to {mode}.", at)
     return None
 
@@ -96,7 +125,7 @@ def switched(game: Context, who: str, move: OpenMove, mode: Mode, at: Square) ->
 
 def after_switch(game: Context, who: str, move: OpenMove, mode: Mode) -> OpenMove | None:
     """The move after a switch, wherever it is made, if its action and its budget allow one."""
-    allowed = game.book.actions[move.action].switches
+    allowed = game.book.actions[move.action].switches and (mode != "fly" or can_fly(game, who))
     return after if allowed and game.left(after := _with_toll(game, who, move, mode)) else None
 
 

@@ -2,19 +2,21 @@
 
 from msgspec.structs import replace
 
-from ...events import Place, Plan, PostureChanged, Routed, Ruling
-from ..commands import Drop, Jump, Move, Posture, Stop, Switch, Teleport
-from ..errors import Refused, unavailable
+from ...events import MoveAdjusted, Place, Plan, Routed, Ruling
+from ..commands import Act, Drop, Jump, Move, Posture, Stop, Switch, Teleport
+from ..errors import Refused
 from ..space.step import DROP
+from .actions import act
 from .checks import apply_ruling, ask_for_ruling, roll_check
 from .draft import Context, Draft, rule
 from .falls import close_move, fall
 from .flight import waive_upkeep_if_grounded
 from .forced import forced_teleport
 from .jumps import CHECKED_JUMP, JUMP, price_leap
-from .modes import LEAPING_MODES, too_far
-from .passing import require_outside, require_way_out
+from .modes import LEAPING_MODES, too_far, used_up
+from .passing import may_end_inside, require_outside, require_way_out
 from .paths import ACROBATICS, follow, total_price
+from .postures import take_posture
 from .reactions import continue_play
 from .search.overlay import Ways
 from .search.routes import route
@@ -112,11 +114,11 @@ def teleport(draft: Draft, command: Teleport) -> None:
 def posture(draft: Draft, command: Posture) -> None:
     who, book = command.who, draft.book
     name = book.named("posture", command.posture, book.rules.postures)
-    postures, present = book.rules.postures, draft.state.status[who].posture
-    if postures[name] < postures[present] and not draft.profile(who).sheet.can_move:
-        raise unavailable(f"{who} is unable to move.", "Whoever cannot move cannot get up.")
-    draft.emit(PostureChanged(who, name))
-    require_way_out(draft, who)
+    action = next((action for action, data in book.rules.actions.items() if data.posture == name), None)
+    if action and not draft.state.exploring:
+        act(draft, Act(who, action))
+    else:
+        take_posture(draft, who, name)
 
 
 @rule
@@ -126,8 +128,13 @@ def switch(draft: Draft, command: Switch) -> None:
 
 @rule
 def stop(draft: Draft, command: Stop) -> None:
-    require_outside(draft, command.who)
-    close_move(draft, command.who, "stop")
+    who, move = command.who, draft.state.moves[command.who]
+    if move.refuge and may_end_inside(draft, who):  # It stays open, with nothing left, until the next action.
+        require_way_out(draft, who, after := used_up(draft, move))
+        draft.emit(MoveAdjusted(who, after, -draft.left(move), "stop"))
+    else:
+        require_outside(draft, who)
+        close_move(draft, who, "stop")
 
 
 @rule
@@ -138,7 +145,7 @@ def drop(draft: Draft, command: Drop) -> None:
     if command.to is not None:
         require_move(draft, who)
         follow(draft, who, (DROP, (command.to[0], command.to[1], at[2])))
-    elif state.board.supports(at, size) or not state.board.fits(at, size):
+    elif state.board.supports(at, size) or not state.board.fits(at, draft.profile(who).least_size):
         raise Refused("invalid", f"{who} is on the floor. To step off a ledge, give `to`.", at)
     else:
         fall(draft, who)

@@ -1,9 +1,13 @@
 """Passing through other creatures: a mover may go in only if it can get out."""
 
+from msgspec.structs import replace
+
 from ...events import OpenMove, Square
 from ..errors import Refused
+from ..rulebooks.bodies import hostile
 from .draft import Context, Draft
 from .falls import close_if_spent, close_move
+from .modes import with_new_grant
 from .occupancy import is_inside, occupants
 from .search.dijkstra import Search
 from .search.overlay import Ways
@@ -11,9 +15,43 @@ from .search.overlay import Ways
 _WAYS_OUT = Ways(), Ways(switching=True), Ways(switching=True, jumping=True)
 
 
-def has_way_out(game: Context, who: str, move: OpenMove, start: Square) -> bool:
+def has_way_out(game: Context, who: str, move: OpenMove, start: Square, in_this_move: bool = False) -> bool:
     """Plain steps are tried first, since leaps have very many ways on."""
-    return any(any(Search(game, who, move, start, ways)) for ways in _WAYS_OUT)
+    if any(any(Search(game, who, move, start, ways)) for ways in _WAYS_OUT):
+        return True
+    if in_this_move or not _may_end_at(game, who, move, start):
+        return False
+    again = replace(move, spent=game.book.metric.carry(move.spent), through=None)
+    return any(
+        Search(game, who, with_new_grant(game, who, again, game.state.status[who].mode), start, Ways())
+    )
+
+
+def _may_end_at(game: Context, who: str, move: OpenMove, square: Square) -> bool:
+    """Whether a move may end among allies there, because its action could be taken again."""
+    state, action = game.state, game.book.actions[move.action]
+    if (
+        not game.book.rules.end_in_allies
+        or who != state.turn
+        or action.checked
+        or move.action in action.not_after
+    ):
+        return False
+    return (
+        bool(action.costs)
+        and all(state.status[who].pools[pool] >= price for pool, price in action.costs.items())
+        and not any(
+            hostile(state.creatures[who], state.creatures[other])
+            for other in occupants(game, who, square, known=True)
+        )
+    )
+
+
+def may_end_inside(game: Context, who: str) -> bool:
+    """Whether a mover has come into an ally's square, and may leave it by its next action."""
+    state, move = game.state, game.state.moves[who]
+    has_moved = move.spent > state.status[who].carry
+    return has_moved and is_inside(game, who) and _may_end_at(game, who, move, state.at[who])
 
 
 def check_passing(
@@ -33,9 +71,11 @@ def check_passing(
         )
 
 
-def require_way_out(game: Context, who: str) -> None:
-    move, at = game.state.moves.get(who), game.state.at[who]
-    if move and is_inside(game, who) and not has_way_out(game, who, move, at):
+def require_way_out(
+    game: Context, who: str, move: OpenMove | None = None, in_this_move: bool = False
+) -> None:
+    move, at = move or game.state.moves.get(who), game.state.at[who]
+    if move and is_inside(game, who) and not has_way_out(game, who, move, at, in_this_move):
         raise Refused("no_way_out", f"{who} would be left with no way out of this square.", at)
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ...events import (
     Mode,
     ModeSwitched,
+    MoveAdjusted,
     Moved,
     Overlapped,
     Place,
@@ -30,12 +31,12 @@ from .draft import Context, Draft
 from .dragging import drag_along
 from .falls import close_if_spent, come_to_rest, fall, trigger_traps
 from .jumps import CHECKED_JUMP, JUMP, price_leap
-from .modes import LEAPING_MODES, leave_tunnel, switch_working, switched, too_far
+from .modes import LEAPING_MODES, leave_tunnel, switch_working, switched, too_far, used_up
 from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
 from .profile import Profile
 from .steps import slide_end, step
-from .threats import able_to_react, pause, provoked
+from .threats import able_to_react, pause, provoked, provoked_on_entering
 from .traps import traps_touched
 from .zones import wait_in_zone, zone_entered
 
@@ -118,7 +119,7 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
         there, ticks, cause = edge = steps[here, place]  # type: ignore[index]
         if move.track or mover.among_large or there in state.at.values():  # Or `step` would change nothing.
             others = overlapping(game, mover, there)
-            if isinstance(found := step(game, mover, move, here, edge, others), Refused):
+            if isinstance(found := step(game, mover, move, steps.gait, here, edge, others), Refused):
                 raise found
             if others:
                 (_, ticks, cause), crowded, ends = found, True, len(path) == len(plan) - 1
@@ -207,7 +208,7 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
         stop_if_stuck(draft, who)
         return True
     if isinstance(leg, Moved) and not answered and move.spent + leg.prices[0] > move.safe_until:
-        foes = able_to_react(draft, who, move, 1)
+        foes = able_to_react(draft, who, move, 1, ambush=True)
         if reactors := provoked(draft, foes, draft.profile(who).size, here, there):
             pause(draft, who, plan, reactors)
             return True
@@ -216,21 +217,20 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
         return True
     if not (rest and isinstance(rest[0], str)):  # Or the path itself takes a mode that holds it.
         come_to_rest(draft, who)
-    if who in state.moves and (zone := zone_entered(draft, draft.profile(who), here, there)):
-        wait_in_zone(draft, who, zone, rest)
-        return True
-    return who not in state.moves
+    if who in state.moves and draft.book.actions[move.action].only_mode == JUMP:
+        draft.emit(MoveAdjusted(who, used_up(draft, state.moves[who]), 0, "jumped"))
+    return who not in state.moves or _waits_on_arrival(draft, who, here, rest, isinstance(leg, Moved))
 
 
 def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answered: bool) -> Plan:
     """Take steps as far as their first interruption. Returns the path that is still to be taken."""
     state, who, path, mover = draft.state, leg.who, leg.path, draft.profile(leg.who)
     move, start, drops = state.moves[who], state.at[who], plan[0] == DROP
-    foes = able_to_react(draft, who, move, len(path)) if mover.foes else []
+    foes = able_to_react(draft, who, move, len(path), ambush=True) if mover.foes else []
     if move.heading and _must_balance(draft, who, path[0]):
         draft.emit(RulingRequested(who, Ruling(who, "balance", path=plan)))
         return ()
-    here, spent = start, move.spent
+    here, spent, stopped = start, move.spent, False
     for taken, there in enumerate(path):
         spent += leg.prices[taken]
         if crowded and (unseen := [other for other in occupants(draft, who, there) if other in mover.unseen]):
@@ -243,23 +243,40 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
             _advance(draft, leg, taken, crowded)
             pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
             return ()
-        zone = mover.zones and not drops and zone_entered(draft, mover, here, there)
-        if zone or (state.traps and any(traps_touched(draft, who, here, there))):
+        if (
+            (state.traps and any(traps_touched(draft, who, here, there)))
+            or (mover.zones and zone_entered(draft, mover, here, there))
+            or (foes and provoked_on_entering(draft, foes, mover.size, here, there))
+        ):
             _advance(draft, leg, taken + 1, crowded)
-            stopped, rest = trigger_traps(draft, who, here), path[taken + 1 :] + rest
-            if zone and who in state.moves and state.at[who] == there:
-                wait_in_zone(draft, who, zone, () if stopped else rest)
-            if zone or stopped:
-                return ()
+            rest = path[taken + 1 :] + rest
+            if trigger_traps(draft, who, here):
+                rest, stopped = (), True
             break
         here = there
     else:
         _advance(draft, leg, len(path), crowded)
-    if drops:
+    came_from = (start, *path)[taken]
+    if drops and not stopped:
         fall(draft, who)
-    elif leg.causes and leg.causes[taken] == SLIPPERY:
-        return _slide(draft, who, (start, *path)[taken], rest)
-    return rest
+    elif not stopped and leg.causes and leg.causes[taken] == SLIPPERY:
+        rest = _slide(draft, who, came_from, rest)
+    waits = (
+        (foes or mover.zones) and who in state.moves and _waits_on_arrival(draft, who, came_from, rest, True)
+    )
+    return () if waits else rest
+
+
+def _waits_on_arrival(draft: Draft, who: str, came_from: Square, rest: Plan, provokes: bool) -> bool:
+    """Returns whether the move now waits: in a zone just entered, or for foes whose reach was."""
+    mover, move, at = draft.profile(who), draft.state.moves[who], draft.state.at[who]
+    if zone := zone_entered(draft, mover, came_from, at):
+        wait_in_zone(draft, who, zone, rest)
+    elif provokes and draft.book.rules.provoke_entering and move.spent > move.safe_until:
+        foes = able_to_react(draft, who, move, 0, ambush=True)
+        if reactors := provoked_on_entering(draft, foes, mover.size, came_from, at):
+            pause(draft, who, rest, reactors, entered=True)
+    return draft.state.waiting
 
 
 def _advance(draft: Draft, leg: Moved, steps: int, crowded: bool) -> None:
@@ -294,11 +311,7 @@ def _slide(draft: Draft, who: str, came_from: Square, rest: Plan) -> Plan:
         return ()
     draft.emit(slide)
     drag_along(draft, who, (here, *slide.path))
-    if trigger_traps(draft, who, here):
-        return ()
-    if zone := zone_entered(draft, draft.profile(who), here, slide.path[0]):
-        wait_in_zone(draft, who, zone, rest)
-    return () if zone else rest
+    return () if trigger_traps(draft, who, here) else rest
 
 
 def _must_balance(game: Context, who: str, there: Square) -> bool:

@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ...events import Mode, Sheet, TileChange, Zone
-from ..rulebooks.base import Body, Rulebook, hostile
+from msgspec.structs import replace
+
+from ...events import EXPLORE, Mode, Sheet, TileChange, Zone
+from ..rulebooks.base import Rulebook
+from ..rulebooks.bodies import Body, hostile
 from ..space.board import Board
 from ..space.prices import DRAGGING, Gait
 from ..state.layers import changed_speeds, effects_on
@@ -24,30 +27,19 @@ def knows(sheet: Sheet, other: Sheet) -> bool:
 class _Gaits(dict[tuple[str, str, str], Gait]):
     """By mode, posture, and the action whose move is open, if any."""
 
-    def __init__(
-        self, book: Rulebook, sheet: Sheet, speeds: dict[Mode, int], deepest: float, burden: str
-    ) -> None:
-        self._book, self._sheet, self._speeds, self._deepest = book, sheet, speeds, deepest
-        self._burden = burden
+    def __init__(self, book: Rulebook, walking: Gait, speeds: dict[Mode, int]) -> None:
+        self._book, self._walking, self._speeds = book, walking, speeds
 
     def __missing__(self, key: tuple[str, str, str]) -> Gait:
         mode, posture, name = key
-        fords = self._book.actions[name].fords if name else None
-        deepest = self._deepest if fords is None else min(fords, self._deepest)
-        rules, sheet = self._book.rules, self._sheet
-        unskilled = mode in rules.innate_modes and mode not in self._speeds
-        swimmer, factor = "swim" in self._speeds, rules.postures[posture]
-        gait = self[key] = Gait(
-            self._book.step_rules,
-            mode,
-            sheet.size,
-            unskilled,
-            swimmer,
-            sheet.knees,
-            deepest,
-            factor,
-            sheet.ignores,
-            self._burden,
+        rules, action, walking = self._book.rules, self._book.actions[name or EXPLORE], self._walking
+        gait = self[key] = replace(
+            walking,
+            mode=mode,
+            unskilled=mode in rules.innate_modes and mode not in self._speeds,
+            swimmer="swim" in self._speeds or action.only_mode == "swim",
+            deepest=walking.deepest if action.fords is None else min(action.fords, walking.deepest),
+            factor=rules.postures[posture],
         )
         return gait
 
@@ -93,6 +85,9 @@ class Profile:
             }
         links = {who: link for who, link in state.links.items() if link.to == sheet.id}
         self.drags = next((who for who, link in links.items() if link.kind == "dragged"), None)
+        load = self._load()
+        if load == "half_speed":
+            self.speeds = speeds = {mode: speed // 2 for mode, speed in speeds.items() if speed > 1}
         self.zones = {
             name: zone
             for name, effect in state.effects.items()
@@ -107,8 +102,14 @@ class Profile:
         innate = dict.fromkeys(rules.innate_modes if "walk" in speeds else (), speeds.get("walk", 0))
         self.modes = innate | speeds
         """Its speed in every mode open to it, including those that everyone has."""
+        self.least_size = max(1, sheet.size - rules.squeezing)
+        """The room that it needs on the board."""
+        walking = Gait(
+            book.step_rules, "walk", sheet.size, False, False, sheet.knees, book.deepest_water(self.stats), 1
+        )
+        burden, squeezes = DRAGGING * (load == "difficult"), self.least_size < sheet.size
         self.gaits = _Gaits(
-            book, sheet, speeds, book.deepest_water(self.stats), DRAGGING if self.drags else ""
+            book, replace(walking, ignores=sheet.ignores, burden=burden, squeezes=squeezes), speeds
         )
         self.turn_pools = rules.turn | {"reactions": rules.reactions}
         self.among_large = sheet.size > 1 or any(other.size > 1 for other in others)
@@ -119,13 +120,31 @@ class Profile:
         """Those whom it cannot run into. A rider takes up no room beyond its mount's."""
         self.unnoticed = self.unseen | self.intangible | {sheet.id}
         """Those whom its searches leave out."""
-        self.foes = tuple(other for other in others if rules.provoke != "never" and hostile(sheet, other))
+        provokes = rules.provoke != "never" or rules.provoke_entering
+        self.foes = tuple(
+            other
+            for other in others
+            if provokes and hostile(sheet, other) and book.may_react(self.body(other.id).stats)
+        )
         """Those whom its steps might provoke."""
         self.foe_reach = max((foe.size + foe.reach for foe in self.foes), default=0)
         digs = "dig" in self.modes or any(action.mode == "dig" for action in rules.actions.values())
         self.may_be_interrupted = digs or bool(self.foes or self.zones or self.drags)
         """Whether more can come of its steps than their price, such as a reaction or a tunnel."""
+        self.shares_squares = book.shares_squares or (
+            rules.tiny_per_square > 1 and self.stats.size_class == "tiny"
+        )
         self._passable: dict[str, bool] = {}
+        self._slowing: dict[str, bool] = {}
+
+    def _load(self) -> str | None:
+        """What dragging does to it, if anything."""
+        gap = self._book.rules.drag_size_gap
+        if not self.drags or (
+            gap is not None and self.body(self.id).size_class - self.body(self.drags).size_class >= gap
+        ):
+            return None
+        return self._book.rules.dragging
 
     @property
     def full_pools(self) -> dict[str, int]:
@@ -162,6 +181,14 @@ class Profile:
             self._passable[other] = self._book.may_pass(self.body(self.id), self.body(other))
         return self._passable[other]
 
+    def is_slowed_by(self, other: str) -> bool:
+        """Whether that creature's square is difficult to it."""
+        if other not in self._slowing:
+            rules, mine, its = self._book.rules, self.body(self.id), self.body(other)
+            self._slowing[other] = its.is_any(rules.difficult_spaces, mine) and not its.is_any(
+                rules.easy_spaces, mine
+            )
+        return self._slowing[other]
+
     def may_share(self, others: Iterable[str]) -> bool:
-        book = self._book
-        return book.shares_squares and book.may_share(self.body(self.id), tuple(map(self.body, others)))
+        return self.shares_squares and self._book.may_share(self.body(self.id), tuple(map(self.body, others)))

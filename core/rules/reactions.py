@@ -91,6 +91,6 @@ def continue_play(draft: Draft) -> None:
     if state.waiting:
         resume(draft, who)
     if window and window.path:
-        resume_path(draft, who, window.path, answered=True)
+        resume_path(draft, who, window.path, answered=not window.entered)
     close_if_over(draft, who)
     waive_upkeep_if_grounded(draft)

@@ -23,12 +23,12 @@ from ..errors import BadInput, Refused, no_such
 from ..parsing import read_as
 from ..space.board import Board
 from ..space.geometry import ramp
-from ..space.step import has_room
 from ..space.storeys import raised
 from ..state.model import Traps
 from ..state.zones import ground
 from .draft import Context, Draft, rule
 from .falls import come_to_rest
+from .occupancy import is_in_a_solid
 
 
 def _on_the_map(board: Board, place: Place) -> Column:
@@ -92,7 +92,7 @@ def after_board_change(draft: Draft) -> None:
     state = draft.state
     draft.work(sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values()))
     for who in state.order:
-        if not has_room(state.board, state.status[who].mode, state.at[who], state.creatures[who].size):
+        if is_in_a_solid(draft, who):
             message, rule = (
                 f"{who} is in the way at {state.at[who]}.",
                 "Nothing solid is put where a creature is.",

@@ -1,7 +1,6 @@
 """The course of an evening: exploring, fights, and going on to another map."""
 
 from ...events import (
-    EXPLORE,
     Detached,
     EffectEnded,
     ExplorationBegan,
@@ -35,16 +34,6 @@ def explore(draft: Draft, command: Explore) -> None:
         raise Refused("invalid", "The party is already exploring.")
     _stop_everyone(draft)
     draft.emit(ExplorationBegan())
-
-
-def close_free_move(draft: Draft) -> bool:
-    """A move that needed no action lasts for its command. Returns whether one has closed."""
-    state = draft.state
-    for who, move in state.moves.items() if not state.waiting else ():
-        if move.action == EXPLORE:
-            close_move(draft, who, "stop")
-            return True
-    return False
 
 
 @rule

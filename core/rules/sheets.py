@@ -3,7 +3,7 @@
 from ...events import Displaced, MoveAdjusted, PoolChanged, ReactionAnswered
 from .draft import Draft
 from .falls import close_move, come_to_rest, trigger_traps
-from .modes import with_new_grant
+from .modes import can_fly, with_new_grant
 from .occupancy import is_free, nearest_room
 from .profile import Profile
 
@@ -21,7 +21,8 @@ def after_change(draft: Draft, old: Profile, cause: str) -> None:
     if new.size > old.size:
         make_room(draft, who)
     mode = state.status[who].mode
-    if not new.sheet.can_move or (mode in old.modes and mode not in new.modes):
+    lost = not can_fly(draft, who) if mode == "fly" else mode in old.modes and mode not in new.modes
+    if lost or not new.sheet.can_move:
         close_move(draft, who, "unable")
     elif (move := state.moves.get(who)) and new.modes != old.modes:
         after = with_new_grant(draft, who, move, mode)

@@ -4,45 +4,52 @@ from collections.abc import Sequence
 
 from ...events import OpenMove, Square
 from ..errors import Refused
-from ..rulebooks.base import Entry
+from ..rulebooks.bodies import Entry
 from ..space.geometry import offset, shifted
-from ..space.prices import Gait
-from ..space.step import Barred, Edge, board_step
+from ..space.prices import CREATURE, Gait, among_creatures
+from ..space.step import Barred, Edge, Steps, board_step
 from .draft import Context
 from .occupancy import occupants
 from .profile import Profile
 
-CREATURE = "creature"
-"""The cause on a step whose price the book has raised for a creature in the square."""
-
 
 def step(
-    game: Context, mover: Profile, move: OpenMove, here: Square, edge: Edge, others: Sequence[str]
+    game: Context, mover: Profile, move: OpenMove, gait: Gait, here: Square, edge: Edge, others: Sequence[str]
 ) -> Edge | Refused:
     """A step of the bare board, as the open move and the `others` in the square entered leave it."""
     there = edge[0]
     if move.track and not on_course(move, here, there):
         return off_course(mover.id, move, here, there)
     others = [other for other in others if other not in mover.unseen]
-    if blocker := blocker_among(game, mover, others):
+    if blocker := blocker_among(game, mover, move, others):
         return Refused("enemy_in_the_way", f"{blocker} bars {mover.id}'s way at {there}.", there)
-    return priced_among(game, mover, edge, others) if others and game.book.prices_creatures else edge
+    return priced_among(game, mover, move, gait, here, edge, others) if others else edge
 
 
-def priced_among(game: Context, mover: Profile, edge: Edge, others: Sequence[str]) -> Edge:
-    """A step at the price that the book puts on the `others` in the square."""
+def priced_among(
+    game: Context, mover: Profile, move: OpenMove, gait: Gait, here: Square, edge: Edge, others: Sequence[str]
+) -> Edge:
+    """A step at the price that the book's data, and then its hook, put on the `others` in the square."""
+    if is_difficult(mover, move, others):
+        edge = mover.board(game.state).derived[Steps, among_creatures(gait)][here, edge[0]]
+    if not game.book.prices_creatures:
+        return edge
     there, price, cause = edge
     entry = Entry(mover.body(mover.id), tuple(map(mover.body, others)), price, cause)
     raised = int(game.book.step_price(entry))
     return (there, raised, cause or CREATURE) if raised > price else edge
 
 
-def blocker_among(game: Context, mover: Profile, others: Sequence[str]) -> str | None:
+def is_difficult(mover: Profile, move: OpenMove, others: Sequence[str]) -> bool:
+    """Whether the creatures in a square make it difficult terrain."""
+    return move.through in others or any(map(mover.is_slowed_by, others))
+
+
+def blocker_among(game: Context, mover: Profile, move: OpenMove, others: Sequence[str]) -> str | None:
     """The first of the creatures in a square that bars the mover's way, if any does."""
     for other in others:
-        if not (
-            mover.may_pass(other) or other in game.state.status[mover.id].passages or mover.may_share(others)
-        ):
+        won = other == move.through or other in game.state.status[mover.id].passages
+        if not (won or mover.may_pass(other) or mover.may_share(others)):
             return other
     return None
 

@@ -2,9 +2,10 @@
 
 from itertools import product
 
-from ...events import MovePaused, OpenMove, Plan, ReactionOffered, Sheet, Square
+from msgspec.structs import replace
+
+from ...events import MoveAdjusted, MovePaused, OpenMove, Plan, ReactionOffered, Revealed, Sheet, Square
 from ..space.bitboard.survey import Work
-from ..space.board import Board
 from ..space.cache import Cache
 from ..space.geometry import around, gap
 from .draft import Context, Draft
@@ -18,10 +19,13 @@ def _is_near(foe: Sheet, at: Square, square: Square, size: int) -> bool:
     )
 
 
-def threatens(board: Board, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
+def threatens(game: Context, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
     """Whether any square of a body is within the foe's reach, along a clear line."""
-    reach = foe.reach
+    board, metric, reach = game.state.board, game.book.metric, foe.reach
     if not _is_near(foe, foe_at, square, size):
+        return False
+    measured = reach > 2 and game.book.rules.measured_reach
+    if measured and metric.span(gap(foe_at, foe.size, square, size)) > metric.limit(reach * metric.square):
         return False
     if size == foe.size == 1:
         return board.clear_line(foe_at, square)
@@ -48,24 +52,33 @@ class _Threatened(Cache[Square, list[Square]]):
 def threatened_by(game: Context, foe: Sheet) -> list[Square]:
     """The open squares that a creature threatens."""
     board, at = game.state.board, game.state.at[foe.id]
-    known = board.derived[_Threatened, (foe.size, foe.reach)]
+    known = board.derived[
+        _Threatened, (foe.size, foe.reach, game.book.rules.measured_reach and game.book.metric)
+    ]
     if (squares := known.get(at)) is None:
         near = (
             s
             for s in around(at, foe.size, margin=foe.reach)
             if board.fits(s) and any(gap(at, foe.size, s, 1))
         )
-        squares = [square for square in near if threatens(board, foe, at, square, 1, game.cached_work)]
+        squares = [square for square in near if threatens(game, foe, at, square, 1, game.cached_work)]
         known.keep(at, squares, 100 + 70 * len(squares))
     return squares
 
 
-def why_no_reaction(game: Context, who: str, move: OpenMove | None, foe: Sheet) -> str | None:
-    """Why a foe gets no reaction to a mover, wherever it steps."""
+def why_no_reaction(
+    game: Context, who: str, move: OpenMove | None, foe: Sheet, ambush: bool = False
+) -> str | None:
+    """Why a foe gets no reaction to a mover, wherever it steps.
+
+    To be asked would give a hidden foe away, so it reacts only in a real move, and on a standing order.
+    """
     state = game.state
     status = state.status[who]
-    if foe.hidden or state.creatures[who].hidden:
-        return "hidden"  # A reaction to it, or from it, would give the secret away.
+    if state.creatures[who].hidden or (
+        foe.hidden and not (ambush and state.standing_orders.get(foe.id) == "take")
+    ):
+        return "hidden"
     if state.exploring:
         return "exploring"
     if not foe.can_react:
@@ -74,12 +87,16 @@ def why_no_reaction(game: Context, who: str, move: OpenMove | None, foe: Sheet) 
         return "shielded"
     if move and foe.id == move.target:
         return "charge_target"
+    if move and foe.id in move.asked:
+        return "already_asked"
     if foe.id in status.passages:
         return "passage"
     return None if state.status[foe.id].pools["reactions"] > 0 else "no_reaction_left"
 
 
-def able_to_react(game: Context, who: str, move: OpenMove | None, steps: int) -> list[Sheet]:
+def able_to_react(
+    game: Context, who: str, move: OpenMove | None, steps: int, ambush: bool = False
+) -> list[Sheet]:
     """The foes who could react to a path of so many steps."""
     profile, at = game.profile(who), game.state.at
     x, y, _ = at[who]
@@ -88,35 +105,58 @@ def able_to_react(game: Context, who: str, move: OpenMove | None, steps: int) ->
         foe
         for foe in profile.foes
         if -span <= (there := at[foe.id])[0] - x <= span and -span <= there[1] - y <= span
-        if not why_no_reaction(game, who, move, foe)
+        if not why_no_reaction(game, who, move, foe, ambush)
     ]
 
 
 def in_reach(game: Context, who: str, target: str) -> bool:
     state, mine, size = game.state, game.profile(who), game.profile(target).size
     return target not in mine.elsewhere and threatens(
-        state.board, mine.sheet, state.at[who], state.at[target], size, game.work
+        game, mine.sheet, state.at[who], state.at[target], size, game.work
     )
 
 
 def threatening(game: Context, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
     """Those of the foes that threaten a body."""
-    board, at = game.state.board, game.state.at
+    at = game.state.at
     near = [foe for foe in foes if _is_near(foe, at[foe.id], square, size)]
     game.work(len(foes) // 2 + sum(2 + foe.reach // 4 for foe in near))
-    return [foe for foe in near if threatens(board, foe, at[foe.id], square, size, game.work)]
+    return [foe for foe in near if threatens(game, foe, at[foe.id], square, size, game.work)]
 
 
 def provoked(game: Context, foes: list[Sheet], size: int, here: Square, there: Square) -> list[str]:
-    """Those of the foes that a step provokes."""
-    foes = threatening(game, foes, size, here)
+    """Those of the foes that a step provokes by leaving a square."""
+    foes = threatening(game, foes, size, here) if game.book.rules.provoke != "never" else []
     staying = (
         threatening(game, foes, size, there) if foes and game.book.rules.provoke != "leave_square" else []
     )
     return [foe.id for foe in foes if foe not in staying]
 
 
-def pause(draft: Draft, who: str, plan: Plan, reactors: list[str]) -> None:
-    draft.emit(MovePaused(who, draft.state.last_command, plan))
-    for reactor in sorted(reactors, key=draft.state.order.index):
+def provoked_on_entering(
+    game: Context, foes: list[Sheet], size: int, here: Square, there: Square
+) -> list[str]:
+    """Those of the foes that a step provokes by coming into their reach."""
+    foes = threatening(game, foes, size, there) if game.book.rules.provoke_entering else []
+    already = threatening(game, foes, size, here) if foes else []
+    return [foe.id for foe in foes if foe not in already]
+
+
+def pause(draft: Draft, who: str, plan: Plan, reactors: list[str], entered: bool = False) -> None:
+    state = draft.state
+    if draft.book.rules.provoke_once:
+        move = state.moves[who]
+        draft.emit(MoveAdjusted(who, replace(move, asked=(*move.asked, *reactors)), 0, "provoked"))
+    draft.emit(MovePaused(who, state.last_command, plan, entered))
+    for reactor in sorted(reactors, key=state.order.index):
+        if state.creatures[reactor].hidden:
+            draft.emit(Revealed(reactor, state.at[reactor]))
         draft.emit(ReactionOffered(reactor, who))
+
+
+def provoke_in_place(draft: Draft, who: str) -> bool:
+    """Pause an open move for every foe that threatens the mover's square. Returns whether there is any."""
+    foes = able_to_react(draft, who, draft.state.moves[who], 0, ambush=True)
+    if reactors := [foe.id for foe in threatening(draft, foes, draft.profile(who).size, draft.state.at[who])]:
+        pause(draft, who, (), reactors)
+    return bool(reactors)

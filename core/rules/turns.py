@@ -1,11 +1,8 @@
 """Turns: who may act when, and how the turn passes."""
 
 from ...events import (
-    EXPLORE,
     NOBODY,
-    MoveOpened,
     MoveResumed,
-    OpenMove,
     PoolChanged,
     Refreshed,
     Ruled,
@@ -16,17 +13,18 @@ from ...events import (
     UpkeepWaived,
     limits,
 )
-from ..commands import Choice, Command, EndTurn, Movement
-from ..errors import Refused, unavailable
-from ..rulebooks.base import EXPLORING
+from ..commands import Act, Choice, Command, EndTurn, Movement
+from ..errors import Refused
+from ..parsing import keyword
 from ..state.machine import refusals
 from ..state.model import State
 from .draft import Context, Draft, rule
 from .effects import end_due_effects
-from .falls import close_move
-from .flight import demand_upkeep, sink
-from .modes import grant_in, usual_mode
+from .falls import close_move, fall
+from .flight import demand_upkeep, is_aloft, sink
+from .modes import can_fly
 from .occupancy import is_inside
+from .opening import is_untouched, open_free_move, open_turn_move
 from .passing import require_outside, stop_if_stuck
 
 
@@ -47,26 +45,9 @@ def require_phase(game: Context, kind: type[Command], who: str | None) -> None:
 
 def require_move(draft: Draft, who: str, distance: int = limits.AMOUNT) -> None:
     """Refuse a creature that has no open move, unless it is exploring: then one is opened for the command."""
-    state = draft.state
-    if state.exploring and state.phase == "ready":
-        if not (profile := draft.profile(who)).sheet.can_move:
-            raise unable_to_move(draft, who)
-        grant = grant_in(draft, profile, EXPLORING, 0, distance, mode := usual_mode(draft, who))
-        paces = state.status[who].paces * (mode == state.status[who].mode)
-        draft.emit(
-            MoveOpened(
-                who,
-                mode,
-                OpenMove(EXPLORE, grant, draft.book.metric.limit(grant), 0, 0, distance, paces=paces),
-            )
-        )
+    if draft.state.exploring and draft.state.phase == "ready":
+        open_free_move(draft, who, distance)
     require_phase(draft, Movement, who)
-
-
-def unable_to_move(game: Context, who: str) -> Refused:
-    if mount := game.state.riders.get(who):
-        return unavailable(f"{who} is riding {mount}.", "A rider goes where its mount goes.")
-    return unavailable(f"{who} is unable to move.", "Whoever cannot move takes no action that moves.")
 
 
 def unfinished(game: Context, who: str) -> Refused:
@@ -83,14 +64,23 @@ def not_your_turn(game: Context, who: str) -> Refused:
     return Refused("not_your_turn", f"It is {whose} turn, not {who}'s.")
 
 
-def become_actor(draft: Draft, who: str) -> None:
-    """Let a creature act, if it may: on its turn, while exploring, or in a book where anyone may cut in."""
+def become_actor(draft: Draft, who: str, command: Command | None = None) -> None:
+    """Let a creature act, if it may: on its turn, while exploring, when readied, or if the book allows."""
     state = draft.state
     draft.profile(who)
     require_phase(draft, Choice, who)
     if who == state.actor:
         return
-    may_cut_in = draft.book.rules.any_time and state.phase != "upkeep" and not state.creatures[who].waiting
+    rules = draft.book.rules
+    if not (rules.any_time or state.exploring or state.actor == state.turn):
+        mover = state.actor if state.actor in state.creatures else "someone"
+        raise Refused("reaction_pending", f"The game is waiting for {mover} to finish its readied move.")
+    readied = (
+        isinstance(command, Act)
+        and (action := rules.actions.get(keyword(command.action)))
+        and action.readied_by
+    )
+    may_cut_in = (rules.any_time or readied) and state.phase != "upkeep" and not state.creatures[who].waiting
     if not (may_cut_in or state.exploring):
         raise not_your_turn(draft, who)
     require_outside(draft, state.actor)
@@ -109,6 +99,19 @@ def end_cutting_in(draft: Draft, before: str) -> None:
     require_outside(draft, who)
     if who != before:
         resume(draft, before)
+
+
+def give_back_turn(draft: Draft) -> bool:
+    """Once a readied move is over, the turn goes on. Returns whether it now does."""
+    state = draft.state
+    over = (
+        state.phase == "ready"
+        and state.actor != state.turn
+        and not (state.exploring or draft.book.rules.any_time)
+    )
+    if over:
+        resume(draft, state.turn)
+    return over
 
 
 def resume(draft: Draft, who: str) -> None:
@@ -138,8 +141,14 @@ def end_turn(draft: Draft, command: EndTurn) -> None:
             draft.emit(TurnResumed(who))
         else:
             close_move(draft, who, "end_turn")
+    if state.status[who].mode == "fly" and _falls_as_turn_ends(draft, who):
+        fall(draft, who)
     draft.emit(TurnEnded(who))
     pass_turn(draft)
+
+
+def _falls_as_turn_ends(game: Context, who: str) -> bool:
+    return is_aloft(game, who) and who not in game.state.links and not can_fly(game, who, turn_over=True)
 
 
 def pass_turn(draft: Draft) -> None:
@@ -165,7 +174,14 @@ def pass_turn(draft: Draft) -> None:
     if state.effects:
         end_due_effects(draft)
     if who not in state.moves:
-        demand_upkeep(draft, who)
+        begin_turn(draft, who)
+
+
+def begin_turn(draft: Draft, who: str) -> None:
+    """A flier that owes upkeep opens its own move, so that it can choose whether to pay."""
+    demand_upkeep(draft, who)
+    if (name := draft.book.rules.turn_move) and draft.state.phase == "ready":
+        open_turn_move(draft, name)
 
 
 def first_ready(state: State, ids: tuple[str, ...]) -> str:
@@ -184,11 +200,17 @@ def follow_new_order(draft: Draft) -> None:
         or first_ready(state, state.owed) in (who, NOBODY)
         or state.status[who].taken
         or state.waiting
+        or (
+            rules.turn_move
+            and not (is_untouched(draft, who) or (state.set_aside and not state.set_aside.spent))
+        )
+        or (who != state.actor and not rules.any_time)
         or is_inside(draft, state.actor)
     ):
         return
     if who != state.actor:
         resume(draft, who)
+    close_move(draft, who, "deferred")
     filled = () if rules.any_time else draft.profile(who).turn_pools
     draft.emit(TurnDeferred(who, {pool: state.pools_before_turn[pool] for pool in filled}))
     pass_turn(draft)

@@ -3,6 +3,8 @@
 from itertools import product
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...events import Place, Square, Tile
 from ..errors import Refused
 from .board import Board
@@ -41,6 +43,16 @@ _NO_FOOTING = Barred("no_footing", "nothing there holds a creature in this mode"
 
 
 def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred:
+    """A body that squeezes keeps its top left square, so it can slip through no wall."""
+    edge = _step(board, gait, here, there)
+    if not (gait.squeezes and isinstance(edge, Barred) and edge.code == "blocked"):
+        return edge
+    comes_out = board.fits(there, gait.size) and not board.fits(here, gait.size)
+    tight = _step(board, replace(gait, size=gait.size - 1, squeezed=not comes_out), here, there)
+    return edge if isinstance(tight, Barred) else tight
+
+
+def _step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | Barred:
     rules, size = gait.step_rules, gait.size
     dx, dy, dz = offset(here, there)
     if max(abs(dx), abs(dy), abs(dz)) != 1:
@@ -66,8 +78,12 @@ def board_step(board: Board, gait: Gait, here: Square, there: Square) -> Edge | 
         return _UNDER_WATER if gait.mode == "fly" else _NO_FOOTING
     price = rules.metric.step(here, there)
     if gait.mode == "fly" and dz < 0 and rules.descent != "full":
-        level = dx or dy or rules.descent == "level"
-        price = rules.metric.step(here, (there[0], there[1], here[2])) if level else 0
+        straight = rules.metric.straight
+        down = {"level": straight, "half": -(-straight // 2), "free": 0}[rules.descent]
+        if not (dx or dy):
+            price = down
+        elif rules.descent != "half":
+            price = rules.metric.step(here, (there[0], there[1], here[2]))
     return _priced(board, gait, here, there, price)
 
 

@@ -132,6 +132,7 @@ def _no_effect(
 @_effect
 def _turn_started(state: State, event: turns.TurnStarted) -> None:
     state.turn = state.actor = event.who
+    state.set_aside = None
     if event.round != state.round:
         state.owed = state.order
     while state.owed and state.owed[0] != event.who and state.creatures[state.owed[0]].waiting:
@@ -161,6 +162,7 @@ def _turn_deferred(state: State, event: turns.TurnDeferred) -> None:
 @_effect
 def _exploration_began(state: State, event: turns.ExplorationBegan) -> None:
     state.exploring, state.turn, state.owed, state.turn_began = True, NOBODY, (), state.last_command
+    state.set_aside = None
 
 
 @_effect
@@ -206,6 +208,18 @@ def _move_opened(state: State, event: turns.MoveOpened | moves.ModeSwitched) -> 
     state.moves[event.who] = event.move
     if state.status[event.who].mode != event.mode:
         _set_status(state, event.who, mode=event.mode)
+
+
+@_effect
+def _move_set_aside(state: State, event: turns.MoveSetAside) -> None:
+    state.moves.pop(event.who, None)
+    state.set_aside, state.window, state.rulings = event.move, None, ()
+
+
+@_effect
+def _move_taken_up(state: State, event: turns.MoveTakenUp) -> None:
+    state.set_aside = None
+    _move_opened(state, event)
 
 
 @_effect
@@ -354,7 +368,7 @@ def _trap_triggered(state: State, event: moves.TrapTriggered) -> None:
 
 @_effect
 def _move_paused(state: State, event: reactions.MovePaused) -> None:
-    state.window = Window(event.window, event.who, event.path)
+    state.window = Window(event.window, event.who, event.path, (), event.entered)
 
 
 @_effect

@@ -34,6 +34,8 @@ TRANSITIONS: list[tuple[type[Event], str, str]] = [
     # Only an action grants movement, and the move closes before the next one.
     (turns.ActionTaken, "ready", SAME),
     (turns.MoveOpened, "ready", "moving"),
+    (turns.MoveSetAside, "ready moving reaction ruling", "ready"),
+    (turns.MoveTakenUp, "ready", "moving"),
     (turns.ActionInterposed, "moving", SAME),
     (moves.Routed, "moving", SAME),
     (moves.Moved, "moving", SAME),

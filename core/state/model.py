@@ -71,6 +71,7 @@ class Window(Struct, frozen=True, gc=False):
     mover: str
     path: Plan
     awaiting: tuple[str, ...] = ()
+    entered: bool = False
 
 
 class Roster(dict[str, Sheet]):
@@ -147,6 +148,8 @@ class State(Struct, gc=False):
     phase: Phase = "ready"
     pools_before_turn: dict[str, int] = {}
     """What the creature whose turn it is had, before the turn filled them."""
+    set_aside: OpenMove | None = None
+    """The move that this turn started with, while it cannot be open."""
     window: Window | None = None
     rulings: tuple[Ruling, ...] = ()
     challenge: Challenge | None = None

@@ -68,9 +68,12 @@ def _unnamed_target(value: Any, sight: Sight) -> Any:
 
 def _open_move(move: OpenMove, sight: Sight) -> OpenMove:
     """The line of a charge would lead to its target."""
-    return (
-        move if move.target is None or move.target in sight.seen else replace(move, target=UNSEEN, track=())
-    )
+    if move.target and move.target not in sight.seen:
+        move = replace(move, target=UNSEEN, track=())
+    if move.asked or move.through:
+        asked, through = tuple(who for who in move.asked if who in sight.seen), move.through
+        move = replace(move, asked=asked, through=through and (through if through in sight.seen else UNSEEN))
+    return move
 
 
 def _turn_started(event: turns.TurnStarted, sight: Sight) -> turns.TurnStarted | None:
@@ -232,6 +235,8 @@ VISIBLE: dict[type[Struct], Row] = {
     turns.ActionTaken: _ACTION,
     turns.ActionInterposed: _ACTION,
     turns.MoveOpened: Row("who mode move working"),
+    turns.MoveSetAside: Row("who move cause"),
+    turns.MoveTakenUp: Row("who mode move working"),
     turns.MoveAdjusted: Row("who move by cause"),
     turns.MoveResumed: Row("who", _resumed),
     turns.MoveClosed: _CLOSING,
@@ -261,7 +266,7 @@ VISIBLE: dict[type[Struct], Row] = {
     moves.Collided: Row("who square remaining"),
     moves.Teleported: Row("who to price cost cut_off"),
     moves.TrapTriggered: Row("who trap"),
-    reactions.MovePaused: Row("who window path"),
+    reactions.MovePaused: Row("who window path entered"),
     reactions.ReactionOffered: Row("who target", _unnamed_target),
     reactions.ReactionAnswered: Row("who take"),
     reactions.StandingOrderSet: Row("who react", _to_its_controller),
@@ -323,7 +328,8 @@ VISIBLE: dict[type[Struct], Row] = {
     journeys.Voyage: Row("scale means to seconds waited distance unit conditions through_time", _always),
     reactions.Ruling: Row("who about target opens path risk dc", _unnamed_target),
     OpenMove: Row(
-        "action grant limit spent multiple flat tolls safe_until target track area paces heading",
+        "action grant limit spent multiple flat tolls safe_until target track area paces heading "
+        "asked through",
         _open_move,
     ),
     effects.Effect: Row("who speed speeds can_move can_react size ignores zone ends", _always),
@@ -430,6 +436,7 @@ def view(state: State, seat: str) -> State:
         turn=state.turn if state.turn in seen or state.turn == NOBODY else UNSEEN,
         actor=state.actor if acting else UNSEEN,
         phase=state.phase if acting else "ready",
+        set_aside=state.set_aside if state.turn in seen else None,
         window=state.window if acting else None,
         rulings=tuple(filter(None, (shown(ruling, sight) for ruling in state.rulings if acting))),
         challenge=state.challenge,

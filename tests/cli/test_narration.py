@@ -18,6 +18,7 @@ BOOKKEEPING = {
         "turn_resumed",
         "move_resumed",
         "refreshed",
+        "move_set_aside",
         "routed",
         "upkeep_due",
         "move_paused",

@@ -48,7 +48,7 @@ EVENTS = {
     "collided": "who, square, remaining",
     "teleported": "who, to, price=0, cost=0, cut_off=False",
     "trap_triggered": "who, trap",
-    "move_paused": "who, window, path",
+    "move_paused": "who, window, path, entered=False",
     "reaction_offered": "who, target",
     "reaction_answered": "who, take",
     "reactions_resumed": "who",
@@ -106,6 +106,8 @@ EVENTS = {
     "effect_ended": "name, cause",
     "attached": "who, to, as",
     "detached": "who, cause",
+    "move_set_aside": "who, move, cause",
+    "move_taken_up": "who, mode, move, working=()",
 }
 
 VALUES = {
@@ -118,7 +120,7 @@ VALUES = {
     ),
     events.OpenMove: (
         "action, grant, limit, spent=0, multiple=1, flat=0, tolls=0, safe_until=-1, target=None, track=(), "
-        "area=0, paces=0, heading=None, refuge=None"
+        "area=0, paces=0, heading=None, refuge=None, asked=(), through=None"
     ),
     events.Voyage: (
         "scale, means, to, seconds=None, waited=0, distance=0, unit='', conditions=(), through_time=False"

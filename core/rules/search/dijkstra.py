@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ....events import OpenMove, Plan, Square, limits
-from ...rulebooks.base import JumpRange
+from ...rulebooks.bodies import JumpRange
 from ...space.bitboard.masks import Exit, Masks
 from ...space.board import Board
 from ...space.geometry import offset, packed, unpacked
@@ -186,7 +186,7 @@ class Search:
     def _switch(self, key: _Key, here: Square, spent: int) -> None:
         game, mover = self._game, self._mover
         for mode in self._modes:
-            if mode != key[0] and mode in mover.modes and can_begin(game.state.board, mode, here, mover.size):
+            if mode != key[0] and mode in mover.modes and can_begin(game.state.board, mode, here, mover):
                 game.work(1 + mover.size**2 // 2)
                 if (key, spent, mode) not in self._switches:
                     move = replace(self._layers[key].move, spent=spent)

@@ -1,6 +1,7 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import product
 
 from msgspec import Struct
@@ -10,14 +11,14 @@ from ...errors import Refused
 from ...space.bitboard.flood import Box, Irregular
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
-from ...space.prices import SLIPPERY
+from ...space.prices import SLIPPERY, Gait
 from ...space.step import Edge
 from ...state.zones import placed
 from ..draft import Context
 from ..jumps import Arc, arc
 from ..modes import LEAPING_MODES
-from ..steps import blocker_among, on_course, slide_end, step
-from ..threats import able_to_react, provoked, threatening
+from ..steps import blocker_among, is_difficult, on_course, slide_end, step
+from ..threats import able_to_react, provoked, provoked_on_entering, threatening
 from ..zones import zone_entered
 
 _BLOCK = 8
@@ -49,19 +50,25 @@ class Overlay:
         for other, at in state.at.items():
             if left <= at[0] <= right and top <= at[1] <= bottom and other not in unnoticed:
                 self._add(state.creatures[other], at)
-        self.closed = {at for at, others in self._occupied.items() if blocker_among(game, mover, others)}
+        self.closed: set[Square] = set()
         """Where it may not pass."""
+        self._difficult: list[Square] = []
+        for at, others in self._occupied.items():
+            if blocker_among(game, mover, move, others):
+                self.closed.add(at)
+            elif (game.book.rules.difficult_spaces or move.through) and is_difficult(mover, move, others):
+                self._difficult.append(at)
         self._stops = [zone for zone in mover.zones.values() if zone.stops] if safe else []
         self.no_stopping = (
             self._occupied.keys()
-            if not game.book.shares_squares
+            if not mover.shares_squares
             else {at for at, others in self._occupied.items() if not mover.may_share(others)}
         )
         for zone in self._stops:
             self._zones += _edge_of(placed(state, zone), mover.size)
         self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
-        for foe in able_to_react(game, who, move, radius) if safe else ():
-            self._add_zone(foe, foe.reach, foe)
+        for foe in able_to_react(game, who, move, radius + 1) if safe else ():
+            self._add_zone(foe, foe.reach + 2 * game.book.rules.provoke_entering, foe)
 
     def _add(self, other: Sheet, at: Square) -> None:
         if (side := other.size + self._mover.size - 1) == 1:
@@ -89,13 +96,27 @@ class Overlay:
 
     def affects(self, here: Square) -> bool:
         """Whether the steps out of a square may differ from the board's, other than by being `closed`."""
-        return bool(self._zones and self._zones_near(here))
+        return bool((self._zones and self._zones_near(here)) or here in self._beside_difficult)
+
+    @cached_property
+    def _beside_difficult(self) -> set[Square]:
+        self._game.work(4 * len(self._difficult))
+        return {square for at in self._difficult for square in around(at, 1, margin=1)}
 
     def irregular(self, box: Box, mode: str) -> Irregular | None:
         """The same squares, for a flood that begins at the move's present cost."""
-        if not self._zones:
+        if not (self._zones or self._difficult):
             return None
-        squares, spent = 0, self._move.spent
+        squares, spent, delays = 0, self._move.spent, {}
+        if difficult := self._difficult and box.mask(self._difficult):
+            by_ticks, uneven = self.masks(mode).surcharges(box, self._game.cached_work)
+            delays = {ticks: these for ticks, dear in by_ticks.items() if (these := dear & difficult)}
+            for x, y, z in self._difficult if uneven & difficult else ():
+                squares |= (
+                    box.cuboid((x - 1, y - 1, z - 1), (x + 1, y + 1, z + 1))
+                    if uneven & box.bit((x, y, z))
+                    else 0
+                )
         for first, last, _ in self._zones:
             squares |= box.cuboid(first, last)
 
@@ -103,30 +124,32 @@ class Overlay:
             self._game.work(box.bits // 5000)
             return self.steps_from(here, mode, spent + ticks)
 
-        return Irregular(squares, steps) if squares else None
+        return Irregular(squares, steps, delays) if squares or delays else None
+
+    def _gait(self, mode: str) -> Gait:
+        return self._mover.gaits[mode, self._game.state.status[self._mover.id].posture, self._move.action]
 
     def masks(self, mode: str) -> Masks:
-        state, mover = self._game.state, self._mover
-        return mover.board(state).derived[
-            Masks, mover.gaits[mode, state.status[mover.id].posture, self._move.action]
-        ]
+        return self._mover.board(self._game.state).derived[Masks, self._gait(mode)]
 
     def steps_from(self, here: Square, mode: str, spent: int) -> Iterator[tuple[Square, int]]:
         """Where each step out of a square ends, and its price."""
         game, mover, move, at = self._game, self._mover, self._move, packed(here)
-        foes, exits = self._foes_at(here), self.masks(mode).exits(here, game.cached_work)
+        foes, gait = self._foes_at(here), self._gait(mode)
+        exits = self.masks(mode).exits(here, game.cached_work)
         game.work(len(exits) // 3)
         for by, price, cause in exits:
             edge: Edge | Refused = unpacked(at + by), price, cause
             if (others := self._occupied.get(unpacked(at + by), ())) or move.track:
-                edge = step(game, mover, move, here, (unpacked(at + by), price, cause), others)
-            if isinstance(edge, Refused) or self._is_unsafe(foes, here, edge[0], spent + edge[1]):
+                edge = step(game, mover, move, gait, here, (unpacked(at + by), price, cause), others)
+            if isinstance(edge, Refused):
                 continue
             there, price, cause = edge
             if cause == SLIPPERY:
                 game.work(2)
-                there = slide_end(game, mover.id, game.steps(mover.id, mode).gait, here, there)
-            yield there, price
+                there = slide_end(game, mover.id, gait, here, there)
+            if not self._is_unsafe(foes, here, edge[0], there, spent + price):
+                yield there, price
 
     def leaps_from(
         self, here: Square, mode: str, spent: int, paces: int, ends: Iterable[Square]
@@ -137,17 +160,28 @@ class Overlay:
             found = on_course(self._move, here, there) and arc(
                 self._game, self._mover.id, mode, here, there, paces
             )
-            if isinstance(found, Arc) and not self._is_unsafe(foes, here, there, spent + found.ticks):
+            if isinstance(found, Arc) and not self._is_unsafe(foes, here, there, there, spent + found.ticks):
                 yield there, found.ticks
 
     def _foes_at(self, here: Square) -> list[Sheet]:
-        return threatening(self._game, list(filter(None, self._zones_near(here))), self._mover.size, here)
+        """Those that a step from a square might provoke."""
+        near = list(filter(None, self._zones_near(here)))
+        return (
+            near
+            if self._game.book.rules.provoke_entering
+            else threatening(self._game, near, self._mover.size, here)
+        )
 
-    def _is_unsafe(self, foes: list[Sheet], here: Square, there: Square, spent: int) -> bool:
-        if self._stops and zone_entered(self._game, self._mover, here, there):
+    def _is_unsafe(self, foes: list[Sheet], here: Square, there: Square, end: Square, spent: int) -> bool:
+        """A step goes `there`, and any slide carries it on to its `end`."""
+        game, size = self._game, self._mover.size
+        if self._stops and zone_entered(game, self._mover, here, end):
             return True
         exposed = foes and spent > self._move.safe_until
-        return bool(exposed and provoked(self._game, foes, self._mover.size, here, there))
+        return bool(
+            exposed
+            and (provoked(game, foes, size, here, there) or provoked_on_entering(game, foes, size, here, end))
+        )
 
 
 def _edge_of(zone: Zone, size: int) -> list[tuple[Square, Square, None]]:

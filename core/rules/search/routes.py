@@ -26,7 +26,7 @@ def route(game: Context, who: str, to: Place, ways: Ways) -> tuple[Plan, Number,
     state, profile, metric = game.state, game.profile(who), game.book.metric
     goal, mode = state.board.square(to, profile.size, state.at[who]), state.status[who].mode
     modes = [mode, *(profile.modes if ways.switching else ())]
-    if not any(has_room(state.board, mode, goal, profile.size) for mode in modes):
+    if not any(has_room(state.board, mode, goal, profile.least_size) for mode in modes):
         raise Refused("blocked", f"{goal} is solid, or too tight for {who}.", goal)
     if met := occupants(game, who, goal, known=True):
         raise Refused("occupied", f"{met[0]} is at {goal}.", goal)
@@ -83,7 +83,9 @@ def cheapest_way(
         game.work(len(fronts) * box.bits // 20_000)
         if fronts[-1] & last:
             return box.way_back(fronts, last, irregular), move.spent + len(fronts) - 1
-        dearest = max(box.dearest, irregular.dearest if irregular else 0)
+        dearest = max(box.dearest, irregular.dearest if irregular else 0) + max(
+            irregular.delays if irregular else (), default=0
+        )
         if ticks == most or (len(fronts) + dearest < ticks and not reduce(or_, fronts) & box.rim):
             return None  # It is too far, or the mover is shut in.
         if ticks < budget:

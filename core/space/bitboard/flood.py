@@ -13,13 +13,15 @@ the mud. Bits are written here from left to right, so a step east is a shift to 
     fronts[4]        00010
 
 Rows and altitudes lie end to end in the same integer, so every direction is a shift. Where a creature may
-change a step, the square is `Irregular`, and its steps are priced one at a time.
+change a step, the square is `Irregular`, and its steps are priced one at a time. Where it only makes its
+own square dearer, a front enters that square as usual, and counts as having done so a few ticks later.
 """
 
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property, reduce
-from itertools import compress, product
+from itertools import combinations, compress, product
 from operator import or_
+from typing import NamedTuple
 
 from ....events import Number, Square
 from ..geometry import Metric
@@ -36,11 +38,25 @@ _Move = tuple[int, int, tuple[int, ...] | None, list[_Arrival]]
 """A fan as two shifts and their opposites, the squares that take each of the four, and where it arrives."""
 
 
+class Surcharges(NamedTuple):
+    by_ticks: dict[int, int]
+    """The squares that cost so many ticks more, from every direction."""
+    uneven: int
+    """Those for which it depends on the direction."""
+
+
 class Irregular:
     """Squares whose steps the masks do not decide. `steps` gives them for a square, and the ticks to it."""
 
-    def __init__(self, squares: int, steps: Callable[[Square, int], Iterable[tuple[Square, int]]]) -> None:
+    def __init__(
+        self,
+        squares: int,
+        steps: Callable[[Square, int], Iterable[tuple[Square, int]]],
+        delays: dict[int, int],
+    ) -> None:
         self.squares, self.steps, self.dearest = squares, steps, 0
+        self.delays = delays
+        """By ticks, the squares that cost so much more to enter than the masks say."""
         self.came_from: dict[tuple[int, int], tuple[int, int]] = {}
         """From a square's bit and the ticks to it, to the same for the square before."""
 
@@ -57,6 +73,7 @@ class Box:
         self._edges = [
             (self._offset(way), *priced) for way, prices in edges.items() for priced in prices.items()
         ]
+        self.surcharges: Surcharges | None = None
         self.sources = reduce(or_, (bits for _, _, bits in self._edges), 0)
         self.footholds = rests & self.sources
         """Where a mover could take up this gait, and go on."""
@@ -66,6 +83,16 @@ class Box:
         prices = [price for _, price, _ in self._edges] or [1]
         self._cheapest, self.dearest = min(prices), max(prices)
         self._spread = _spreader([(*self._unrolled(fan), arrivals) for fan, arrivals in self._fans(edges)])
+
+    def compared_with(self, dearer: Edges) -> Surcharges:
+        """The same steps at other prices, as what each square costs more to enter."""
+        others = [(self._offset(way), *priced) for way, prices in dearer.items() for priced in prices.items()]
+        entered: dict[int, int] = {}
+        for (by, price, bits), (its_by, its_price, its_bits) in product(self._edges, others):
+            if by == its_by and (both := bits & its_bits):
+                entered[its_price - price] = entered.get(its_price - price, 0) | shift(both, by)
+        uneven = reduce(or_, (a & b for a, b in combinations(entered.values(), 2)), 0)
+        return Surcharges({ticks: squares & ~uneven for ticks, squares in entered.items() if ticks}, uneven)
 
     def _fans(self, edges: Edges) -> list[tuple[_Fan, list[_Arrival]]]:
         """Steps up, along and down share one level spread, where their masks agree."""
@@ -167,8 +194,17 @@ class Box:
         """
         fronts = seeds + [0] * (budget + self.dearest)
         unseen, last, spreads_until = self._all ^ closed, 0, budget - self._cheapest
-        spread, dearest = self._spread, self.dearest
+        spread, dearest, delays = self._spread, self.dearest, irregular and irregular.delays
+        arrivals, slow = fronts, 0
+        if delays:  # What the masks bring in is then kept apart, until it has been delayed.
+            arrivals, slow, dearest = [0] * len(fronts), reduce(or_, delays.values()), dearest + max(delays)
+            fronts += [0] * dearest
         for ticks in range(budget + 1):
+            if delays and (arrived := arrivals[ticks] & unseen):
+                if late := arrived & slow:
+                    for delay, squares in delays.items():
+                        fronts[ticks + delay] |= late & squares
+                fronts[ticks] |= arrived ^ late
             fronts[ticks] = front = fronts[ticks] & unseen
             if front:
                 last = ticks
@@ -179,7 +215,7 @@ class Box:
                     self._step_singly(irregular, these, fronts, ticks, budget)
                     front, dearest = front ^ these, max(dearest, irregular.dearest)
                 if ticks <= spreads_until:
-                    spread(fronts, ticks, front)
+                    spread(arrivals, ticks, front)
             elif ticks - last > dearest and ticks >= len(seeds):
                 break
         return fronts[: last + 1]
@@ -203,6 +239,8 @@ class Box:
             if irregular and (at, ticks) in irregular.came_from:
                 at, ticks = irregular.came_from[at, ticks]
                 continue
+            for delay, squares in irregular.delays.items() if irregular else ():
+                ticks -= delay * (squares >> at & 1)
             for by, price, sources in self._edges:
                 source = at - by
                 found = price <= ticks and source >= 0 and fronts[ticks - price] >> source & 1

@@ -8,10 +8,10 @@ from ....events import Square, limits
 from ..board import Board
 from ..cache import Cache
 from ..geometry import DIRECTIONS, offset, packed, shifted
-from ..prices import Gait
+from ..prices import Gait, among_creatures
 from ..step import Barred, Steps, board_step, can_stay, has_room
 from ..storeys import bed
-from .flood import Box, Edges
+from .flood import Box, Edges, Surcharges
 from .survey import Frame, Survey, SurveyCache, Work, shift
 
 _LARGEST = 1_200_000
@@ -55,6 +55,16 @@ class Compiler:
             self._layers[z] = self._compile(z)
         return self._layers[z]
 
+    def edges(self, low: int, high: int) -> Edges:
+        """The steps between two altitudes, with their layers laid end to end."""
+        edges, area = Edges(), self._survey.frame.width * self._survey.frame.height
+        for altitude in range(low, high + 1):
+            for way, prices in self.at(altitude).items():
+                for (price, _), bits in prices.items() if low <= altitude + way[2] <= high else ():
+                    masks = edges.setdefault(way, {})
+                    masks[price] = masks.get(price, 0) | shift(bits, (altitude - low) * area)
+        return edges
+
     def rests(self, z: int) -> int:
         """The columns where the gait's mode holds a body at an altitude."""
         return self._where(can_stay, self._like(z))
@@ -63,7 +73,7 @@ class Compiler:
         return next((layers.start for layers in self._alike if z in layers), z)
 
     def _where(self, test: Callable[[Board, str, Square, int], bool], z: int) -> int:
-        mode, size = self._gait.mode, self._gait.size
+        mode, size = self._gait.mode, self._gait.size - (self._gait.squeezes and test is has_room)
         answers = self._survey.ask(
             (test, z), lambda board, x, y: test(board, mode, (x, y, z), size), self._inside
         )
@@ -121,16 +131,18 @@ class Masks:
         low, high = altitudes or (_furthest(compiler, z, dz, budget) for dz in (-1, 1))
         if area * (high - low + 1) > _LARGEST:
             return None
-        edges = Edges()
-        for altitude in range(low, high + 1):
-            for way, prices in compiler.at(altitude).items():
-                for (price, _), bits in prices.items() if low <= altitude + way[2] <= high else ():
-                    if not price:
-                        return None  # A free step would have to spread within one front.
-                    masks = edges.setdefault(way, {})
-                    masks[price] = masks.get(price, 0) | shift(bits, (altitude - low) * area)
+        edges = compiler.edges(low, high)
+        if any(0 in prices for prices in edges.values()):
+            return None  # A free step would have to spread within one front.
         rests = (compiler.rests(z) << (z - low) * area for z in range(low, high + 1) if altitudes)
         return Box(frame, margin, low, high, edges, sum(rests))
+
+    def surcharges(self, box: Box, work: Work) -> Surcharges:
+        """What each square of one of its boxes costs more to enter, if a creature makes it difficult."""
+        if box.surcharges is None:
+            compiler = Compiler(self._board, among_creatures(self._gait), box.frame, work)
+            box.surcharges = box.compared_with(compiler.edges(box.low, box.high))
+        return box.surcharges
 
     def exits(self, here: Square, work: Work) -> tuple[Exit, ...]:
         """The steps out of one square, for a search that goes square by square."""
