@@ -111,8 +111,8 @@ def _hindrances(board: Board, gait: Gait, tiles: list[Tile], there: Square, way:
         if tile.water > gait.knees and not gait.swimmer:
             yield "water"
     if gait.mode == "climb":
-        walls = list(board.handholds(there, gait.size))
-        if walls and all(wall.unstable for wall in walls):
+        unstable = (wall.unstable for wall in board.handholds(there, gait.size))
+        if next(unstable, False) and all(unstable):  # Each hold that is looked at slows the survey.
             yield "unstable"
     yield from filter(None, ("unskilled" * gait.unskilled, SQUEEZING * gait.squeezed, gait.burden))
 
