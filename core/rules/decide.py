@@ -8,7 +8,7 @@ from ..commands import HOST_ONLY, BetweenMoves, Choice, Command, EndTurn, Moveme
 from ..errors import BadInput, Refused
 from ..rulebooks.catalogue import Batch, Custom
 from ..state.machine import refusals
-from . import actions, data, host, movement  # noqa: F401  Importing a module registers its rules.
+from . import actions, data, host, movement, scenes  # noqa: F401  Importing a module registers its rules.
 from .aftermath import aftermath
 from .draft import RULE_FOR, Context, Draft, Rule, rule
 from .falls import close_move
