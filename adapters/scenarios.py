@@ -57,7 +57,8 @@ class ScenarioTable(Value):
         creatures = _place_creatures(self.creatures, loaded)
         seed = None if self.seed is None else str(self.seed)
         resolved: dict[str, Any] = {"map": loaded.map, "creatures": creatures, "rules": book, "seed": seed}
-        return Scenario(**asdict(self) | resolved | {"extensions": tuple(extensions)})
+        resolved["extensions"] = tuple(extensions)
+        return Scenario(**asdict(self) | resolved)
 
 
 def _table(
