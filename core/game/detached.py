@@ -18,7 +18,8 @@ from ..rules.draft import Draft
 from ..rules.turns import first_ready, pass_turn, resume
 from ..space.board import Board, Edits
 from ..space.fittings import Fittings, as_wall
-from ..state.model import Roster, State, empty_board
+from ..state.maps import empty_state
+from ..state.model import Roster
 from ..state.visibility import view
 from .extension import Extension, combined
 from .referee import Referee
@@ -47,14 +48,14 @@ def packed(referee: Referee) -> Packed:
     with referee.lock:
         seal, (version, state) = referee.chain().seal, referee.history.now
     setup = _empty(basis.setup, state.board.map)
-    snapshot = encode_snapshot(state, _bare(setup.map), seal)
+    snapshot = encode_snapshot(state, empty_state(setup.map), seal)
     extensions = basis.extensions.classes if basis.extensions else ()
     id = referee.history.log.id
     return Packed(setup, basis.book, extensions, basis.missing, id, referee.seed, version, seal, snapshot)
 
 
 def unpacked(game: Packed) -> Referee:
-    bare = _bare(game.setup.map)
+    bare = empty_state(game.setup.map)
     if (state := decode_snapshot(game.snapshot, bare, game.seal)) is None:
         raise Unsupported("This game was pickled by another release. Only a store keeps a game for good.")
     extensions = combined(game.extensions) if game.extensions else None
@@ -82,7 +83,7 @@ def as_known_to(seat: str, referee: Referee, seed: str | None) -> Referee:
         far_undos=0,
     )
     _pass_over_the_unseen(Draft(state, basis.book))
-    bare = _bare(board.map)
+    bare = empty_state(board.map)
     setup = _empty(basis.setup, board.map)
     known = basis._replace(setup=setup, bare=bare, start=bare)
     return _referee(known, referee.history.log.id, seed or urandom(16).hex(), (version, state), _NO_HASH)
@@ -114,7 +115,7 @@ def _without_secrets(board: Board, _: None) -> Board:
     doors = tuple(replace(door, open=id in board.open_doors) for id, door in board.doors.items())
     fittings = Fittings(tuple(as_wall(wall) for wall in board.fittings.outline), doors)
     edits = Edits(tiles=board.edits.tiles, fittings=fittings if fittings != Fittings() else None)
-    return empty_board(plain)[0].with_edits(edits)
+    return empty_state(plain).board.with_edits(edits)
 
 
 def _empty(setup: Setup, map: Map) -> Setup:
@@ -122,11 +123,6 @@ def _empty(setup: Setup, map: Map) -> Setup:
     return Setup(
         setup.title, setup.rulebook, setup.revision, setup.rules, map, (), (), extensions=setup.extensions
     )
-
-
-def _bare(map: Map) -> State:
-    board, traps = empty_board(map)
-    return State(board, Roster({}), traps)
 
 
 def _referee(basis: Basis, id: str, seed: str, now: Moment, seal: bytes) -> Referee:

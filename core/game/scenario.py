@@ -1,6 +1,7 @@
 """A scenario: a rulebook, a map and its creatures, and the state in which they start."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -21,10 +22,11 @@ from ..rulebooks.catalogue import DEFAULT, Rulebooks, rulebooks_by_name
 from ..rules.data import patch_data
 from ..rules.draft import Context, Draft
 from ..rules.host import add_creature
-from ..rules.maps import checked_board
 from ..rules.turns import first_ready, pass_turn
+from ..space.fittings import with_doorways
 from ..state.evolve import evolve
-from ..state.model import Roster, State, empty_board
+from ..state.maps import empty_state
+from ..state.model import State
 from .extension import Extension, ExtensionClasses, Extensions, combined, extensions_by_name
 
 
@@ -61,7 +63,7 @@ class Scenario:
     def setup(self) -> bytes:
         """Its part of a log's header."""
         # Structs check nothing when they are built, so they are read again here.
-        map, _ = checked_board(read_as(to_builtins(self.map), Map, "map"))
+        map = with_doorways(read_as(to_builtins(self.map), Map, "map"))
         creatures = read_as(to_builtins(list(self.creatures)), tuple[Creature, ...], "creatures")
         own = read_as({"data": dict(self.data), "seen_by": self.seen_by}, SetData)
         book, rules = self.book, to_builtins(self.book.rules)
@@ -74,6 +76,9 @@ class Scenario:
     def differences(self, header: Header) -> list[str]:
         """The parts in which it is not what a stored game began with, leaving out another revision's data."""
         ours, theirs = (json.decode(setup, type=dict[str, Raw]) for setup in (self.setup, header.setup))
+        with suppress(*UNREADABLE, KeyError):  # In format 1, a door over a wall was no way through.
+            if ours["map"] != theirs["map"]:
+                theirs["map"] = Raw(json.encode(with_doorways(json.decode(theirs["map"], type=Map))))
         same_edition = header.format == FORMAT and ours["revision"] == theirs.get("revision")
         parts = [
             part
@@ -86,21 +91,16 @@ class Scenario:
         return parts if self.seed is None or str(self.seed) == header.seed else [*parts, "seed"]
 
 
-def _bare_state(map: Map) -> State:
-    board, traps = empty_board(map)
-    return State(board, Roster({}), traps)
-
-
 def bare_board(map: Map, book: Rulebook) -> BoardState:
     """A map's board, before there is a game on it."""
-    return board_state("", book.name, Context(_bare_state(checked_board(map)[0]), book))
+    return board_state("", book.name, Context(empty_state(with_doorways(map)), book))
 
 
 def opening(book: Rulebook, setup: Setup) -> tuple[Event, ...]:
     """The events that put the creatures on the board and start the first turn."""
     if not setup.creatures:
         raise BadInput("creatures: A game needs at least one.")
-    draft = Draft(_bare_state(setup.map), book)
+    draft = Draft(empty_state(setup.map), book)
     try:
         if setup.data or setup.seen_by:
             patch_data(draft, None, setup.data, setup.seen_by)
@@ -211,7 +211,7 @@ def _basis(
     now = to_builtins(kind.rules)
     actions = {name: now["actions"].get(name, {}) | action for name, action in setup.rules["actions"].items()}
     book = kind(convert(now | setup.rules | {"actions": actions}, type(kind.rules)))
-    bare = _bare_state(setup.map)
+    bare = empty_state(setup.map)
     start = replace(bare.copy(), edition=Edition(format, setup.revision, setup.extensions))
     for event in setup.events:
         evolve(start, event)

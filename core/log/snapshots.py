@@ -10,7 +10,8 @@ from ...events import Map, Sheet, Trap
 from ..errors import BadInput
 from ..space.board import Edits
 from ..state.data import Data
-from ..state.model import Roster, State, Traps, empty_board
+from ..state.maps import empty_state
+from ..state.model import Roster, State, Traps
 
 _CHECK = 32
 _OWN_CODEC = {
@@ -57,7 +58,7 @@ def decode_snapshot(snapshot: bytes, start: State, seal: bytes) -> State | None:
     try:
         fields = dict(zip(State.__struct_fields__, msgpack.decode(body, type=_shape()), strict=True))
         map, edits = fields["board"]
-        fields["board"] = (empty_board(map)[0] if map else start.board).with_edits(edits)
+        fields["board"] = (empty_state(map).board if map else start.board).with_edits(edits)
     except (MsgspecError, UnicodeError, KeyError, BadInput):
         return None
     creatures, traps = fields["creatures"], fields["traps"]

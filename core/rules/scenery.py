@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from ...events import (
     LEGEND,
     OPEN_AIR,
-    Column,
     Place,
     Tile,
     Trap,
@@ -18,24 +17,16 @@ from ...events import (
 )
 from .. import commands
 from ..commands import given_in
-from ..dice import parse_dice
-from ..errors import BadInput, Refused, no_such
+from ..errors import Refused, no_such
 from ..parsing import read_as
 from ..space.board import Board
 from ..space.geometry import ramp
 from ..space.storeys import raised
-from ..state.model import Traps
+from ..state.maps import check_trap, on_the_map, trap_spot
 from ..state.zones import ground
 from .draft import Context, Draft, rule
 from .falls import come_to_rest
 from .occupancy import is_in_a_solid
-
-
-def _on_the_map(board: Board, place: Place) -> Column:
-    column = place[0], place[1]
-    if not (0 <= column[0] < board.width and 0 <= column[1] < board.height):
-        raise Refused("invalid", f"{column} is off the map, which is {board.width} × {board.height}.", column)
-    return column
 
 
 def _storey(board: Board, place: Place) -> Place:
@@ -58,7 +49,7 @@ def paint(draft: Draft, command: commands.Paint) -> None:
     if not (tile or keys or slopes):
         raise Refused("invalid", "Say what to paint: a `tile`, or keys such as `difficult`.")
     trap = keys.pop("trap", (tile and tile.trap) or None)
-    at, to = _on_the_map(board, command.at), _on_the_map(board, command.to or command.at)
+    at, to = on_the_map(board, command.at), on_the_map(board, command.to or command.at)
     xs, ys = (range(min(ends), max(ends) + 1) for ends in zip(at, to, strict=True))
     if (area := len(xs) * len(ys)) > limits.PAINT:
         raise Refused("limit", f"One command paints at most {limits.PAINT:,} squares.")
@@ -102,45 +93,13 @@ def after_board_change(draft: Draft) -> None:
         come_to_rest(draft, who)
 
 
-def check_trap(board: Board, trap: Trap) -> Trap:
-    """The trap, at its `spot`."""
-    spot = _spot(board, trap.at)
-    if trap.teleport:
-        _on_the_map(board, trap.teleport)
-    if trap.damage:
-        parse_dice(trap.damage)
-    return replace(trap, at=spot)
-
-
-def _spot(board: Board, place: Place) -> Place:
-    """Without an altitude, a trap is on the ground."""
-    column = _on_the_map(board, place)
-    return board.spot(*place) if len(place) > 2 else column
-
-
-def first_traps(board: Board) -> Traps:
-    traps = Traps({spot: Trap(spot) for spot in board.marked_traps})
-    layers: list[tuple[str, tuple[Trap, ...], Place]] = [("map", board.map.traps, ())]
-    layers += [(f"map.storeys[{n}]", s.traps, (s.floor,)) for n, s in enumerate(board.map.storeys)]
-    for name, listed, storey in layers:
-        for n, trap in enumerate(listed):
-            try:
-                trap = check_trap(board, replace(trap, at=(*trap.at, *storey)[:3]))
-                if storey and trap.at[2:] != storey:
-                    raise BadInput("This storey has no floor there.")
-            except (Refused, BadInput) as mistake:
-                raise BadInput(f"{name}.traps[{n}]: {mistake}") from None
-            traps[trap.at] = trap
-    return traps
-
-
 @rule
 def set_trap(draft: Draft, command: commands.SetTrap) -> None:
     draft.emit(changes.TrapSet(check_trap(draft.state.board, command.trap)))
 
 
 def trap_at(game: Context, place: Place) -> Trap:
-    if (spot := _spot(game.state.board, place)) not in game.state.traps:
+    if (spot := trap_spot(game.state.board, place)) not in game.state.traps:
         raise Refused("invalid", f"There is no trap at {place}.", place)
     return game.state.traps[spot]
 

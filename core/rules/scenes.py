@@ -14,10 +14,11 @@ from ...events import (
 )
 from ..commands import Explore, Fight, Scene
 from ..errors import Refused
+from ..space.fittings import with_doorways
+from ..state.maps import empty_state
 from .draft import Draft, rule
 from .falls import close_move
 from .host import full_order, supporting_mode, taking_out
-from .maps import checked_board
 from .occupancy import free_square
 from .turns import interrupt_actor, pass_turn
 
@@ -52,7 +53,7 @@ def fight(draft: Draft, command: Fight) -> None:
 def scene(draft: Draft, command: Scene) -> None:
     """A rider comes with its mount. Effects that are fixed to the old map end."""
     state = draft.state
-    map, board = checked_board(command.map)
+    board = empty_state(map := with_doorways(command.map)).board
     at = {who: board.square(place, draft.profile(who).size) for who, place in command.creatures.items()}
     _stop_everyone(draft)
     for rider, mount in state.riders.items():

@@ -28,7 +28,8 @@ from ..space.geometry import offset
 from .data import GAME, NO_DATA
 from .layers import lay_sheets, own_sheet
 from .machine import NEXT_PHASE, trigger
-from .model import Roster, State, Status, Traps, Window, empty_board
+from .maps import empty_state
+from .model import Roster, State, Status, Traps, Window
 from .zones import ground, lay_zones
 
 Apply = Callable[[State, Any], None]
@@ -551,7 +552,8 @@ def _data_set(state: State, event: changes.DataSet) -> None:
 @_effect
 def _scene_changed(state: State, event: changes.SceneChanged) -> None:
     if event.map:
-        state.board, state.traps = empty_board(event.map)
+        empty = empty_state(event.map)
+        state.board, state.traps = empty.board, empty.traps
     for who, to in event.at.items():
         _relocate(state, who, to)
         _set_status(state, who, embarked_at=None)

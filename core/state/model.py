@@ -1,9 +1,9 @@
 """The state of a game: everything that undo takes back."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Literal
 
-from msgspec import Struct, json
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...events import (
@@ -12,7 +12,6 @@ from ...events import (
     Edition,
     Effect,
     Link,
-    Map,
     Mode,
     Number,
     OpenMove,
@@ -111,22 +110,6 @@ class Traps(dict[Place, Trap]):
     def in_sight(self) -> "Traps":
         seen = Traps({column: trap for column, trap in self.items() if not trap.hidden})
         return self if len(seen) == len(self) else seen
-
-
-def empty_board(map: Map) -> tuple[Board, Traps]:
-    """A map before play. Games on one map share its board, and the steps already priced on it."""
-    return _empty_board(json.encode(map))
-
-
-@lru_cache(maxsize=16)
-def _empty_board(encoded: bytes) -> tuple[Board, Traps]:
-    board = Board(map := json.decode(encoded, type=Map))
-    traps = [Trap(spot) for spot in board.marked_traps]
-    for listed, storey in (map.traps, ()), *((storey.traps, (storey.floor,)) for storey in map.storeys):
-        for trap in listed:
-            place = (*trap.at, *storey)[:3]
-            traps.append(replace(trap, at=board.spot(*place) if place[2:] else place))
-    return board, Traps({trap.at: trap for trap in traps})
 
 
 class State(Struct, gc=False):
