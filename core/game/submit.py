@@ -74,8 +74,8 @@ def _play(basis: Basis, draft: Draft, command: Command, before: State) -> None:
         draft.extensions = Extending(basis, draft.state.last_command, command.by)
     if command.by is None:
         decide(draft, command)
-    else:
-        _decide_for_seat(draft, command, view(before, command.by), before)
+    else:  # With no seed it is a question, which is asked of the seat's view already.
+        _decide_for_seat(draft, command, before if draft.seed is None else view(before, command.by), before)
 
 
 def _decide_for_seat(draft: Draft, command: Command, seen: State, truth: State) -> None:

@@ -40,7 +40,7 @@ class Viewpoint(Position, Generic[C]):
     The host sees each commit as a `Commit`, and a seat as a `Report`.
     """
 
-    __slots__ = ("__weakref__", "_basis", "_cause", "_moment", "_referee", "_seat")
+    __slots__ = ("__weakref__", "_basis", "_cause", "_last_seen", "_moment", "_referee", "_seat")
 
     def __init__(
         self,
@@ -52,10 +52,16 @@ class Viewpoint(Position, Generic[C]):
         """`cause` is the commit that led to the moment and the state before it, where they are in hand."""
         self._referee, self._seat, self._moment, self._cause = referee, seat, moment, cause
         self._basis = referee.basis
+        self._last_seen: tuple[Moment, Moment] | None = None
+        """A moment and the seat's view of it, since several questions come between two commits."""
 
     def _now(self) -> Moment:
         moment = self._moment or self._referee.history.now
-        return moment if self._seat is None else (moment[0], view(moment[1], self._seat))
+        if self._seat is None:
+            return moment
+        if (last := self._last_seen) is None or last[0] is not moment:
+            last = self._last_seen = moment, (moment[0], view(moment[1], self._seat))
+        return last[1]
 
     def _signed(self, command: Command) -> Command:
         command = validated(command, self._referee.commands)
@@ -105,7 +111,7 @@ class Viewpoint(Position, Generic[C]):
         """What a command would do, or its refusal. Nothing is rolled."""
         command = self._signed(command)
         version, before = self._now()
-        before = before if command.by is None else view(before, command.by)
+        before = before if command.by == self._seat else view(before, command.by or "")
         draft = self._tried(command, (version, before))
         if isinstance(command, Undo | Redo | Amend):
             draft.events.clear()
