@@ -1,8 +1,9 @@
 """The records of a log: one header, then one commit for each accepted command."""
 
-from typing import Any, Generic, TypeVar
+from datetime import datetime
+from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Raw, Struct, json
+from msgspec import Meta, Raw, Struct, json
 
 from .catalogue import AnyEvent
 from .creatures import Creature
@@ -13,6 +14,7 @@ FORMAT = 2
 """The format of new records. Every earlier one is still read."""
 
 C = TypeVar("C")
+Time = Annotated[datetime, Meta(tz=True)]
 
 
 class Setup(Struct, frozen=True, omit_defaults=True):
@@ -41,6 +43,8 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """In a game saved from another, the seeds of its past, each with the last version that used it."""
     timed: bool = False
     """As in a commit."""
+    time: Time | None = None
+    """When the game began."""
     hash: str
 
     def seed_at(self, version: int) -> str:
@@ -55,6 +59,8 @@ class Commit(Struct, Generic[C], frozen=True, omit_defaults=True, gc=False):
     """The version whose state the events apply to, where that is not the one before: undo, redo, a note."""
     timed: bool = False
     """It was played on the clock, so any server with timeouts times what follows it."""
+    time: Time | None = None
+    """When it was made, if its store had a clock."""
     hash: str | None = None
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -49,6 +49,7 @@ class Finding(Struct, frozen=True):
     hash: str | None = None
     supplied: tuple[SuppliedDice, ...] = ()
     unjudged: tuple[Unjudged, ...] = ()
+    backdated: tuple[Any, ...] = ()
 
 
 def find_games(locations: Iterable[str | os.PathLike[str]], id: str | None = None) -> list[Game]:

@@ -14,10 +14,11 @@ from weakref import WeakSet
 
 from msgspec import json
 
-from ...core import Store, StoreError, VersionTaken
+from ...core import StoreError, VersionTaken
 from ...core.toolkit import UNREADABLE
 from ...events.chain import Chain
 from ...events.records import Header, key_of
+from .durable import DurableStore
 from .lines import Lines
 
 if sys.platform != "win32":
@@ -45,7 +46,7 @@ def _for_owner(path: str | Path, flags: int) -> int:
     return os.open(path, flags, 0o600)  # A log holds the secret seed.
 
 
-class JsonLinesStore(Store):
+class JsonLinesStore(DurableStore):
     """The file is made by the first append. A writer locks the file itself, whatever path leads to it."""
 
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import zip_longest
 from typing import Literal
 
@@ -36,6 +37,14 @@ class Unjudged(Struct, frozen=True):
     problem: str
 
 
+class Backdated(Struct, frozen=True):
+    """A commit whose time is before the last one recorded. Clocks do get set back, so it is only a note."""
+
+    version: int
+    time: datetime
+    previous: datetime
+
+
 class Audit(Struct, frozen=True):
     encounter: str
     verdict: Literal["sound", "unsound", "unjudged"]
@@ -46,6 +55,7 @@ class Audit(Struct, frozen=True):
     supplied: tuple[SuppliedDice, ...] = ()
     """The host's own dice, which nothing can vouch for."""
     unjudged: tuple[Unjudged, ...] = ()
+    backdated: tuple[Backdated, ...] = ()
 
     def __bool__(self) -> bool:
         return self.verdict == "sound"
@@ -113,15 +123,16 @@ class _Auditor:
         self._log, self._last, self._hash = log, log.store.head(log.id), ""
         self._supplied: list[SuppliedDice] = []
         self._unjudged: list[Unjudged] = []
+        self._backdated: list[Backdated] = []
+        self._time: datetime | None = None
         self._ids: set[tuple[str | None, str]] = set()
 
     def found(
         self, verdict: Literal["sound", "unsound", "unjudged"], version: int, problem: str | None
     ) -> Audit:
         hash = None if verdict == "unsound" else self._hash or None
-        return Audit(
-            self._log.id, verdict, version, problem, hash, tuple(self._supplied), tuple(self._unjudged)
-        )
+        notes = tuple(self._supplied), tuple(self._unjudged), tuple(self._backdated)
+        return Audit(self._log.id, verdict, version, problem, hash, *notes)
 
     def verdict(self) -> Audit:
         if not self._unjudged:
@@ -140,15 +151,21 @@ class _Auditor:
         self._history = basis.history(self._log, use_snapshots=False)
         if not basis.missing:
             self._judge_setup()
-        hash = header.hash
+        hash, self._time = header.hash, header.time
         for commit in self._log.checked_commits(0, self._last):
             self.version, hash = commit.version, commit.hash or ""
             self._seed = header.seed_at(commit.version)
             self._judge(commit)
+            self._note_time(commit)
         if basis.missing:
             self.version = 0
             raise Unsupported(basis.missing)
         self._hash = hash
+
+    def _note_time(self, commit: Commit[Command]) -> None:
+        if commit.time and self._time and commit.time < self._time:
+            self._backdated.append(Backdated(commit.version, commit.time, self._time))
+        self._time = commit.time or self._time
 
     def _judge_setup(self) -> None:
         basis = self._basis

@@ -1,6 +1,7 @@
 """A game, in the hands of its host."""
 
 from collections.abc import Callable
+from datetime import UTC
 from os import urandom
 from typing import Any, Self
 from warnings import warn
@@ -54,7 +55,8 @@ class Encounter(Participant[Commit[Command]]):
         )
         seed = str(next(given for given in (seed, scenario.seed, urandom(16).hex()) if given is not None))
         chain = Chain()
-        header = Header(format=FORMAT, setup=Raw(scenario.setup), id=log.id, seed=seed, timed=timed, hash="")
+        setup, time = Raw(scenario.setup), log.store.clock().astimezone(UTC) if log.store.clock else None
+        header = Header(format=FORMAT, setup=setup, id=log.id, seed=seed, timed=timed, time=time, hash="")
         record, _ = chain.add(0, json.encode(header))
         try:
             log.store.append(log.id, 0, record, None)
@@ -135,8 +137,7 @@ class Encounter(Participant[Commit[Command]]):
 
     def refresh(self) -> bool:
         """Take in what other processes have stored. Returns whether there was anything."""
-        referee = self._referee  # It looks before it locks, so as not to wait behind a sync for nothing.
-        return referee.history.log.store.head(self.id) > self.version and referee.refresh()
+        return not self._referee.is_current() and self._referee.refresh()
 
     def fork(self, seed: str | None = None) -> Self:
         """A throwaway copy, in memory and with other dice."""

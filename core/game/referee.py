@@ -1,6 +1,7 @@
 """The writer of one game: it decides a command, stores the commit, and only then tells anyone."""
 
 from collections.abc import Callable
+from datetime import UTC
 from logging import DEBUG
 from threading import RLock
 from typing import Any, NamedTuple, NoReturn, overload
@@ -12,7 +13,7 @@ from ...events import Edition, limits
 from ...events.chain import SEAL, Chain
 from ...events.records import Commit, command_key
 from ..commands import Command, Upgrade
-from ..errors import Refused, Unsupported, VersionTaken
+from ..errors import Refused, UnknownEncounter, Unsupported, VersionTaken
 from ..log.history import History, Moment
 from ..log.store import Append
 from ..logging import LOGGER, Logger
@@ -52,9 +53,12 @@ class Referee:
         self.forked_from: tuple[tuple[int, str], ...] = ()
         """In a fork, the version and the seed of each game that it came from."""
         self._store, self._id = history.log.store, history.log.id
+        self._clock, self._can_vanish = self._store.clock, self._store.can_remove
         self.log, self.timed = Logger(encounter=self._id), False
         self._chain = chain
         """None when the store may know more than we do."""
+        self._last_sure = history.now[0], chain.seal if chain else b""
+        """A version and its seal, for while there is no chain."""
         self._checked_edition: Edition | None = None
         """The state's edition, once it has been found to be ours."""
         self._subscribers = Subscribers(history, self.log)
@@ -82,15 +86,21 @@ class Referee:
                     if state.edition is not self._checked_edition and self._upgrade(state.edition):
                         continue
                     timed = self.timed and restores != now[0]  # A note does not put a game on the clock.
-                    commit = Commit(version, command, tuple(draft.events), restores, timed, "")
+                    time = self._clock().astimezone(UTC) if self._clock else None
+                    commit = Commit(version, command, tuple(draft.events), restores, timed, time, "")
                     if len(unsealed := _encode(commit)) > _SMALL:
                         _check_size(command, len(unsealed) + SEAL)
+                    seal = chain.seal
                     if not store:
                         record, digest = (chain := chain.copy()).add(version, unsealed)
-                        return Unstored((self._id, version, record, key), commit, digest, now, state, chain)
-                    self._chain = None
+                        append = self._id, version, record, key, seal
+                        return Unstored(append, commit, digest, now, state, chain)
+                    self._last_sure, self._chain = (now[0], seal), None
                     record, digest = chain.add(version, unsealed)
-                    self._store.append(self._id, version, record, key)
+                    if self._can_vanish:
+                        self._store.append_after(self._id, version, record, key, seal)
+                    else:
+                        self._store.append(self._id, version, record, key)
                     return self._keep(commit, digest, now, state, chain)
                 except (Refused, VersionTaken) as failure:
                     if self.refresh():
@@ -131,8 +141,7 @@ class Referee:
         raise Unsupported(self.basis.missing)
 
     def _first_answer(self, command: Command, version: int) -> Commit[Command]:
-        if version > self.history.now[0]:
-            self.refresh()
+        self.refresh()
         commit = self.history.log.commit(version)
         if replace(commit.command, expect=None) != replace(command, expect=None):
             raise Refused("conflict", f"The id '{command.id}' was used for another command.")
@@ -145,10 +154,22 @@ class Referee:
                 self.refresh()
             return self._chain
 
+    def is_current(self) -> bool:
+        """Whether the store's log ends where ours does. It takes no lock, and so waits behind no sync."""
+        if self._can_vanish:
+            chain = self._chain
+            return chain is not None and self._store.last_seal(self._id) == chain.seal
+        return self._store.head(self._id) <= self.history.now[0]
+
     def refresh(self) -> bool:
         """Take in what other writers have stored. Returns whether there was anything."""
         with self.lock:
+            if self._chain and self.is_current():
+                return False
             history = self.history
+            sure, seal = (history.now[0], self._chain.seal) if self._chain else self._last_sure
+            if self._can_vanish and history.log.seal(sure) != seal:
+                raise UnknownEncounter(f"'{self._id}' has been deleted, archived or replaced in its store.")
             version, head = history.now[0], self._store.head(self._id)
             if head > version or self._chain is None:
                 self._chain = history.go_to(max(head, version))

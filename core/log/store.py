@@ -1,17 +1,19 @@
 """What a game needs of a store, and the store that keeps everything in memory."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from functools import lru_cache
 from threading import Lock
 from types import TracebackType
 from typing import Protocol, Self
 
 from ...events import limits
+from ...events.chain import SEAL
 from ...events.records import key_of
 from ..errors import VersionTaken
 
-Append = tuple[str, int, bytes, str | None]
-"""The arguments of `Store.append`."""
+Append = tuple[str, int, bytes, str | None, bytes]
+"""The arguments of `Store.append_after`."""
 
 
 class Store(Protocol):
@@ -43,6 +45,21 @@ class Store(Protocol):
 
     def encounters(self) -> list[str]:
         """Every encounter's id, sorted."""
+
+    clock: Callable[[], datetime] | None = None
+    """It gives each new record its time. Without one, the same commands always make the same bytes."""
+
+    can_remove: bool = False
+    """If so, an id may come to name another game, so a loaded game checks its seals with the next two."""
+
+    def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
+        """As `append`, and `VersionTaken` too unless the record before it ends with `seal`."""
+        self.append(encounter, version, record, key)
+
+    def last_seal(self, encounter: str) -> bytes:
+        """The seal that ends the newest record, or nothing if there is no such encounter."""
+        head = self.head(encounter)
+        return self.read(encounter, head, head)[-SEAL:]
 
     keeps_snapshots: bool = False
 

@@ -1,6 +1,7 @@
 import pytest
 
 from footfall.adapters.stores import open_store
+from footfall.adapters.stores.durable import DurableStore
 
 FILES = {"jsonl": "game.jsonl", "sqlite": "games.db"}
 DURABLE = ["jsonl", "sqlite", "postgres"]
@@ -36,3 +37,9 @@ def durable(request, place):
 def shared(request, place):
     """The location of a store for many games and writers."""
     return place(request.param)
+
+
+@pytest.fixture(autouse=True)
+def no_clock(monkeypatch):
+    """So that a stored game can be compared, byte for byte, with one in memory."""
+    monkeypatch.setattr(DurableStore, "clock", None)

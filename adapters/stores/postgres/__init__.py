@@ -8,9 +8,10 @@ from secrets import randbits
 from typing import Any
 from weakref import WeakSet
 
-from ....core import Store, StoreError, Unsupported, VersionTaken
+from ....core import StoreError, Unsupported, VersionTaken
 from ....events import limits
 from ....events.records import key_of
+from ..durable import DurableStore
 from .pool import Connection, Pool
 from .watcher import CHANNEL, Callback, Watcher
 
@@ -61,7 +62,7 @@ _SAVE = """
 _SNAPSHOT = "SELECT snapshot FROM footfall_snapshots WHERE encounter = %s AND version = %s"
 
 
-class PostgresStore(Store):
+class PostgresStore(DurableStore):
     keeps_snapshots = True
 
     def __init__(self, url: str, *, readonly: bool = False, create: bool = True) -> None:

@@ -13,10 +13,11 @@ from operator import itemgetter
 from threading import Lock
 from typing import Any, TypeVar
 
-from ....core import Store, StoreError, VersionTaken
+from ....core import StoreError, VersionTaken
 from ....core.toolkit import Append, one_page
 from ....events import limits
 from ....events.records import key_of
+from ..durable import DurableStore
 from .file import SqliteFile
 from .group_commit import GroupCommit
 
@@ -48,7 +49,7 @@ Row = dict[str, Any]
 """An encounter's `id`, a `version`, a `key` and a `record`."""
 
 
-class SqliteStore(Store):
+class SqliteStore(DurableStore):
     keeps_snapshots = True
 
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
@@ -76,7 +77,7 @@ class SqliteStore(Store):
         self._require_writable()
         self._file.require_in_place()
         # One statement, since each gives up the interpreter and must then wait to have it back.
-        statement = _APPEND_EACH.format(",".join(["(?, ?, ?, ?)"] * len(appends)))
+        statement = _APPEND_EACH.format(",".join(["(?, ?, ?, ?, ?)"] * len(appends)))
         try:
             with self._writing, self._writer:
                 if len(appends) > 1:
@@ -87,7 +88,7 @@ class SqliteStore(Store):
         except _FAILURES as error:
             raise self._file.failure("write to", error) from error
         return self._commit(
-            [[dict(zip(("id", "version", "record", "key"), each, strict=True))] for each in appends]
+            [[dict(zip(("id", "version", "record", "key", "seal"), each, strict=True))] for each in appends]
         )
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
