@@ -34,7 +34,13 @@ from .errors import (
     Unsupported as Unsupported,
     VersionTaken as VersionTaken,
 )
-from .game.audit import Audit as Audit, SuppliedDice as SuppliedDice, Unjudged as Unjudged, audit as audit
+from .game.audit import (
+    Audit as Audit,
+    Backdated as Backdated,
+    SuppliedDice as SuppliedDice,
+    Unjudged as Unjudged,
+    audit as audit,
+)
 from .game.encounter import Encounter as Encounter
 from .game.extension import Extension as Extension, answer as answer, rule as rule, veto as veto
 from .game.host import Host as Host

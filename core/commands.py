@@ -75,6 +75,8 @@ class Command(
     """The version that the sender saw."""
     by: Name | None = None
     """The seat that sent it; without one, the host."""
+    sender: Name | None = None
+    """Who gave it, where several people share the host's rights. It is recorded, and decides nothing."""
     rolls: Annotated[tuple[Face, ...], HOST_ONLY] = ()
     """The host's own dice, used in order before any seeded ones."""
 

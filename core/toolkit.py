@@ -3,7 +3,7 @@
 from .dice import parse_dice as parse_dice
 from .errors import RULES as RULES, no_such as no_such
 from .game import protocol as protocol
-from .game.audit import SuppliedDice as SuppliedDice, Unjudged as Unjudged
+from .game.audit import Backdated as Backdated, SuppliedDice as SuppliedDice, Unjudged as Unjudged
 from .game.extension import (
     ExtensionClasses as ExtensionClasses,
     combined as combined,

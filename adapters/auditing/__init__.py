@@ -8,13 +8,13 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from ...core import BadInput, Extension, Store, StoreError, Unsupported, audit
-from ...core.toolkit import SuppliedDice, Unjudged, find_encounter
+from ...core.toolkit import Backdated, SuppliedDice, Unjudged, find_encounter
 from ..extensions import import_extensions, installed_extensions
 from ..scenarios import installed_rulebooks
 from ..stores import LOG_SUFFIXES, SQLITE_SUFFIXES, open_store, shown
@@ -49,7 +49,7 @@ class Finding(Struct, frozen=True):
     hash: str | None = None
     supplied: tuple[SuppliedDice, ...] = ()
     unjudged: tuple[Unjudged, ...] = ()
-    backdated: tuple[Any, ...] = ()
+    backdated: tuple[Backdated, ...] = ()
 
 
 def find_games(locations: Iterable[str | os.PathLike[str]], id: str | None = None) -> list[Game]:

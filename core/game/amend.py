@@ -37,8 +37,8 @@ def amend(history: History, now: Moment, command: Amend, draft: Draft, play: Pla
     """Turn a draft of the present state into the amended one. Returns the version that it builds on."""
     if command.by is not None:
         raise Refused("forbidden", "Only the host may send 'amend'.")
-    if (new := command.command) and (new.id, new.expect) != (None, None):
-        raise Refused("invalid", "`id` and `expect` belong to the amendment, not to its command.")
+    if (new := command.command) and (new.id, new.expect, new.sender) != (None, None, None):
+        raise Refused("invalid", "`id`, `expect` and `sender` belong to the amendment, not to its command.")
     standing, amended = _standing(history, now[1], command.version), command.version
     if not (new or standing[amended].command):
         raise Refused("invalid", f"Version {amended} has already been struck.")

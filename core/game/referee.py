@@ -143,7 +143,7 @@ class Referee:
     def _first_answer(self, command: Command, version: int) -> Commit[Command]:
         self.refresh()
         commit = self.history.log.commit(version)
-        if replace(commit.command, expect=None) != replace(command, expect=None):
+        if replace(commit.command, expect=command.expect, sender=command.sender) != command:
             raise Refused("conflict", f"The id '{command.id}' was used for another command.")
         return commit
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from ...events import Amended, AnyEvent, Redecided
-from ...events.records import Commit
+from ...events.records import Commit, Time
 from ..commands import Command
 from ..log.history import History
 from ..state.key import position_key
@@ -12,11 +12,12 @@ from ..state.visibility import Sight, shown, sights, view
 
 
 class Report(Struct, frozen=True, omit_defaults=True):
-    """One that is all secret has no events, and does not say what it `restores`."""
+    """One that is all secret has no events, and says neither its `time` nor what it `restores`."""
 
     version: int
     events: tuple[AnyEvent, ...]
     restores: int | None = None
+    time: Time | None = None
 
 
 def report(history: History, commit: Commit[Command], before: State, after: State, seat: str) -> Report:
@@ -36,7 +37,9 @@ def report(history: History, commit: Commit[Command], before: State, after: Stat
         events = tuple(filter(None, (shown(event, sight) for event in commit.events[:1])))
     else:
         events = ()
-    return Report(commit.version, events, commit.restores if events else None)
+    return (
+        Report(commit.version, events, commit.restores, commit.time) if events else Report(commit.version, ())
+    )
 
 
 def _shown_events(commit: Commit[Command], before: State, after: State, seat: str) -> tuple[AnyEvent, ...]:

@@ -6,7 +6,6 @@ from logging import ERROR
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from msgspec import json
-from msgspec.structs import replace
 
 from ...events.records import Commit
 from ..commands import Command
@@ -38,12 +37,12 @@ class Participant(Viewpoint[C], ABC):
 
     def reply(self, request: protocol.Request) -> dict[str, Any]:
         """The fields of the answer to a parsed request, in the view of its `by`; or one of our errors."""
-        if self._seat is None and request.by is not None:
-            return Seat(self._referee, request.by).reply(replace(request, by=None))
         try:
             if isinstance(request, Question):
                 return {"ok": True, **protocol.answer(self, request)}
-            commit = self.submit(request)
+            commit: Commit[Command] | Report = self.submit(request)
+            if isinstance(commit, Commit) and request.by is not None:
+                commit = Seat(self._referee, request.by)._report(commit)
         except Exception:
             with self.forgery_as_damage():
                 raise
@@ -103,7 +102,10 @@ class Seat(Participant[Report]):
     __slots__ = ()
 
     def submit(self, command: Command) -> Report:
-        commit, history = self._referee.submit(self._signed(command)), self._referee.history
+        return self._report(self._referee.submit(self._signed(command)))
+
+    def _report(self, commit: Commit[Command]) -> Report:
+        history = self._referee.history
         return self._shown(commit, history.at(commit.version - 1), history.at(commit.version))
 
     def subscribe(self, send: Callable[[Report], object], *, since: int | None = None) -> Callable[[], None]:

@@ -67,8 +67,10 @@ class Viewpoint(Position, Generic[C]):
         command = validated(command, self._referee.commands)
         if self._seat is None:
             return command
-        if command.by is not None:
-            raise Refused("forbidden", "A seat does not say `by`: its commands are always its own.")
+        if command.by is not None or command.sender is not None:
+            raise Refused(
+                "forbidden", "A seat does not say `by` or `sender`: its commands are always its own."
+            )
         if self._seat == SPECTATOR:
             raise Refused("forbidden", "A spectator gives no commands.")
         return replace(command, by=self._seat)

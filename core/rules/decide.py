@@ -85,8 +85,10 @@ def batch(draft: Draft, command: Batch) -> None:
 
 def decide_part(draft: Draft, part: Command, by: str | None) -> None:
     """Decide a command that is given within another."""
-    if (part.id, part.expect, part.by) != (None, None, None):
-        raise Refused("invalid", "`id`, `expect` and `by` belong to the batch, not to its commands.")
+    if (part.id, part.expect, part.by, part.sender) != (None, None, None, None):
+        raise Refused(
+            "invalid", "`id`, `expect`, `by` and `sender` belong to the batch, not to its commands."
+        )
     shared = len(draft.rolls)
     draft.rolls = part.rolls + draft.rolls
     decide(draft, replace(part, by=by))
