@@ -9,10 +9,11 @@ from ...events import UNSEEN, Map, Storey, TurnResumed
 from ...events.chain import Chain
 from ...events.records import Setup
 from ..errors import Refused, Unsupported
+from ..log.forks import ForkStore
 from ..log.history import History, Moment
 from ..log.reader import Tail
 from ..log.snapshots import decode_snapshot, encode_snapshot
-from ..log.store import ForkStore, MemoryStore
+from ..log.store import MemoryStore
 from ..rulebooks.base import Rulebook
 from ..rules.draft import Draft
 from ..rules.turns import first_ready, pass_turn, resume

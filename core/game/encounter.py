@@ -13,8 +13,9 @@ from ...events.chain import Chain
 from ...events.records import FORMAT, Commit, Header
 from ..commands import Command
 from ..errors import BadInput, StoreError, VersionTaken
+from ..log.forks import ForkStore
 from ..log.reader import Log, find_encounter
-from ..log.store import ForkStore, PrivateStore, Store
+from ..log.store import PrivateStore, Store
 from ..questions.legal import default_command
 from ..rulebooks.base import Rulebook
 from ..rulebooks.catalogue import Rulebooks
@@ -143,8 +144,11 @@ class Encounter(Participant[Commit[Command]]):
         """A throwaway copy, in memory and with other dice."""
         referee = self._referee
         with referee.lock:
-            chain, log = referee.chain().copy(), referee.history.log
-            history = referee.history.fork(type(log)(ForkStore(log.store, self.version), log.id, log.first))
+            if isinstance((log := referee.history.log).store, ForkStore):
+                chain = (store := log.store.fork()).chain
+            else:
+                chain, store = referee.chain().copy(), ForkStore(log.store, self.version)
+            history = referee.history.fork(type(log)(store, log.id, log.first))
         twin = Referee(referee.basis, seed or urandom(16).hex(), history, chain)
         twin.forked_from = *referee.forked_from, (history.now[0], referee.seed)
         return type(self)(twin)

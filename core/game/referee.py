@@ -14,6 +14,7 @@ from ...events.chain import SEAL, Chain
 from ...events.records import Commit, command_key
 from ..commands import Command, Upgrade
 from ..errors import Refused, UnknownEncounter, Unsupported, VersionTaken
+from ..log.forks import ForkStore
 from ..log.history import History, Moment
 from ..log.store import Append
 from ..logging import LOGGER, Logger
@@ -37,7 +38,6 @@ class Unstored(NamedTuple):
 
     append: Append
     commit: Commit[Command]
-    digest: str
     before: Moment
     state: State
     chain: Chain
@@ -54,6 +54,9 @@ class Referee:
         """In a fork, the version and the seed of each game that it came from."""
         self._store, self._id = history.log.store, history.log.id
         self._clock, self._can_vanish = self._store.clock, self._store.can_remove
+        self._fork = self._store if isinstance(self._store, ForkStore) else None
+        if self._fork and chain:
+            self._fork.chain = chain
         self.log, self.timed = Logger(encounter=self._id), False
         self._chain = chain
         """None when the store may know more than we do."""
@@ -85,6 +88,9 @@ class Referee:
                     state, version = draft.state, now[0] + 1
                     if state.edition is not self._checked_edition and self._upgrade(state.edition):
                         continue
+                    if fork := self._fork:
+                        fork.add(commit := Commit(version, command, tuple(draft.events), restores), key)
+                        return self._keep(commit, now, state, chain)
                     timed = self.timed and restores != now[0]  # A note does not put a game on the clock.
                     time = self._clock().astimezone(UTC) if self._clock else None
                     commit = Commit(version, command, tuple(draft.events), restores, timed, time, "")
@@ -94,14 +100,16 @@ class Referee:
                     if not store:
                         record, digest = (chain := chain.copy()).add(version, unsealed)
                         append = self._id, version, record, key, seal
-                        return Unstored(append, commit, digest, now, state, chain)
+                        force_setattr(commit, "hash", digest)
+                        return Unstored(append, commit, now, state, chain)
                     self._last_sure, self._chain = (now[0], seal), None
                     record, digest = chain.add(version, unsealed)
+                    force_setattr(commit, "hash", digest)
                     if self._can_vanish:
                         self._store.append_after(self._id, version, record, key, seal)
                     else:
                         self._store.append(self._id, version, record, key)
-                    return self._keep(commit, digest, now, state, chain)
+                    return self._keep(commit, now, state, chain)
                 except (Refused, VersionTaken) as failure:
                     if self.refresh():
                         continue
@@ -115,14 +123,11 @@ class Referee:
             if self.history.now is decided.before:
                 return self._keep(*decided[1:])
             self.refresh()
-            return replace(decided.commit, hash=decided.digest)
+            return decided.commit
 
-    def _keep(
-        self, commit: Commit[Command], digest: str, before: Moment, state: State, chain: Chain
-    ) -> Commit[Command]:
+    def _keep(self, commit: Commit[Command], before: Moment, state: State, chain: Chain) -> Commit[Command]:
         self.history.keep(commit.version, state, chain.seal)
         self._chain = chain
-        force_setattr(commit, "hash", digest)
         if _is_logged(DEBUG):
             self._debug("committed", commit.command, events=len(commit.events))
         if self._subscribers.listeners:
@@ -150,6 +155,8 @@ class Referee:
     def chain(self) -> Chain:
         """The running hash at the present version."""
         with self.lock:
+            if self._fork:
+                self._fork.record()
             while self._chain is None:
                 self.refresh()
             return self._chain

@@ -148,37 +148,3 @@ class PrivateStore(MemoryStore):
             super().append(encounter, version, record, key)
         else:
             self._logs[encounter].append(record)
-
-
-class ForkStore(Store):
-    """Another store's log up to a version, continued in memory by one game."""
-
-    def __init__(self, parent: Store, version: int) -> None:
-        self._parent, self._base = parent, version + 1
-        self._records: list[bytes] = []
-        self._keys: dict[tuple[str, str], int] = {}
-
-    def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
-        self._records.append(record)
-        if key:
-            self._keys[encounter, key] = version
-
-    def read(self, encounter: str, first: int, last: int) -> bytes:
-        base = self._base
-        inherited = self._parent.read(encounter, first, min(last, base - 1)) if first < base else b""
-        return inherited + b"".join(self._records[max(0, first - base) : max(0, last - base + 1)])
-
-    def page(self, encounter: str, first: int, last: int) -> bytes:
-        if first < (base := self._base):
-            return self._parent.page(encounter, first, min(last, base - 1))
-        return one_page(self._records[first - base : last - base + 1])
-
-    def head(self, encounter: str) -> int:
-        return self._base + len(self._records) - 1
-
-    def find(self, encounter: str, key: str) -> int | None:
-        version = self._parent.find(encounter, key)
-        return version if version is not None and version < self._base else self._keys.get((encounter, key))
-
-    def encounters(self) -> list[str]:
-        return self._parent.encounters()

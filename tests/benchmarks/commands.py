@@ -33,8 +33,8 @@ def boardgame_io(turns, final):
 def in_memory(turns=1000):
     (work, final), scenario = workload.steps(turns), workload.scenario()
 
-    def footfall():
-        game = Encounter.start(scenario)
+    def footfall(forked):
+        game = Encounter.start(scenario).fork() if forked else Encounter.start(scenario)
 
         def play():
             workload.play(game, work)
@@ -51,9 +51,14 @@ def in_memory(turns=1000):
 
         return play
 
-    ours, *theirs = race(footfall, *(partial(peer, config) for config in PEERS))
+    contenders = (
+        *(partial(footfall, forked) for forked in (False, True)),
+        *(partial(peer, config) for config in PEERS),
+    )
+    ours, in_a_fork, *theirs = race(*contenders)
     for name, took in zip(PEERS.values(), theirs, strict=True):
         versus("a turn of commands, in memory", name, ours / turns, took / turns)
+    versus("the same turn in a fork", PEERS["ceiling"], in_a_fork / turns, theirs[-1] / turns)
     # It copies its log on every move, so it gets a short game, which suits it best.
     if took := boardgame_io(200, workload.steps(200)[1]):
         versus("a turn of commands, in memory", "boardgame.io", ours / turns, took / 200)

@@ -192,3 +192,17 @@ def test_a_secret_door_is_a_wall_in_a_seats_fork_which_explores_on_after_a_hidde
     assert fork.board == game.seat("ann").board
     assert "bookcase" not in texts_within(fork) + repr(pickle.dumps(fork))
     assert fork.submit(Move("ada", [(0, 1)]))
+
+
+@pytest.mark.parametrize("before", [0, 3, 140])
+def test_forks_of_forks_record_what_the_game_itself_would(before):
+    game = start(creature("ada", 0, 0))
+    fork, commands = game.fork("test"), [Note(str(n), id=str(n), binding=True) for n in range(before + 4)]
+    play(fork, *commands[:before])
+    child = fork.fork("test")
+    play(fork, Note("elsewhere"))
+    play(child, *commands[before:])
+    play(game, *commands)
+    assert child.submit(commands[0]) == next(game.commits())
+    assert (child.hash, list(child.commits())) == (game.hash, list(game.commits()))
+    assert fork.at(before).receipt() == game.at(before).receipt()
