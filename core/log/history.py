@@ -15,6 +15,7 @@ After `FAR_UNDOS` of them in a row, the state landed on becomes a checkpoint too
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from operator import attrgetter
 from typing import Any
 
 from ...events.chain import SEGMENT, Chain
@@ -32,6 +33,8 @@ NEARBY = 32
 """How many states before an undo's target are kept with it, since the next undo goes a little further."""
 IMPOSSIBLE = OutOfPhase, LookupError, StopIteration, AssertionError, ArithmeticError, BadInput
 """What `evolve` raises on events that no game could have produced."""
+
+_RESTORES = attrgetter("restores")
 
 Moment = tuple[int, State]
 
@@ -203,7 +206,7 @@ class History:
         keep: Collection[int] = (),
     ) -> State:
         """Apply outcomes to a copy of the state at `version`, and remember the versions to `keep`."""
-        wanted = {outcome.restores for outcome in outcomes}.union(keep)
+        wanted = set(map(_RESTORES, outcomes)).union(keep) - {None}
         kept = {version: state}
         state = state.copy()
         phase = state.phase  # No effect reads it, and a local is quicker to set.
@@ -220,7 +223,7 @@ class History:
                 for event in outcome.events:
                     phase, effect = EFFECTS[phase][type(event)]
                     effect(state, event)
-                if outcome.version in wanted:
+                if wanted and outcome.version in wanted:
                     state.phase = phase
                     kept[outcome.version] = state.copy()
         except IMPOSSIBLE as error:

@@ -173,8 +173,9 @@ def _fight_began(state: State, event: turns.FightBegan) -> None:
 
 @_effect
 def _refreshed(state: State, event: turns.Refreshed) -> None:
-    old = state.status[event.who]
-    new = replace(
+    state.status = statuses = state.status.copy()
+    old = statuses[event.who]
+    statuses[event.who] = replace(
         old,
         pools=old.pools | event.pools,
         taken=(),
@@ -184,7 +185,6 @@ def _refreshed(state: State, event: turns.Refreshed) -> None:
         carry=0,
         paces=0,
     )
-    state.status = {**state.status, event.who: new}
 
 
 @_effect
@@ -194,11 +194,12 @@ def _resumed(state: State, event: turns.TurnResumed | turns.MoveResumed) -> None
 
 @_effect
 def _action_taken(state: State, event: turns.ActionTaken | turns.ActionInterposed) -> None:
-    old = state.status[event.who]
+    state.status = statuses = state.status.copy()
+    old = statuses[event.who]
     pools = old.pools.copy()
     for pool, price in event.paid.items():
         pools[pool] -= price
-    state.status = {**state.status, event.who: replace(old, pools=pools, taken=(*old.taken, event.action))}
+    statuses[event.who] = replace(old, pools=pools, taken=(*old.taken, event.action))
     for who in state.order if old.pace_effects else ():
         if state.status[who].leader == old.leader:
             _set_status(state, who, pace_effects={})
@@ -231,9 +232,9 @@ def _move_adjusted(state: State, event: turns.MoveAdjusted) -> None:
 @_effect
 def _move_closed(state: State, event: turns.MoveClosed | turns.MoveLapsed) -> None:
     who = event.who
-    old, paces = state.status[who], state.moves.pop(who).paces
-    new = replace(old, covered=old.covered + event.covered, carry=event.carry, paces=paces)
-    state.status = {**state.status, who: new}
+    state.status = statuses = state.status.copy()
+    old, paces = statuses[who], state.moves.pop(who).paces
+    statuses[who] = replace(old, covered=old.covered + event.covered, carry=event.carry, paces=paces)
     if who == state.actor:
         state.window, state.rulings = None, ()
 
@@ -273,7 +274,9 @@ def _moved(state: State, event: moves.Moved) -> None:
     if state.board.wet:
         paces = _since_swimming(state, event, paces)
     state.at[who] = event.path[-1]
-    state.moves[who] = replace(move, spent=spent, paces=paces, heading=None)
+    state.moves[who] = replace(
+        replace(move, heading=None) if move.heading else move, spent=spent, paces=paces
+    )
     if state.links:
         _carry_riders(state, who)
 
