@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PAGE_TOOLS := tests/viewer/node_modules
 
 .PHONY: demo test test-lowest check bench
 
 demo: .venv/.core
 	$(BIN)/footfall demo
 
-test: .venv/.dev
+test: .venv/.dev $(PAGE_TOOLS)
 	$(BIN)/pytest
 
 # A quick suite on the lowest version of each library that pyproject.toml allows.
@@ -21,11 +22,12 @@ build/lowest/.ready: pyproject.toml
 		httpx hypothesis jsonschema fastapi pytest
 	touch $@
 
-check: .venv/.dev build/types/footfall
+check: .venv/.dev build/types/footfall $(PAGE_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=build/types $(BIN)/lint-imports --no-cache
+	cd adapters/viewer && ../../$(PAGE_TOOLS)/.bin/biome ci --error-on-warnings
 
 bench: .venv/.dev .venv/.bench
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)
@@ -39,6 +41,10 @@ $(BIN)/python:
 
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@
+
+$(PAGE_TOOLS): tests/viewer/package.json
+	npm install --silent --no-package-lock --prefix $(@D)
 	touch $@
 
 # Type checkers find packages by folder, and the three folders install under `footfall`.

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ...core import BadInput, MemoryStore, Scenario, Store
 from ...core.toolkit import ExtensionClasses, Rulebooks
 from ..aio import AsyncEncounter
-from ..viewer import Picture
+from ..viewer import Picture, Pictures
 from .answers import Answers
 from .auth import Authenticator, Hook
 from .clocks import Timeouts
@@ -39,6 +39,7 @@ class Server:
         idle: float = 300,
         rulebooks: Rulebooks = (),
         extensions: ExtensionClasses = (),
+        pictures: Pictures | None = None,
     ) -> None:
         """`origins` are other sites whose pages may call it. A game leaves memory after `idle` seconds.
 
@@ -53,6 +54,7 @@ class Server:
         self._auth = Authenticator(self._tokens, authenticate, origins)
         plug_ins = PlugIns.installed().adding(rulebooks, extensions)
         self._games = Games(store, timeouts or Timeouts(), timed, idle, plug_ins, self._tokens.hear)
+        self._games.pictures = pictures or Pictures()
         self._games.measure(metrics)
         self._answers = Answers(store, metrics)
         routes = Routes(self._auth, self._games, self._answers).all()
@@ -68,9 +70,9 @@ class Server:
         self, id: str, scenario: Scenario | None = None, *, picture: Picture | None = None
     ) -> AsyncEncounter:
         """Load a game, or start it, and put it on the clock. It blocks, so it suits start-up."""
-        if picture:
-            self._games.pictures[id] = picture
         self._games.put_on_clock((game := self._games.open(id, scenario)).sync)
+        if picture:
+            self._games.pictures.keep(id, game.sync.map_at(game.sync.version), {0: picture})
         return game
 
     async def encounter(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:

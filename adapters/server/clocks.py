@@ -6,14 +6,14 @@ from math import inf
 from threading import Lock
 from time import monotonic
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ...core import BadInput, Command, Encounter, Refused, Situation, Undo
 from ...core.toolkit import Log
 from ...events import Commit
+from ..timeouts import MARK, timed_out
 
-MARK = "timeout@"
-"""A default command's id starts with this, so that the log tells it from a choice."""
 ABANDONED_ROUNDS = 3
 
 
@@ -43,10 +43,6 @@ def _waits(state: Situation) -> dict[str, object]:
     return waits
 
 
-def _timed_out(commit: Commit[Command]) -> bool:
-    return commit.command.by is None and (commit.command.id or "").startswith(MARK)
-
-
 def _is_chat(commit: Commit[Command]) -> bool:
     return commit.restores == commit.version - 1
 
@@ -56,6 +52,11 @@ def was_timed(log: Log, version: int) -> bool:
     while version and _is_chat(commit := log.commit(version)):
         version -= 1
     return commit.timed if version else log.header().timed
+
+
+class TimeLeft(Struct):
+    wait: str
+    seconds: float
 
 
 class Clock:
@@ -83,7 +84,7 @@ class Clock:
     def _on_commit(self, game: Encounter, commit: Commit[Command]) -> None:
         state, seat = game.at(commit.version).state, commit.command.by
         undone = isinstance(commit.command, Undo) and seat and seat == state.creatures[state.turn].controller
-        self._update(state, renew=_timed_out(commit), undone=bool(undone))
+        self._update(state, renew=timed_out(commit.command), undone=bool(undone))
         if seat and self.is_due():  # Or a stream of commands could outrun the clock.
             with suppress(Refused):
                 self.time_out(game)
@@ -104,6 +105,12 @@ class Clock:
                 self._left[turn] -= now - self._paused
             self._paused = (now if self._paused is None or undone else self._paused) if others else None
             self.version, self.deadline = state.version, now + [*self._left.values()][-1]
+
+    def left(self) -> TimeLeft | None:
+        with self._lock:
+            if self.deadline == inf:
+                return None
+            return TimeLeft([*self._left][-1][0], max(0, self.deadline - monotonic()))
 
     def is_due(self) -> bool:
         return self.deadline <= monotonic()
@@ -133,4 +140,4 @@ def _abandoned(game: Encounter) -> bool:
     since = state.version - ABANDONED_ROUNDS * len(state.order)
     if not state.order:
         return True
-    return since >= 0 and len(_waits(state)) == 1 and all(map(_timed_out, game.commits(since)))
+    return since >= 0 and len(_waits(state)) == 1 and all(timed_out(c.command) for c in game.commits(since))

@@ -21,10 +21,11 @@ from ...core import (
     Viewpoint,
 )
 from ...core.toolkit import Log
+from ...events import UNSEEN
 from ..aio import AsyncEncounter
-from ..viewer import Picture
+from ..viewer import Pictures
 from .background import Background, attempt
-from .clocks import Clock, Timeouts, was_timed
+from .clocks import Clock, TimeLeft, Timeouts, was_timed
 from .metrics import Metrics
 from .plug_ins import PlugIns
 
@@ -51,7 +52,7 @@ class Games:
         """`hear` is told of each commit of a loaded game, before any stream is."""
         self._hear = hear
         self.store, self._allowed, self._idle = store, timeouts.given(), idle
-        self.pictures: dict[str, Picture] = {}
+        self.pictures = Pictures()
         self.plug_ins = plug_ins
         self._loaded: WeakValueDictionary[str, AsyncEncounter] = WeakValueDictionary()
         """A game stays for as long as a stream, a request or `_used` holds it."""
@@ -103,6 +104,11 @@ class Games:
             clock = Clock(self._allowed)
             if self._clocks.setdefault(game.id, clock) is clock:
                 clock.follow(game)
+
+    def time_left(self, seat: Viewpoint[Any]) -> TimeLeft | None:
+        """A seat is not told how the clock runs for a creature that it cannot see."""
+        clock, state = self._clocks.get(seat.id), seat.state
+        return clock.left() if clock and UNSEEN not in (state.turn, *state.awaiting) else None
 
     def _may_time(self, id: str) -> bool:
         return bool(self._allowed) and (self._timed is None or id in self._timed)

@@ -12,7 +12,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from ...core import BadInput, Encounter, FootfallError, VersionTaken
+from ...core import BadInput, Encounter, FootfallError, VersionTaken, Viewpoint
 from ...core.toolkit import ExtensionClasses, protocol, read_as
 from ...events import limits
 from .. import viewer
@@ -40,17 +40,23 @@ Endpoint = Callable[[Request, str, Access], Awaitable[Response]]
 """It is given the request, the id in its path if there is one, and who is calling."""
 Callers = Literal["public", "authenticated", "host"]
 
-_PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
+PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
 
-def _json(body: bytes, status: int = 200) -> Response:
-    headers = {**_PRIVATE, "www-authenticate": "Bearer"} if status == 401 else _PRIVATE
+def json_response(body: bytes, status: int = 200) -> Response:
+    headers = {**PRIVATE, "www-authenticate": "Bearer"} if status == 401 else PRIVATE
     return Response(body, status, headers, "application/json")
+
+
+def picture_response(pictures: viewer.ByStorey, floor: str) -> Response:
+    for mime, content in (picture for its, picture in pictures.items() if str(its) == floor):
+        return Response(content, headers=PRIVATE, media_type=mime)
+    raise Rejected(404, "not_found", "This map has no picture.")
 
 
 def _rejected(rejected: Rejected) -> Response:
     status, body = rejected.answer()
-    return _json(body, status)
+    return json_response(body, status)
 
 
 async def not_found(scope: Scope, receive: Receive, send: Send) -> None:
@@ -80,7 +86,7 @@ async def _body(request: Request) -> bytes:
     raise Rejected(413, "limit", f"A request is at most {limits.REQUEST_BYTES:,} bytes.")
 
 
-def _read(raw: bytes, kind: type[T]) -> T:
+def read_body(raw: bytes, kind: type[T]) -> T:
     try:
         return read_as(json.decode(raw.decode("utf-8-sig")), kind)
     except (MsgspecError, RecursionError, UnicodeError) as mistake:
@@ -125,7 +131,7 @@ class Routes:
                 return await endpoint(request, id, access)
             except FootfallError as error:
                 status, body = self._answers.rejection(error, id)
-                return _json(body, status)
+                return json_response(body, status)
             except ClientDisconnect:
                 return Response(status_code=400)
 
@@ -135,31 +141,36 @@ class Routes:
         raw, game = await _body(request), await self._games.get(id)
         check = partial(self._tokens.check, id, access)
         status, body = await self._answers.answer(access.seat_in(game), game.sync, raw, check)
-        return _json(body, status)
+        return json_response(body, status)
 
     async def frames(self, request: Request, id: str, access: Access) -> Response:
-        ask, game = partial(viewer.frames, since=since_in(request)), await self._games.get(id)
-        return _json(await access.seat_in(game).run(fresh_answer, game.sync, ask))
+        since, game = since_in(request), await self._games.get(id)
+
+        def reel(seat: Viewpoint[Any]) -> object:
+            if "map" in request.query_params:
+                return viewer.drawn_map(seat.at(since).board)
+            return viewer.frames(seat, since, game.sync) | {"clock": self._games.time_left(seat)}
+
+        return json_response(await access.seat_in(game).run(fresh_answer, game.sync, reel))
 
     async def seat(self, request: Request, id: str, access: Access) -> Response:
         await self._games.get(id)
-        return _json(protocol.encode(Access(access.role, access.seat)))
+        return json_response(protocol.encode(Access(access.role, access.seat)))
 
     async def table(self, *_: object) -> Response:
         """Open to all, since a link's token stays in the browser. It is the same page for any id."""
         framers = " ".join(["'self'", *self._auth.origins])
-        headers = {**_PRIVATE, "content-security-policy": f"frame-ancestors {framers}"}
+        headers = {**PRIVATE, "content-security-policy": f"frame-ancestors {framers}"}
         return HTMLResponse(await to_thread(viewer.live_page), headers=headers)
 
     async def picture(self, request: Request, id: str, access: Access) -> Response:
-        if id not in self._games.pictures:
-            raise Rejected(404, "not_found", "This encounter has no picture.")
-        mime, picture = self._games.pictures[id]
-        return Response(picture, headers=_PRIVATE, media_type=mime)
+        map = await (await self._games.get(id)).run(Encounter.map_at, since_in(request))
+        pictures = await to_thread(self._games.pictures.of, id, map)
+        return picture_response(pictures, request.query_params.get("floor", "0"))
 
     async def tokens(self, request: Request, id: str, access: Access) -> Response:
         game = await self._games.get(id)
-        return _json(await game.run(fresh_answer, game.sync, self._invitations))
+        return json_response(await game.run(fresh_answer, game.sync, self._invitations))
 
     def _invitations(self, game: Encounter) -> Invitations:
         token, id = self._tokens.token, game.id
@@ -167,17 +178,17 @@ class Routes:
         return Invitations(id, token(id, HOST), token(id, SPECTATOR), seats)
 
     async def revoke(self, request: Request, id: str, access: Access) -> Response:
-        whose, game = _read(await _body(request), Revocation), await self._games.get(id)
+        whose, game = read_body(await _body(request), Revocation), await self._games.get(id)
         if bool(whose.seat) != (whose.role == "seat"):
             raise BadInput('Give a `seat`, or a `role` of "host" or "spectator".')
         token = await game.run(self._tokens.revoke, Access(whose.role, whose.seat))
-        return _json(protocol.encode(Reissued(token)))
+        return json_response(protocol.encode(Reissued(token)))
 
     async def create(self, request: Request, *_: object) -> Response:
-        return _json(protocol.encode(await to_thread(self._create, await _body(request))), 201)
+        return json_response(protocol.encode(await to_thread(self._create, await _body(request))), 201)
 
     def _create(self, raw: bytes) -> Invitations:
-        new = _read(raw, NewEncounter)
+        new = read_body(raw, NewEncounter)
         if new.id in (".", ".."):
             raise BadInput(f"id: A link cannot hold '{new.id}'.")
         try:
@@ -189,23 +200,23 @@ class Routes:
     async def listing(self, *_: object) -> Response:
         store, token = self._games.store, self._tokens.token
         listed = await to_thread(lambda: [Listed(id, token(id, HOST)) for id in store.encounters()])
-        return _json(protocol.encode(Listing(listed)))
+        return json_response(protocol.encode(Listing(listed)))
 
     async def health(self, *_: object) -> Response:
         await to_thread(self._games.store.head, "health")  # Any read shows that the store answers.
-        return _json(protocol.encode(Health(True)))
+        return json_response(protocol.encode(Health(True)))
 
     async def metrics(self, request: Request, id: str, access: Access) -> Response:
         if access.role == "seat":
             raise Rejected(403, "forbidden", "Only the server's host or spectator may read its metrics.")
         text = await to_thread(self._answers.metrics.text)
-        return Response(text, headers=_PRIVATE, media_type=metrics.MEDIA_TYPE)
+        return Response(text, headers=PRIVATE, media_type=metrics.MEDIA_TYPE)
 
     async def json_schema(self, *_: object) -> Response:
-        return _json(await to_thread(self._encoded, json_schema))
+        return json_response(await to_thread(self._encoded, json_schema))
 
     async def openapi(self, *_: object) -> Response:
-        return _json(await to_thread(self._encoded, openapi))
+        return json_response(await to_thread(self._encoded, openapi))
 
     def _encoded(self, document: Callable[[ExtensionClasses], object]) -> bytes:
         key = document, (extensions := self._games.plug_ins.extensions)

@@ -187,6 +187,8 @@ def json_schema(extensions: ExtensionClasses = ()) -> dict[str, Any]:
 _HOME = "#/components/schemas/"
 _ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}}
 _SINCE = {"name": "since", "in": "query", "schema": {"type": "integer", "minimum": 0}}
+_MAP = {"name": "map", "in": "query", "description": "If given, only the map", "schema": {"type": "string"}}
+_FLOOR = {"name": "floor", "in": "query", "schema": {"type": "integer", "default": 0}}
 _PATCHES = {"name": "patches", "in": "query", "schema": {"type": "boolean"}}
 
 
@@ -206,16 +208,17 @@ def _operation(name: str, summary: str, gives: str, takes: str = "", status: int
 
 def openapi(extensions: ExtensionClasses = ()) -> dict[str, Any]:
     stream = "A WebSocket that answers each Request, and pushes a Report or, with `patches`, an Update"
+    picture = _operation("picture", "The picture of the map at a version", "image/*")
     frames = _operation("frames", "What the live table draws", "application/json")
     of_one = {
         "": {"post": _operation("play", "Give a command or ask a question", "Answer", "Request")},
         "/stream": {
             "get": {**_operation("stream", stream, "Report", status=101), "parameters": [_SINCE, _PATCHES]}
         },
-        "/frames": {"get": {**frames, "parameters": [_SINCE]}},
+        "/frames": {"get": {**frames, "parameters": [_SINCE, _MAP]}},
         "/seat": {"get": _operation("seat", "Who the caller is", "Access")},
         "/table": {"get": {**_operation("table", "The live table", "text/html"), "security": []}},
-        "/picture": {"get": _operation("picture", "The map's picture", "image/*")},
+        "/picture": {"get": {**picture, "parameters": [_SINCE, _FLOOR]}},
         "/tokens": {"get": _operation("tokens", "The encounter's tokens, for its host", "Invitations")},
     }
     return {

@@ -1,9 +1,13 @@
-"""The web page that replays a log or plays a live game.
+"""The web page that sets a game up, plays it live, or replays its log.
 
-The JavaScript in `page/` knows no rule. It draws what `reels` gives it, and `pages` packs it into one file.
+The JavaScript in `page/` knows no rule. It draws what `reels` gives it, asks what `forms` tells it to,
+and is packed into one file by `pages`.
 """
 
-from .pages import Picture, live_page, replay_page
+from .pages import live_page
+from .pictures import ByStorey, Picture, Pictures
 from .reels import frames
+from .replays import replay_page
+from .scenes import drawn_map
 
-__all__ = ["Picture", "frames", "live_page", "replay_page"]
+__all__ = ["ByStorey", "Picture", "Pictures", "drawn_map", "frames", "live_page", "replay_page"]

@@ -11,6 +11,9 @@ from ...events.values import Event, Number, Square
 
 _JOURNAL = frozenset({Travelled, Rested, Embarked, Waited, Arrived, ParadoxCaused})
 
+Leg = tuple[tuple[str, ...], Number, str]
+"""Who travelled, how far, and in what unit."""
+
 
 class Mark(Struct, omit_defaults=True, gc=False):
     kind: str
@@ -49,12 +52,8 @@ def _mark(transition: Transition) -> Mark | None:
     return Mark(kind, event.who, (*at(event.who), to)) if isinstance(to, tuple) else None
 
 
-def journey(events: Sequence[Event]) -> dict[str, Number] | None:
-    """The distance travelled, by unit; or None if the events do not belong in the travel journal."""
+def legs(events: Sequence[Event]) -> list[Leg] | None:
+    """None if the events do not belong in the travel journal."""
     if _JOURNAL.isdisjoint(map(type, events)):
         return None
-    distances: dict[str, Number] = {}
-    for event in events:
-        if isinstance(event, Travelled) and event.distance:
-            distances[event.unit] = distances.get(event.unit, 0) + event.distance
-    return distances
+    return [(e.party, e.distance, e.unit) for e in events if isinstance(e, Travelled) and e.distance]

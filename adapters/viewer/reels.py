@@ -3,29 +3,24 @@
 A reel starts with a scene: all that a commit can change. Then a frame for each commit says what it changed.
 """
 
-from collections.abc import Sequence
-from contextlib import suppress
-from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
 
-from ...core import BadInput, Refused, Viewpoint
-from ...core.toolkit import encode, rulebooks_by_name, tile_colour
-from ...events import Column, Event, Moved, Number, Routed, Square, limits
+from ...core import Command, Encounter, Rules, Viewpoint
+from ...core.toolkit import encode, rulebooks_by_name
+from ...events import Amended, Redone, Undone, limits
 from ..narration import narrate
-from .marks import Mark, journey, marks
+from ..timeouts import timed_out
+from .forms import command_forms
+from .marks import Leg, Mark, legs, marks
+from .scenes import SceneTracker
 
 REEL = 200
 """The most commits in a reel. Seeking reads one reel, however long the game."""
 
-_FIXED = "unit", "square", "width", "height", "ceiling", "rows", "legend", "walls"
-_PLAIN_STEPS = frozenset({Moved, Routed})
-"""Most commits hold only these, which leave the threats to the mover as they were."""
-
-Zone = list[tuple[int, int, int, int]]
-"""Columns as x, y, and the lowest and highest z, all counted from a creature."""
+_REWINDS: dict[type, str] = {Undone: "undo", Redone: "redo"}
 
 
 class Frame(Struct, omit_defaults=True, gc=False):
@@ -36,6 +31,10 @@ class Frame(Struct, omit_defaults=True, gc=False):
     by: str | None = None
     aside: bool = False
     """An undo passes over it."""
+    rewind: str | None = None
+    """Its first line tells an "undo" or a "redo"."""
+    late: bool = False
+    """A clock sent it."""
 
 
 class Landmark(NamedTuple):
@@ -45,7 +44,8 @@ class Landmark(NamedTuple):
     round: int
     turn: str
     restores: int | None = None
-    journey: dict[str, Number] | None = None
+    legs: list[Leg] | None = None
+    amends: int | None = None
 
 
 class Reel(Struct):
@@ -54,102 +54,83 @@ class Reel(Struct):
     frames: list[Frame]
 
 
-def build_reel(viewpoint: Viewpoint[Any], since: int, *, paged: bool = False) -> tuple[Reel, list[Landmark]]:
-    """The reel that starts at a version. A `paged` one ends early if its frames fill a page."""
-    before, rules = viewpoint.at(since), viewpoint.rules
-    scenes = _SceneTracker(before)
+class Built(NamedTuple):
+    reel: Reel
+    landmarks: list[Landmark]
+    maps: dict[str, dict[str, Any]]
+    """Those that its scenes name."""
+
+
+def build_reel(
+    viewpoint: Viewpoint[Any], since: int, game: Encounter | None, *, paged: bool = False
+) -> Built:
+    """The reel that starts at a version. A `paged` one ends early if its frames fill a page.
+
+    A seat is not told commands, so it takes the whole `game` to say which of them a clock sent.
+    """
+    before, rules, until = viewpoint.at(since), viewpoint.rules, since + REEL
+    scenes = SceneTracker(before)
     reel, state = Reel(since, scenes.opening, []), scenes.state
     landmarks = [] if since else [Landmark(0, state.round, state.turn)]
-    size = 0
-    for commit, after in viewpoint.timeline(since, since + REEL):
+    wholes, size = game.commits(since, until) if game else repeat(None), 0
+    for (commit, after), whole in zip(viewpoint.timeline(since, until), wholes, strict=False):
         events, changes = commit.events, scenes.advance(after, commit.events)
         transitions = after.transitions()
-        restores = None if commit.restores == commit.version - 1 else commit.restores
-        command = getattr(commit, "command", None)  # A seat's report has none.
         lines = [(line.text, line.rule) for line in narrate(after, transitions, rules)]
-        aside = commit.restores is not None or not events
-        reel.frames.append(Frame(lines, changes, marks(transitions), command and command.by, aside))
-        state, legs = scenes.state, journey(events)
-        if "turn" in changes or "round" in changes or restores is not None or legs is not None:
-            landmarks.append(Landmark(commit.version, state.round, state.turn, restores, legs))
-        if paged and (size := size + len(encode(reel.frames[-1]))) >= limits.PAGE_BYTES:
+        command: Command | None = getattr(whole or commit, "command", None)
+        amends = events[0].version if events and isinstance(events[0], Amended) else None
+        frame = Frame(
+            lines,
+            changes,
+            marks(transitions),
+            by=command.by if command and not whole else None,
+            aside=(commit.restores is not None and amends is None) or not events,
+            rewind=_REWINDS.get(type(events[0])) if events else None,
+            late=bool(lines and command and timed_out(command)),
+        )
+        reel.frames.append(frame)
+        restores = None if commit.restores == commit.version - 1 else commit.restores
+        state, travelled = scenes.state, legs(events)
+        if "turn" in changes or "round" in changes or restores is not None or travelled is not None:
+            landmarks.append(Landmark(commit.version, state.round, state.turn, restores, travelled, amends))
+        if paged and (size := size + len(encode(frame))) >= limits.PAGE_BYTES:
             break
-    return reel, landmarks
+    return Built(reel, landmarks, scenes.maps)
 
 
-def setting(viewpoint: Viewpoint[Any]) -> dict[str, Any]:
+def setting(title: str, rulebook: str, rules: Rules, sides: list[str]) -> dict[str, Any]:
     """What no commit changes."""
-    board, books = viewpoint.board, rulebooks_by_name()
     return {
-        "title": board.title or viewpoint.id,
-        "rulebook": viewpoint.rules.title or getattr(books.get(board.rulebook), "title", board.rulebook),
+        "title": title,
+        "rulebook": rules.title or getattr(rulebooks_by_name().get(rulebook), "title", rulebook),
         "reel": REEL,
-        "reaction": viewpoint.rules.reaction_name,
-        "colours": {key: tile_colour(tile) for key, tile in board.legend.items()},
-        **{field: getattr(board, field) for field in _FIXED},
+        "sides": sides,
+        "unit": rules.unit,
+        "square": rules.square,
+        "reaction": rules.reaction_name,
+        "searches": {name: action.area for name, action in rules.actions.items() if action.area},
     }
 
 
-def frames(viewpoint: Viewpoint[Any], since: int = 0) -> dict[str, Any]:
-    """What the live page needs to draw and tell the commits after `since`. From 0, it gets the map too."""
-    present = viewpoint.at(viewpoint.version)  # Play goes on meanwhile.
-    reel, landmarks = build_reel(present, since, paged=True)
+def setting_of(viewpoint: Viewpoint[Any]) -> dict[str, Any]:
+    """Its `sides` are those that everyone saw at the start, so that all pages colour them alike."""
+    board, creatures = viewpoint.board, viewpoint.at(0).state.creatures.values()
+    sides = list(dict.fromkeys(creature.side for creature in creatures if not creature.hidden))
+    return setting(board.title or viewpoint.id, board.rulebook, viewpoint.rules, sides)
+
+
+def frames(viewpoint: Viewpoint[Any], since: int = 0, game: Encounter | None = None) -> dict[str, Any]:
+    """What the live page needs to draw and tell the commits after `since`. From 0, the setting too."""
+    present, host = (
+        viewpoint.at(viewpoint.version),
+        isinstance(viewpoint, Encounter),
+    )  # Play goes on meanwhile.
+    reel, landmarks, _ = build_reel(present, since, None if host else game, paged=True)
     answer = {"version": present.version, "reel": reel, "landmarks": landmarks}
-    return answer if since else {**answer, "setting": setting(present)}
-
-
-class _SceneTracker:
-    """Follows a game forward. A scene is a `Situation`, the board's changeable parts, and `threats`."""
-
-    def __init__(self, viewpoint: Viewpoint[Any]) -> None:
-        self._viewpoint, self.state = viewpoint, viewpoint.state
-        self._creatures = dict(self.state.creatures)
-        self._parts = {**_board_parts(viewpoint), "threats": self._threats()}
-        self.opening = {**asdict(self.state), "creatures": dict(self._creatures), **self._parts}
-
-    def advance(self, viewpoint: Viewpoint[Any], events: Sequence[Event]) -> dict[str, Any]:
-        """The fields that have changed; under `creatures`, each one's own. `order` says who is left."""
-        differences, old = viewpoint.differences(self._viewpoint), self.state
-        self._viewpoint, self.state = viewpoint, viewpoint.state
-        changes = _changed(old, self.state)
-        del changes["version"]
-        creatures = {}
-        for who in differences.creatures:
-            creature, known = self.state.creatures[who], self._creatures.get(who)
-            if fields := _changed(known, creature) if known else asdict(creature):
-                creatures[who], self._creatures[who] = fields, creature
-        parts = _board_parts(viewpoint) if differences.board else {}
-        if parts or not (events and _PLAIN_STEPS.issuperset(map(type, events))):
-            parts["threats"] = self._threats()
-        changes |= {name: part for name, part in parts.items() if part != self._parts[name]}
-        self._parts |= parts
-        return {**changes, "creatures": creatures} if creatures else changes
-
-    def _threats(self) -> dict[str, Zone]:
-        """Where each enemy of the acting creature threatens it."""
-        actor, squares = self.state.actor, dict[str, list[Square]]()
-        with suppress(Refused, BadInput):  # The actor is unseen, or its rulebook is not installed.
-            for square, foes in self._viewpoint.threatened(actor).items():
-                for foe in foes:
-                    squares.setdefault(foe, []).append(square)
-        return {foe: _zone(self._creatures[foe].at, frozenset(found)) for foe, found in squares.items()}
-
-
-def _changed(old: Struct, new: Struct) -> dict[str, Any]:
-    fields = zip(new.__struct_fields__, astuple(old), astuple(new), strict=True)
-    return {name: now for name, then, now in fields if name != "creatures" and now != then}
-
-
-def _board_parts(viewpoint: Viewpoint[Any]) -> dict[str, Any]:
-    board = viewpoint.board
-    painted = [(*column, tile, tile_colour(tile)) for column, tile in board.painted]
-    return {"painted": painted, "doors": board.doors, "traps": board.traps}
-
-
-@lru_cache(maxsize=4096)
-def _zone(at: Square, squares: frozenset[Square]) -> Zone:
-    """Counted from the creature, most zones are alike, and so compress to almost nothing."""
-    heights: dict[Column, list[int]] = {}
-    for x, y, z in sorted(squares):
-        heights.setdefault((x - at[0], y - at[1]), []).append(z - at[2])
-    return [(*column, levels[0], levels[-1]) for column, levels in heights.items()]
+    if since:
+        return answer
+    return {
+        **answer,
+        "setting": setting_of(present),
+        "forms": command_forms(present.rulebook, present.extensions, host=host),
+    }

@@ -6,8 +6,9 @@ import pytest
 
 sys.path.append(str(Path(__file__).parent))
 
-from browsing import CHROMIUM, Tab, chromium
+from browsing import CHROMIUM, Tab, Table, chromium
 
+from footfall.adapters.server import Server
 from footfall.adapters.viewer import replay_page
 
 
@@ -47,3 +48,12 @@ def watch(visit, tmp_path):
         return tab
 
     return open_replay
+
+
+@pytest.fixture
+def table(visit, request):
+    """Parametrized indirectly, it takes the server's options."""
+    with Server(secret="a secret that is long enough for a test", **getattr(request, "param", {})) as server:
+        table = Table(server, visit)
+        with table.running:
+            yield table

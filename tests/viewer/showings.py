@@ -12,6 +12,7 @@ from footfall.adapters.scenarios import read_scenario
 from footfall.core import Act, Encounter, EndTurn, MemoryStore, Move, Note, Trap
 from footfall.events.chain import Chain
 
+DEMOS = sorted(path.stem for path in demo_path("unbound").parent.glob("*.toml"))
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 RED_PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"

@@ -1,61 +1,15 @@
-from contextlib import ExitStack
-
-import pytest
-from browsing import PHONE, serving
+from browsing import PHONE
 from games import creature, foe, play, scenario, where
 from playwright.sync_api import expect
 from showings import MARKUP
 
 from footfall.adapters.demos import demo_path
 from footfall.adapters.scenarios import read_scenario
-from footfall.adapters.server import HOST, SPECTATOR, Server
+from footfall.adapters.server import HOST, SPECTATOR
 from footfall.adapters.viewer.reels import REEL
 from footfall.core import Act, EndTurn, Move, Undo
 
 DEMO = read_scenario(demo_path("unbound"))
-
-
-class Table:
-    """A game on a loopback server, which can be stopped and started again."""
-
-    def __init__(self, server, visit):
-        self.server, self.visit, self.port, self.running = server, visit, 0, ExitStack()
-
-    def open(self, scenario):
-        self.game = self.server.open("game", scenario).sync
-        self.start()
-        return self.game
-
-    def start(self):
-        self.port = self.running.enter_context(serving(self.server, self.port))
-
-    def join(self, who, **device):
-        return self.visit(f"http://127.0.0.1:{self.port}{self.server.link('game', who)}", **device)
-
-    def ready(self, tab):
-        tab.offers(self.game.version)
-        return tab
-
-    def commit(self, tab, action):
-        """Do something on a page that is up to date, and wait until it has been played."""
-        version = self.game.version
-        tab.offers(version)
-        action()
-        tab.offers(version + 1)
-
-    def press(self, tab, label, within="#controls"):
-        self.commit(tab, tab.button(label, within).click)
-
-    def click(self, tab, x, y):
-        self.commit(tab, lambda: tab.click(x, y))
-
-
-@pytest.fixture
-def table(visit):
-    with Server(secret="a secret that is long enough for a test") as server:
-        table = Table(server, visit)
-        with table.running:
-            yield table
 
 
 def test_two_seats_and_the_host_play_the_demo(table):
@@ -84,7 +38,8 @@ def test_two_seats_and_the_host_play_the_demo(table):
     expect(ben("#hint")).to_contain_text(f"{preview.cost} mleaves {preview.left} mprovokes Orc")
     table.click(ben, 8, 2)
     expect(ben("#controls")).to_contain_text("Waiting for Orc")
-    table.press(host, "Counterattack")
+    table.ready(host).button("Counterattack").click()
+    table.press(host, "Resolve")
     assert where(game, "bran") == (8, 2, 0)
     table.click(ben, 9, 1)
     table.press(ben, "Undo")
@@ -97,18 +52,18 @@ def test_two_seats_and_the_host_play_the_demo(table):
     expect(table.ready(ann)(".prompt")).to_contain_text("Ilsa is aloft")
     table.press(ann, "Walk", ".prompt")
     assert where(game, "ilsa") == (4, 4, 3)
-    for tool, first, second, lands in [
-        ("Slide", (7, 3), (8, 3), (9, 3, 0)),
-        ("Teleport", (9, 3), (8, 3), (8, 3, 0)),
-        ("Push", (8, 3), (8, 2), (8, 5, 0)),
-        ("Pull", (8, 5), (8, 1), (8, 3, 0)),
+    for command, first, second, lands in [
+        ("Slide", (7, 3), (8, 3), (8, 3, 0)),
+        ("Teleport", (8, 3), (9, 3), (9, 3, 0)),
+        ("Pull", (7, 3), (9, 3), (8, 3, 0)),
+        ("Push", (8, 2), (8, 3), (8, 4, 0)),
     ]:
-        table.ready(host).button(tool).click()
+        table.ready(host).open_form(command)
         host.click(*first)
-        table.click(host, *second)
+        host.click(*second)
+        table.send(host)
         assert where(game, "orc") == lands
-    host.button("Door").click()
-    table.click(host, 11, 1)
+    table.click(host, 11, 1.5)
     assert game.board.doors[0].open
     expect(table.ready(ann).button("Push")).to_have_count(0)
 
@@ -121,7 +76,7 @@ def test_a_seat_answers_a_reaction_and_the_host_rules_on_it(table):
     table.press(ann, "Counterattack")
     expect(ann("#controls")).to_contain_text("Waiting for the host")
     table.ready(host)(".prompt").get_by_label("Damage").fill("4")
-    host(".prompt").get_by_label("Halts").check()
+    host(".prompt").get_by_label("Halt").check()
     table.press(host, "Resolve")
     assert (where(game, "orc"), game.state.creatures["orc"].damage) == ((1, 0, 0), 4)
 
@@ -187,9 +142,8 @@ def test_another_book_offers_its_jumps_postures_and_travel(table):
     table.press(host, "Crouched")
     expect(host.token("hale")).to_contain_text("crouched")
     table.press(host, "End turn")
-    host.button("JSON…").click()
-    host("#controls input").fill('{"do": "travel", "party": ["hale"], "scale": "hour"}')
-    table.press(host, "Send")
+    host.button("Travel…").click()
+    table.send(host)
     expect(host("#journal li")).to_have_count(1)
 
 
@@ -197,7 +151,7 @@ def test_where_anyone_may_move_the_creature_is_chosen(table):
     pair = creature("ada", 0, 0, controller="ann"), creature("bo", 0, 5, controller="ann")
     game = table.open(scenario(*pair, any_time=True))
     ann = table.join("ann")
-    table.ready(ann).button("Bo").click()
+    table.ready(ann).button("Bo", "#controls").click()
     table.press(ann, "Run")
     table.click(ann, 3, 5)
     assert (game.state.turn, where(game, "bo")) == ("ada", (3, 5, 0))

@@ -3,7 +3,7 @@ import json
 import pytest
 from games import creature, foe, grid, moving, play, start
 from properties.playing import in_every_book, play_on, random_game
-from showings import altered, ambush, demo, parcels
+from showings import DEMOS, altered, ambush, demo, parcels
 
 from footfall.adapters.viewer import frames, replay_page
 from footfall.adapters.viewer.reels import REEL
@@ -26,7 +26,6 @@ from footfall.core import (
     Undo,
 )
 from footfall.core.game.protocol import encode
-from footfall.core.rulebooks.catalogue import rulebooks_by_name
 
 
 def plain(value):
@@ -46,7 +45,7 @@ def assert_changes_add_up(viewpoint):
     assert version == viewpoint.version
 
 
-@pytest.mark.parametrize("book", rulebooks_by_name())
+@pytest.mark.parametrize("book", DEMOS)
 def test_changes_add_up_in_every_demo(book):
     game, _ = demo(book)
     assert_changes_add_up(game)
@@ -106,18 +105,18 @@ def test_no_file_or_frame_holds_the_seed_or_a_hash():
 def test_a_seat_learns_where_an_audit_fails_but_not_why():
     ambush(store := MemoryStore())
     forged = altered(store, 6, b'"cost":1', b'"cost":0', resealed=True)
-    (hosts,), (anns,) = (parcels(replay_page(forged, seat=s))["index"]["notices"] for s in (None, "ann"))
+    (hosts,), (anns,) = (parcels(replay_page(forged, seat=s))["index"]["faults"] for s in (None, "ann"))
     assert "cost" in hosts["problem"]
-    assert anns == {"kind": "unsound", "version": 6, "problem": None}
+    assert anns == {"kind": "unsound", "version": 6, "problem": None, "later": 1}
 
 
 def test_a_forgery_and_later_damage_are_both_marked():
     _, store = demo()
     forged = altered(store, 2, b'"cost":3', b'"cost":2', resealed=True)
     index = parcels(replay_page(altered(forged, 9, b"orc", b"elf", resealed=False)))["index"]
-    assert [(notice["kind"], notice["version"]) for notice in index["notices"]] == [
+    assert [(notice["kind"], notice["version"]) for notice in index["faults"]] == [
         ("unsound", 2),
-        ("damaged", 9),
+        ("edited", 9),
     ]
     assert index["version"] == 8
 
@@ -134,7 +133,7 @@ def test_a_forgery_and_later_damage_are_both_marked():
 def test_nonsense_under_sound_hashes_is_marked_at_its_commit(old, new):
     _, store = demo()
     index = parcels(replay_page(altered(store, 2, old, new, resealed=True)))["index"]
-    assert index["notices"][0]["version"] == 2
+    assert index["faults"][0]["version"] == 2
     assert index["version"] >= 1
 
 
@@ -142,7 +141,7 @@ def test_a_log_of_a_book_that_is_not_installed_is_shown_unjudged():
     game, store = demo()
     page = replay_page(altered(store, 0, b'"rulebook":"unbound"', b'"rulebook":"homebrew"', resealed=True))
     index = parcels(page)["index"]
-    assert (index["version"], index["notices"][0]["kind"]) == (game.version, "unjudged")
+    assert (index["version"], index["faults"][0]["kind"]) == (game.version, "unjudged")
 
 
 def test_a_damaged_header_leaves_nothing_to_show():

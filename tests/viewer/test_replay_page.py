@@ -4,11 +4,13 @@ import pytest
 from browsing import PHONE
 from games import creature, foe, moving, play, start
 from playwright.sync_api import expect
-from showings import MARKUP, RED_PNG, altered, demo
+from showings import DEMOS, MARKUP, RED_PNG, altered, ambush, demo
 
 from footfall.adapters.viewer.reels import REEL
 from footfall.core import (
     Act,
+    Add,
+    Amend,
     Creature,
     Damage,
     Encounter,
@@ -19,10 +21,12 @@ from footfall.core import (
     Note,
     Paint,
     Redo,
+    Remove,
+    Reveal,
     Scenario,
+    Travel,
     Undo,
 )
-from footfall.core.rulebooks.catalogue import rulebooks_by_name
 from footfall.events.journeys import Travelled
 
 SHOWN = "#story [aria-current]"
@@ -44,7 +48,7 @@ def first_with(game, kind):
     return next(c.version for c in game.commits() if any(e.__struct_config__.tag == kind for e in c.events))
 
 
-@pytest.mark.parametrize("book", rulebooks_by_name())
+@pytest.mark.parametrize("book", DEMOS)
 def test_stepping_through_a_demo_shows_each_creature_where_the_engine_has_it(watch, book):
     game, store = demo(book)
     tab = watch(store)
@@ -105,15 +109,17 @@ def test_a_failed_audit_is_marked_at_its_commit(watch):
     tab = watch(altered(store, 2, b'"cost":3', b'"cost":2', resealed=True))
     tab.button("Show").click()
     expect(tab(f"{SHOWN}.faulty")).to_contain_text("cost 2, where the rules give 3")
-    tab = watch(altered(store, 9, b"orc", b"elf", resealed=False), 8)
-    expect(tab("#story > .fault")).to_contain_text("cannot be read from commit 9")
+    expect(tab("#story .untrusted").first).to_contain_text("not trusted")
+    assert tab("#story .untrusted").count() == tab("#story .ahead").count()
+    tab = watch(altered(store, 9, b'"events"', b'"events', resealed=False), 8)
+    expect(tab("#story > .fault")).to_contain_text("Commit 9 has been changed")
 
 
 def test_travel_is_a_journal(watch):
     game, store = demo("acidquest")
     tab = watch(store, game.version)
     distance = sum(e.distance for c in game.commits() for e in c.events if isinstance(e, Travelled))
-    expect(tab("#journal h2")).to_contain_text(f"{distance:g} km so far")
+    expect(tab("#journal .total")).to_have_text(f"Hale and Mira: {distance:g} km so far")
     expect(tab("#journal li").last).to_contain_text("ship")
     tab.button("Journal").click()
     expect(tab("#journal")).to_be_hidden()
@@ -184,3 +190,121 @@ def test_a_phone_has_nothing_off_to_the_side(watch):
     assert tab.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     expect(tab(SHOWN)).to_be_in_viewport()
     expect(tab("#seat")).to_have_text(re.compile("as ben"))
+
+
+def test_a_log_edited_by_hand_says_what_differs_and_how_much_follows(watch):
+    game, store = demo()
+    tab = watch(altered(store, 2, b'"cost":3', b'"cost":2', resealed=False))
+    tab.button("Show").click()
+    tab.shows(2)
+    expect(tab(f"{SHOWN}.faulty")).to_contain_text("cost 2, where the rules give 3")
+    expect(tab("#notices")).to_contain_text(f"{game.version - 2} later commits cannot be trusted")
+    expect(tab('#story [data-version="3"]')).to_contain_text("not trusted")
+
+
+def test_the_journal_is_as_of_the_commit_shown_and_by_traveller(watch):
+    pair = creature("ada", 0, 0), creature("bo", 3, 3)
+    game = start(*pair, rules="acidquest", store=(store := MemoryStore()))
+    (far,), (near,) = (
+        [e.distance for e in play(game, Travel([who], "hour", hours)) if isinstance(e, Travelled)]
+        for who, hours in (("ada", 3), ("bo", 1))
+    )
+    play(game, Undo(), Undo(), Travel(["bo"], "hour", 1), Undo(), Note("later"))
+    tab = watch(store, 2)
+    expect(tab("#journal .total")).to_have_text([f"Ada: {far:g} km so far", f"Bo: {near:g} km so far"])
+    expect(tab("#story .undone .version")).to_have_text(["5"])
+    tab.go_to(game.version)
+    expect(tab("#show-journal")).to_be_hidden()
+
+
+def test_the_address_follows_the_commit_shown(watch):
+    tab = watch(demo()[1], 8)
+    tab.button("Step forward").click()
+    expect(tab.page).to_have_url(re.compile("#9$"))
+    tab.page.reload()
+    tab.shows(9)
+
+
+def test_rounds_can_be_stepped_by_finger(watch):
+    game, store = demo()
+    tab = watch(store, 0, PHONE)
+    tab.button("Next round").tap()
+    tab.shows(next(c.version for c, after in game.timeline() if after.state.round == 2))
+    tab.button("Previous round").tap()
+    tab.shows(0)
+
+
+def test_a_side_has_one_colour_for_every_seat_and_from_every_commit(watch):
+    sides = creature("wisp", 0, 0, side="ghosts", hidden=True), creature("ada", 1, 1, controller="ann")
+    game = start(*sides, foe("orc", 3, 3), store=(store := MemoryStore()))
+    play(game, Add(creature("elf", 5, 5, side="elves")), Reveal("wisp"), Remove("orc"), Add(foe("imp", 7, 7)))
+    seen = []
+    for seat, opened_at in (None, 0), ("ann", 0), ("ann", 4):
+        (tab := watch(store, opened_at, seat=seat)).go_to(4)
+        seen.append([tab.token(who).locator(".body").get_attribute("fill") for who in game.state.order])
+    assert seen[0] == seen[1] == seen[2]
+    assert len(set(seen[0])) == 4
+
+
+def test_a_seats_replay_tells_nothing_before_it_is_reached(watch):
+    game = ambush(store := MemoryStore())
+    game.submit(Reveal("lurker"))
+    tab = watch(store, game.version, seat="ann")
+    expect(tab("#story")).to_contain_text("Lurker")
+    tab.go_to(game.version - 1)
+    assert "lurker" not in tab("body").inner_text().lower().replace(
+        tab("#announcements").inner_text().lower(), ""
+    )
+    expect(tab("#story .ahead")).to_have_count(0)
+
+
+def test_an_undo_says_what_it_took_back(watch):
+    game = moving(creature("ada", 0, 0), store=(store := MemoryStore()))
+    play(game, Move("ada", [(1, 0)]), Undo(), Redo(), Undo("turn"))
+    lines = watch(store, game.version)("#story .aside p:not(.rule)")
+    expect(lines).to_contain_text(
+        ["Taken back: “Ada walks 1 square", "Put back: “Ada walks 1 square", "1 command after"]
+    )
+
+
+def test_no_two_tokens_are_alike_and_none_hides_another(watch):
+    goblins = [
+        foe(id, n, 0) for n, id in enumerate(["goblin", "gorgon", "goblin-b", "goblin_boss", "goblin 12"])
+    ]
+    bat = foe("bat", 0, 0, 2, fly=6, mode="fly")
+    start(*goblins, bat, store=(store := MemoryStore()))
+    tab = watch(store)
+    letters = tab(".token .initials").all_text_contents()
+    assert len(set(letters)) == 6 and {"GO", "GB", "G12"} < set(letters)
+    above, below = (tab.token(who).locator(".initials").bounding_box() for who in ("bat", "goblin"))
+    assert above["x"] > below["x"] + below["width"]
+
+
+def test_the_roster_follows_the_turn(watch):
+    game = start(*(foe(f"goblin{n}", n, 0) for n in range(12)), store=(store := MemoryStore()))
+    play(game, *(EndTurn(f"goblin{n}") for n in range(11)))
+    tab = watch(store)
+    expect(tab('#roster [data-who="goblin11"]')).not_to_be_in_viewport()
+    tab.go_to(11)
+    expect(tab('#roster [data-who="goblin11"]')).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_board_names_its_squares_and_has_a_key(watch):
+    tab = watch(demo()[1])
+    tab.hover(3, 2)
+    expect(tab("#spot")).to_have_text("(3, 2) difficult")
+    tab.hover(7, 3)
+    expect(tab("#spot")).to_contain_text("(7, 3) Orc")
+    tab.button("Key").click()
+    expect(tab("dialog .key").first.locator("li")).to_have_text(
+        ["Wall", "Floor", "Water 1.5 deep", "Difficult", "Floor at +2"]
+    )
+
+
+def test_an_undone_amendment_is_told_as_that(watch):
+    game = moving(creature("ada", 0, 0), store=(store := MemoryStore()))
+    play(game, Move("ada", [(1, 0)]), EndTurn("ada"), Amend(2, Move("ada", [(0, 1)])), Undo())
+    tab = watch(store, game.version)
+    amendment = tab('#story [data-version="4"].undone p').first.inner_text()
+    expect(tab(SHOWN)).to_contain_text(f"Taken back: “{amendment}”")
+    expect(tab("#story .undone")).to_have_count(1)

@@ -3,12 +3,14 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from games import creature, scenario
+from games import creature, play, scenario
 from showings import RED_PNG, ambush, parcels
 
 from footfall.adapters.cli import main
 from footfall.adapters.stores import open_store
-from footfall.core import Encounter
+from footfall.adapters.viewer import replays
+from footfall.adapters.viewer.reels import REEL
+from footfall.core import Encounter, EndTurn
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +30,10 @@ def index_of(name):
 
 
 def test_the_page_is_named_after_the_game_and_the_seat():
-    assert view("game.jsonl").output == "Wrote game.html. Open it in a browser.\n"
+    assert view("game.jsonl").output.startswith(
+        "Wrote game.html. Open it in a browser.\nIt holds every secret"
+    )
+    assert "secret" not in view("game.jsonl", "--as", "ann").output
     answer = json.loads(view("game.jsonl", "--as", "ann", "--json").output)
     assert answer == {"ok": True, "file": "game-ann.html", "verdict": "sound"}
     assert [index_of(name)["seat"] for name in ("game.html", "game-ann.html")] == [None, "ann"]
@@ -52,10 +57,19 @@ def test_only_an_earlier_replay_is_written_over(log):
 
 
 def test_a_damaged_log_is_shown_as_far_as_it_goes(log):
-    log.write_bytes(log.read_bytes().replace(b"whisper", b"whimper"))
+    log.write_bytes(log.read_bytes().replace(b'"whisper"', b'"whisper'))
     result = view("game.jsonl")
     assert (result.exit_code, index_of("game.html")["version"]) == (0, 3)
     assert "fails at commit 4" in result.output
+
+
+def test_an_edited_log_is_shown_whole_to_the_host_alone(log):
+    log.write_bytes(log.read_bytes().replace(b'"secret":true', b'"secret":false'))
+    view("game.jsonl"), view("game.jsonl", "--as", "ann")
+    (fault,) = (index := index_of("game.html"))["faults"]
+    assert (index["version"], fault["kind"], fault["version"], fault["later"]) == (7, "edited", 4, 3)
+    assert "not what was first written" in fault["problem"]
+    assert index_of("game-ann.html")["version"] == 3
 
 
 def test_a_picture_goes_into_the_file():
@@ -63,3 +77,14 @@ def test_a_picture_goes_into_the_file():
     view("game.jsonl", "--picture", "map.png")
     assert "data:image/png;base64," in Path("game.html").read_text(encoding="utf-8")
     assert "should be PNG" in view("game.jsonl", "--picture", "game.jsonl").output
+
+
+@pytest.mark.parametrize("seat", [[], ["--as", "ann"]])
+def test_a_long_game_shared_among_processes_gives_the_same_page(monkeypatch, seat):
+    with open_store("game.jsonl") as store:
+        play(Encounter.load(store), *[EndTurn("ada"), EndTurn("lurker")] * REEL)
+    view("game.jsonl", "-o", "alone.html", *seat)
+    monkeypatch.setattr(replays, "WORTH_SHARING", REEL)
+    monkeypatch.setattr(replays, "cores", lambda: 2)
+    view("game.jsonl", "-o", "shared.html", *seat)
+    assert parcels(Path("shared.html").read_text("utf-8")) == parcels(Path("alone.html").read_text("utf-8"))

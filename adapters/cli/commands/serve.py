@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from secrets import token_urlsafe
@@ -19,11 +20,11 @@ from ....events import limits
 from ...demos import demo_path
 from ...extras import missing
 from ...logging import start_logging
-from ...maps import read_picture
-from ...scenarios import scenario_picture
 from ...stores import open_store
-from ..games import default_id, open_game
-from ..options import id_option
+from ...viewer.setups import Setup, Source
+from ..games import default_id, given_extensions, open_game
+from ..options import extension_option, id_option
+from ..pictures import given_picture, pictures_beside
 from ..render.terminal import safe, warn
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ _SECONDS = click.FloatRange(0, min_open=True)
 @click.argument("scenario", required=False, type=click.Path(path_type=Path))
 @click.option("--log", metavar="LOG", help="Keep the games here. Those that are already there are served.")
 @id_option
+@extension_option
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 for any.")
 @click.option("--picture", type=click.Path(path_type=Path), help="An image or Universal VTT file to draw on.")
@@ -55,36 +57,59 @@ def command(
 ) -> None:
     """Play in a browser, or over HTTP and WebSocket.
 
-    With no SCENARIO and no --log, it serves the demo. Tokens are signed with $FOOTFALL_SECRET or,
+    SCENARIO may also be a map alone, which the host then sets up in the browser. With no SCENARIO and
+    no --log, it serves the demo. Tokens are signed with $FOOTFALL_SECRET or,
     without that, with a secret that is kept beside the log.
     """
     try:
         import uvicorn
 
         from ...server import HOST, Server, Timeouts
+        from ...server.lobby import Lobby
     except ImportError as error:
         raise BadInput(missing("server", "Serving")) from error
     if scenario is None and log is None:
+        if picture:
+            raise click.UsageError("--picture needs a game to go under: give a SCENARIO, a map or a --log.")
         scenario = demo_path(DEFAULT)
     if not LOGGER.isEnabledFor(logging.DEBUG):
         start_logging(logging.WARNING)
     timeouts = Timeouts(**{option.removesuffix("_timeout"): seconds for option, seconds in waits.items()})
+    source, extensions = Source(scenario) if scenario else None, given_extensions()
+    images = {**(source.pictures if source else {}), **({0: given_picture(picture)} if picture else {})}
+    setup = Setup(source, images, extensions) if source and not source.table.creatures else None
     with _listen(host, port) as listener, open_store(log) as store:
-        ids = _ids_to_link(store, id, scenario)
+        ids = _ids_to_link(store, id, scenario, bare=setup is not None)
         if picture and len(ids) != 1:
             raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
-        image = read_picture(picture) if picture else scenario_picture(scenario) if scenario else None
-        named = ids if scenario or id else None
-        with Server(store, secret=_secret(log), timeouts=timeouts, timed=named) as server:
-            address = _address(listener)
+        named, pictures = ids if scenario or id else None, pictures_beside(log)
+        with Server(
+            store,
+            secret=_secret(log),
+            timeouts=timeouts,
+            timed=named,
+            pictures=pictures,
+            extensions=extensions,
+        ) as server:
+            lobby, address = (
+                Lobby(server, pictures, scenario.parent if scenario else Path()),
+                _address(listener),
+            )
             click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
             for id in ids:
-                game = server.open(id, picture=image).sync if len(ids) == 1 else open_game(store, id, None)
+                if setup and store.head(id) < 0:
+                    link = lobby.set_up(setup, id, partial(_print_links, server, address))
+                    click.echo(f"\nSet the game up, and start it:\n  host  {address}{link}")
+                    continue
+                game = server.open(id).sync if len(ids) == 1 else open_game(store, id, None)
+                if source and setup and game.map_at(0).rows != source.loaded.map.rows:
+                    raise BadInput(f"'{id}' began on another map. Give another --log or --id for a new game.")
+                pictures.keep(id, game.map_at(0 if scenario else game.version), images)
                 _print_links(server, address, game)
             click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
             sys.stdout.flush()
             config = uvicorn.Config(
-                server,
+                lobby,
                 log_level="warning",
                 ws_max_size=2 * limits.REQUEST_BYTES,  # Just past the limit, a request still gets its answer.
                 ws_per_message_deflate=False,
@@ -95,10 +120,13 @@ def command(
                 uvicorn.Server(config).run([listener])
 
 
-def _ids_to_link(store: Store, id: str | None, scenario: Path | None) -> list[str]:
+def _ids_to_link(store: Store, id: str | None, scenario: Path | None, *, bare: bool) -> list[str]:
+    """A `bare` scenario has no creatures, so its game is not started here."""
     ids = store.encounters()
     if scenario and id is None and len(ids) != 1:
         id = default_id(scenario)
+    if bare:
+        return [id or ids[0]]
     if scenario or id:
         return [open_game(store, id, scenario).id]
     if len(ids) > SHOWN:

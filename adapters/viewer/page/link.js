@@ -1,6 +1,8 @@
-// The connection to the server: HTTP for what is drawn, and a socket, which mends itself, for play.
+// The socket that the game is played over. It mends itself, and notices a server that has stopped answering.
 
-const [FIRST_RETRY, LONGEST_RETRY] = [250, 5000];
+import { FIRST_RETRY, LONGEST_RETRY, token } from "./api.js";
+
+const [HEARTBEAT, PATIENCE] = [3000, 4000];
 const TURNED_AWAY = [4400, 4401, 4404];
 const OFFLINE = {
   ok: false,
@@ -8,42 +10,24 @@ const OFFLINE = {
   message: "The connection is lost. The table will catch up when it returns.",
 };
 
-export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
-
-/** Its `state` is "connecting", "live", "reconnecting" or "closed". It tells of each `change`, and each `commit`. */
+/** It tells of each `commit`, and each `change` of its `state`. */
 export class Link extends EventTarget {
+  /** Or "live", "stalled", "reconnecting" or "closed". */
   state = "connecting";
-  #token = new URLSearchParams(location.hash.slice(1)).get("token");
   #socket = null;
   #awaited = [];
 
-  /** Tries until the server answers, or refuses. */
-  async get(route) {
-    const headers = this.#token ? { Authorization: `Bearer ${this.#token}` } : {};
-    for (let wait = FIRST_RETRY; ; wait = Math.min(2 * wait, LONGEST_RETRY)) {
-      try {
-        const response = await fetch(route, { headers });
-        if (response.status < 500) return new Response(await response.blob(), response);
-      } catch {
-        // The server is away.
-      }
-      await pause(wait);
-    }
-  }
-
-  async read(route) {
-    const response = await this.get(route);
-    const body = await response.json();
-    if (!response.ok) throw new Error(body.message);
-    return body;
+  constructor() {
+    super();
+    setInterval(() => this.#awaited.length || this.send({ ask: "receipt" }), HEARTBEAT);
   }
 
   /** `newest` gives the version in hand. */
   connect(newest, wait = FIRST_RETRY) {
-    const url = new URL(`stream?since=${newest()}${this.#token ? "&login=1" : ""}`, location);
+    const url = new URL(`stream?since=${newest()}${token ? "&login=1" : ""}`, location);
     const socket = new WebSocket(url.href.replace(/^http/, "ws"));
     socket.onopen = () => {
-      if (this.#token) socket.send(JSON.stringify({ token: this.#token }));
+      if (token) socket.send(JSON.stringify({ token }));
       [this.#socket, wait] = [socket, FIRST_RETRY];
       this.#become("live");
     };
@@ -51,6 +35,7 @@ export class Link extends EventTarget {
       const message = JSON.parse(data);
       if ("ok" in message) this.#awaited.shift()?.(message);
       else this.dispatchEvent(new CustomEvent("commit", { detail: message.version }));
+      this.#become("live");
     };
     socket.onclose = ({ code }) => {
       this.#socket = null;
@@ -65,10 +50,14 @@ export class Link extends EventTarget {
   async send(request) {
     if (!this.#socket) return OFFLINE;
     this.#socket.send(JSON.stringify(request));
-    return new Promise((answer) => this.#awaited.push(answer));
+    const overdue = setTimeout(() => this.#become("stalled"), PATIENCE);
+    const answer = await new Promise((answer) => this.#awaited.push(answer));
+    clearTimeout(overdue);
+    return answer;
   }
 
   #become(state) {
+    if (state === this.state) return;
     this.state = state;
     this.dispatchEvent(new Event("change"));
   }

@@ -1,20 +1,21 @@
 // The live table: the game is read from the server, and followed as it is played.
 
-import { byId, fill, newestOnly } from "./dom.js";
-import { Film } from "./film.js";
-import { Link, pause } from "./link.js";
+import { pause, read, readPicture } from "./api.js";
+import { byId, newestOnly } from "./dom.js";
+import { Film } from "./history/film.js";
+import { Player } from "./history/player.js";
+import { Link } from "./link.js";
 import { showFailure } from "./notices.js";
-import { Player } from "./player.js";
+import { offerLinks, offerReceipt, showClock, showConnection } from "./play/header.js";
+import { Table } from "./play/table.js";
 import { showHeading } from "./status.js";
-import { Table } from "./table.js";
 import { capital } from "./words.js";
 
 const BETWEEN_OLD_REELS = 100;
 
-const link = new Link();
-
 async function reelAfter(film, since) {
-  const { version, reel, landmarks } = await link.read(`frames?since=${since}`);
+  const { version, reel, landmarks, clock } = await read(`frames?since=${since}`);
+  if (version >= film.last) showClock(clock);
   film.learn(version, landmarks);
   return reel;
 }
@@ -29,32 +30,33 @@ async function readBack(film, player) {
   }
 }
 
-async function layPicture(stage) {
-  const response = await link.get("picture");
-  if (response.ok) await stage.layPicture(URL.createObjectURL(await response.blob()));
-}
-
 async function sitDown() {
-  const { role, seat } = await link.read("seat");
-  const { setting, version, reel, landmarks } = await link.read("frames?since=0");
-  const film = new Film(setting, (since) => reelAfter(film, since));
+  const { role, seat } = await read("seat");
+  const { setting, forms, version, reel, landmarks, clock } = await read("frames?since=0");
+  const film = new Film(setting, {
+    reel: (since) => reelAfter(film, since),
+    map: ({ version }) => read(`frames?since=${version}&map=1`),
+    picture: ({ version }, floor) => readPicture(`picture?since=${version}&floor=${floor}`),
+  });
   film.learn(version, landmarks);
   film.keep(reel);
   showHeading(setting, seat ?? capital(role));
+  showClock(clock);
   byId("controls").hidden = role === "spectator";
-  const player = new Player(film, { following: true });
-  if (role !== "spectator") new Table(player, link, role === "host");
+  const [link, player] = [new Link(), new Player(film, { live: true })];
+  if (role !== "spectator") new Table(player, link, forms, seat ?? null);
+  if (role === "host") offerLinks();
+  else offerReceipt(link);
+  showConnection(link, player);
   const catchUp = newestOnly(async (version) => {
     film.learn(version, []);
     await film.shot(film.last);
     await player.refresh();
   });
   link.addEventListener("commit", ({ detail }) => catchUp(detail).catch(showFailure));
-  link.addEventListener("change", () => (fill(byId("link"), capital(link.state)).className = link.state));
   await player.refresh();
   link.connect(() => film.last);
-  await Promise.all([layPicture(player.stage), readBack(film, player)]);
+  await readBack(film, player);
 }
 
-addEventListener("hashchange", () => location.reload()); // Another link, and so another seat.
 sitDown().catch(showFailure);

@@ -1,52 +1,68 @@
 // The header and the roster: whose turn it is, the machine's phase, and how each creature stands.
 
-import { byId, constants, fill, html } from "./dom.js";
-import { colourOf } from "./palette.js";
-import { bearing, initials, length, name, number, spoken } from "./words.js";
+import { button, byId, constants, fill, html, redraw } from "./dom.js";
+import { colourOf, setSides } from "./palette.js";
+import { bearing, effectsOn, initials, length, name, number, spoken } from "./words.js";
 
-export const chip = (id, creature) =>
+export const chip = (id, scene) =>
   html(
     "span",
-    { class: "chip", style: `background:${colourOf(creature)}`, "aria-hidden": true },
-    initials(id),
+    { class: "chip", style: `background:${colourOf(scene.creatures.get(id))}`, "aria-hidden": true },
+    initials(id, scene),
   );
 
-export function showHeading({ title, rulebook }, viewer) {
+export function showHeading({ title, rulebook, sides }, viewer) {
   document.title = `${title} · Footfall`;
+  setSides(sides);
   fill(byId("title"), title);
   fill(byId("book"), rulebook);
   fill(byId("seat"), viewer);
 }
 
-function entry(creature, scene, setting) {
-  const { id, left, damage, pools, hidden, conditions, place, era } = creature;
-  const tags = [bearing(creature, setting), hidden && "hidden", ...conditions, place, era].filter(Boolean);
+function entry(id, scene, setting) {
+  const creature = scene.creatures.get(id);
+  const { left, damage, pools, hidden, waiting, conditions, place, era } = creature;
+  const states = [hidden && "hidden", waiting && "waiting", ...conditions, place, era];
   const spendable = Object.entries(pools).filter(([, amount]) => amount);
-  return html(
-    "li",
-    { "aria-current": id === scene.turn, "data-who": id },
-    chip(id, creature),
-    html(
-      "div",
-      {},
-      html("b", {}, name(id)),
-      tags.map((tag) => html("span", { class: "tag" }, spoken(tag))),
-      left > 0 && html("span", { class: "tag left" }, `${length(left, setting.unit)} left`),
-      damage > 0 && html("span", { class: "tag hurt" }, `${number(damage)} damage`),
-      html("small", {}, spendable.map(([pool, amount]) => `${spoken(pool)} ${number(amount)}`).join(" · ")),
-    ),
+  const summary = html(
+    "span",
+    {},
+    html("b", {}, name(id)),
+    [bearing(creature, setting), ...states]
+      .filter(Boolean)
+      .map((tag) => html("span", { class: "tag" }, spoken(tag))),
+    effectsOn(id, scene).map((effect) => html("span", { class: "tag effect" }, effect)),
+    left > 0 && html("span", { class: "tag left" }, `${length(left, setting.unit)} left`),
+    damage > 0 && html("span", { class: "tag hurt" }, `${number(damage)} damage`),
+    html("small", {}, spendable.map(([pool, amount]) => `${spoken(pool)} ${number(amount)}`).join(" · ")),
   );
+  const choose = () => byId("roster").dispatchEvent(new CustomEvent("choose", { detail: id }));
+  const attributes = { "aria-current": id === scene.turn, "data-who": id, "data-key": id };
+  return html("li", {}, button([chip(id, scene), summary], choose, attributes));
 }
 
-export function showStatus(scene, setting) {
-  const creatures = scene.order.map((id) => scene.creatures.get(id));
-  fill(
-    byId("roster"),
-    creatures.map((creature) => entry(creature, scene, setting)),
+/** The roster tells of each creature that someone would `choose` in it. */
+export function showRoster(scene, setting) {
+  const roster = byId("roster");
+  const turnWas = roster.querySelector("[aria-current]")?.dataset.who;
+  redraw(
+    roster,
+    scene.order.map((id) => entry(id, scene, setting)),
   );
-  fill(byId("turn"), html("span", {}, `Round ${number(scene.round)}`), html("b", {}, name(scene.turn)));
+  const current = roster.querySelector("[aria-current]");
+  if (current && scene.turn !== turnWas)
+    roster.scrollLeft = current.offsetLeft - (roster.clientWidth - current.offsetWidth) / 2;
+}
+
+export function showTurn({ round, turn, phase }) {
+  fill(
+    byId("turn"),
+    turn
+      ? [html("span", {}, `Round ${number(round)}`), html("b", {}, name(turn))]
+      : html("b", {}, "Exploring"),
+  );
   fill(
     byId("phases"),
-    constants.phases.map((phase) => html("li", { "aria-current": phase === scene.phase }, spoken(phase))),
+    constants.phases.map((each) => html("li", { "aria-current": each === phase }, spoken(each))),
   );
 }

@@ -1,0 +1,211 @@
+// A creature's legal commands as buttons. Each is sent back just as the engine offered it.
+
+import { button, html, row, toggle } from "../dom.js";
+import { distinct, length, name, title, told } from "../words.js";
+
+/** These have controls of their own. */
+const ELSEWHERE = ["act", "move", "switch", "posture", "end_turn", "react", "resolve"];
+/** With more legal commands of one kind than this, they are listed in its form. */
+const FEW = 4;
+const WAYS = { safe: "Avoid provoking", switching: "Switch modes", jumping: "Jump gaps" };
+
+const isAlike = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** The reach that an action would give is shaded while its button is under the pointer. */
+function actButton(table, label, command, attributes = {}) {
+  const [suppose, forget] = [() => table.aim.suppose(command), () => table.aim.suppose(null)];
+  const area = table.setting.searches[command.action];
+  const act = () =>
+    area
+      ? table.ask("act", {
+          values: { ...command, area: table.scene.creatures.get(command.who).at.slice(0, 2) },
+          spans: { area },
+        })
+      : table.submit(command);
+  return button(label, act, {
+    onpointerenter: suppose,
+    onpointerleave: forget,
+    onfocus: ({ target }) => target.matches(":focus-visible") && suppose(),
+    onblur: forget,
+    ...attributes,
+  });
+}
+
+/** A list for each field in which the variants of an action differ. */
+function variantForm(table, variants) {
+  const chosen = variants.find((variant) => isAlike(variant, table.picks.variant)) ?? variants[0];
+  const agreement = (variant) =>
+    Object.keys(chosen).filter((field) => variant[field] === chosen[field]).length;
+  const lists = distinct(variants.flatMap(Object.keys)).map((field) => {
+    const values = distinct(variants.map((variant) => variant[field]));
+    const onchange = ({ target }) => {
+      const fitting = variants.filter((variant) => variant[field] === values[target.selectedIndex]);
+      table.pick({ variant: fitting.sort((a, b) => agreement(b) - agreement(a))[0] });
+    };
+    const options = values.map((value) =>
+      html("option", { selected: value === chosen[field] }, String(value ?? "none")),
+    );
+    return (
+      values.length > 1 &&
+      html("label", {}, title(field), html("select", { onchange, "data-key": field }, options))
+    );
+  });
+  return html("div", { class: "row form" }, lists, actButton(table, "Go", chosen, { class: "primary" }));
+}
+
+function actions(table, acts) {
+  const groups = distinct(acts.map(({ action }) => action)).map((action) =>
+    acts.filter((act) => act.action === action),
+  );
+  const isOpen = (variants) =>
+    variants[0].action === table.picks.action && Boolean(variants[0].hold) === table.picks.hold;
+  const opener = (variants) =>
+    toggle(`${title(variants[0].action)}…`, isOpen(variants), () =>
+      table.pick({ action: isOpen(variants) ? null : variants[0].action, hold: Boolean(variants[0].hold) }),
+    );
+  return [
+    groups.map((variants) =>
+      variants.length > 1 ? opener(variants) : actButton(table, title(variants[0].action), variants[0]),
+    ),
+    groups.filter(isOpen).map((variants) => variantForm(table, variants)),
+  ];
+}
+
+/** In an open move a mode is a switch. Before one, it is the mode in which an action will start. */
+function modes(table, { id, mode: present }) {
+  const switches = table.offered("switch", id);
+  const starts = distinct(table.offered("act", id).map(({ mode }) => mode)).filter(Boolean);
+  if (!switches.length && !starts.length) return null;
+  const { mode: picked } = table.picks;
+  return row(
+    starts.length ? "Start in" : "Mode",
+    toggle(title(present), !picked, () => table.pick({ mode: undefined })),
+    starts.map((mode) => toggle(title(mode), mode === picked, () => table.pick({ mode }))),
+    switches.map((command) => toggle(title(command.mode), false, () => table.submit(command))),
+  );
+}
+
+function altitude(table, standing) {
+  const { square, unit } = table.setting;
+  const level = table.picks.level ?? standing;
+  const shift = (by) => table.pick({ level: level + by === standing ? undefined : level + by });
+  return html(
+    "span",
+    { class: "stepper" },
+    button("−", () => shift(-1), { "aria-label": "Lower" }),
+    html("output", { "aria-label": "Altitude" }, length(level * square, unit)),
+    button("+", () => shift(1), { "aria-label": "Higher" }),
+  );
+}
+
+/** What sets a command apart from others of its kind. */
+const details = ({ do: _kind, who: _who, ...fields }) =>
+  Object.entries(fields)
+    .map(([key, value]) => (value === true ? key : value === false ? `not ${key}` : told(value)))
+    .map(title);
+
+const labelOf = (command) =>
+  command.do === "door"
+    ? `${command.open ? "Open" : "Close"} ${command.door}`
+    : [title(command.do), ...details(command)].join(" ");
+
+/** A list of the legal commands of a form's kind, any of which fills the form. */
+export function presets(commands, form) {
+  if (!commands.length) return null;
+  const options = commands.map((command) =>
+    html("option", {}, [command.who && name(command.who), ...details(command)].filter(Boolean).join(" · ")),
+  );
+  const onchange = ({ target }) => form.reset(commands[target.selectedIndex]);
+  form.reset(commands[0]);
+  return row("Possible", html("select", { "aria-label": "Possible now", onchange }, options));
+}
+
+/** Commands that name a square share a button, after which the square is picked on the board. */
+function others(table, who) {
+  const { at } = table.scene.creatures.get(who);
+  const commands = table.offered(null, who).filter((command) => !ELSEWHERE.includes(command.do));
+  const [aimed, plain] = [true, false].map((placed) =>
+    commands.filter(({ to }) => Array.isArray(to) === placed),
+  );
+  const goes = ({ to }) => to.some((n, axis) => n !== at[axis]);
+  const kinds = (commands) => distinct(commands.map((command) => command.do));
+  const { aiming } = table.picks;
+  return [
+    kinds(plain).map((kind) => {
+      const alike = plain.filter((command) => command.do === kind);
+      if (alike.length > FEW) return button(`${title(kind)}…`, () => table.ask(kind, { examples: alike }));
+      return alike.map((command) => button(labelOf(command), () => table.submit(command)));
+    }),
+    kinds(aimed.filter(goes)).map((kind) =>
+      toggle(`${title(kind)} to…`, aiming === kind, () =>
+        table.pick({ aiming: aiming === kind ? null : kind }),
+      ),
+    ),
+  ];
+}
+
+/** The ways of finding a route that could make a difference to this creature. */
+function ways(table, who) {
+  const useful = {
+    safe: Object.keys(table.scene.threats).length,
+    switching: table.offered("switch", who).length,
+    jumping: table.offered("jump", who).length,
+  };
+  const flip = (way) => () => {
+    table.ways[way] = !table.ways[way];
+    table.pick({});
+  };
+  return Object.entries(WAYS).map(
+    ([way, label]) =>
+      Boolean(useful[way] || table.ways[way]) && toggle(label, Boolean(table.ways[way]), flip(way)),
+  );
+}
+
+function creatures(table) {
+  const { who, movers } = table;
+  const take = (id) => {
+    table.takeInHand(id);
+    table.pick({});
+  };
+  const options = movers.map((id) => html("option", { selected: id === who }, name(id)));
+  const onchange = ({ target }) => take(movers[target.selectedIndex]);
+  if (movers.length > 2 * FEW) return html("select", { "aria-label": "Creature", onchange }, options);
+  return movers.length > 1 && movers.map((id) => toggle(name(id), id === who, () => take(id)));
+}
+
+export function choices(table) {
+  const { who, scene, picks } = table;
+  if (!who) return null;
+  const creature = scene.creatures.get(who);
+  const acts = table.offered("act", who).filter(({ mode }) => mode === picks.mode);
+  const holding = acts.filter(({ hold }) => hold);
+  const upkeep = holding.length > 0 && [
+    html("p", {}, `${name(who)} is aloft. Hold that altitude with one of these, or act and sink.`),
+    html("div", { class: "row" }, actions(table, holding)),
+  ];
+  const moving = table.offered("move", who).length > 0;
+  const postures = table
+    .offered("posture", who)
+    .map((command) => button(title(command.posture), () => table.submit(command)));
+  const travel =
+    table.offered("travel").length > 0 &&
+    button("Travel…", () => table.ask("travel", { examples: table.offered("travel") }));
+  return [
+    row("Creature", creatures(table)),
+    upkeep && html("div", { class: "prompt", "data-who": who }, upkeep),
+    modes(table, creature),
+    row(
+      "Action",
+      actions(
+        table,
+        acts.filter(({ hold }) => !hold),
+      ),
+    ),
+    moving &&
+      (creature.mode !== "walk" || picks.aiming === "jump") &&
+      row("Altitude", altitude(table, creature.at[2])),
+    moving && row("Route", ways(table, who)),
+    row("Posture", postures),
+    row("Also", others(table, who), travel),
+  ];
+}

@@ -1,0 +1,227 @@
+// Playing: asks the engine what may be done, lays out the controls, and sends what is chosen.
+
+import { spendClick } from "../clicks.js";
+import { announce, button, byId, html, newestOnly, redraw, reveal } from "../dom.js";
+import { Form } from "../forms/form.js";
+import { suggestions } from "../forms/suggestions.js";
+import { listed, name, title } from "../words.js";
+import { Aim } from "./aim.js";
+import { choices, presets } from "./choices.js";
+import { storyButtons, undoButtons } from "./corrections.js";
+import { showCreature, tools } from "./menu.js";
+import { showPrompts } from "./prompts.js";
+import { Sheet } from "./sheet.js";
+
+const REFUSAL_SHOWN = 8000;
+const ON_A_DOOR = 0.3;
+const ANSWERS = ["react", "resolve"];
+const BUSY = { message: "The last command has not been answered yet." };
+const AWAY = { closed: "This link no longer opens the table.", stalled: "Waiting for the server to answer…" };
+
+export class Table {
+  /** The present, whatever version is shown. */
+  scene = null;
+  /** The creature in hand. */
+  who;
+  /** What is half chosen for it. */
+  picks = {};
+  /** How routes are to be found. It lasts from move to move. */
+  ways = {};
+  #legal = [];
+  #undo = null;
+  #sending = false;
+  #refusalTimer;
+
+  /** `seat` is null for the host. */
+  constructor(player, link, forms, seat) {
+    const { stage, film } = player;
+    Object.assign(this, { player, link, forms, seat, isHost: seat === null, setting: film.setting });
+    this.context = {
+      stage,
+      setting: film.setting,
+      commands: forms,
+      suggestions: (field) => suggestions(field, this.scene, this.#legal),
+    };
+    this.sheet = new Sheet(stage);
+    this.aim = new Aim(this);
+    if (this.isHost) player.actionsFor = (shot) => storyButtons(this, shot);
+    player.addEventListener("shown", () => this.#consult());
+    link.addEventListener("change", () => this.#consult(true));
+    this.sheet.addEventListener("change", () => this.#lay());
+    byId("roster").addEventListener("choose", ({ detail }) => this.playing && this.#choose(detail));
+  }
+
+  get playing() {
+    return this.link.state === "live" && this.player.following && this.#undo !== null;
+  }
+
+  /** The creatures that have something to do, apart from answering. */
+  get movers() {
+    const busy = new Set(
+      this.#legal.filter((command) => !ANSWERS.includes(command.do)).map(({ who }) => who),
+    );
+    return this.scene.order.filter((id) => busy.has(id));
+  }
+
+  commands(who) {
+    return this.isHost || this.scene.creatures.get(who).controller === this.seat;
+  }
+
+  /** The legal commands of one kind; with `who`, that creature's. */
+  offered(kind, who) {
+    return this.#legal.filter((command) => (!kind || command.do === kind) && (!who || command.who === who));
+  }
+
+  pick(picks) {
+    Object.assign(this.picks, picks);
+    this.#lay();
+  }
+
+  takeInHand(who) {
+    if (who !== this.who) [this.who, this.picks] = [who, {}];
+    this.player.stage.subject = who;
+  }
+
+  /** A click on the board that is no move: a door swings, and a creature is chosen. */
+  inspect(spot) {
+    const door = this.player.stage.doorAt(spot, ON_A_DOOR);
+    const [creature] = this.player.stage.creaturesAt(spot);
+    const swing = door && {
+      do: "door",
+      door: door.id,
+      open: !door.open,
+      ...(!this.isHost && { who: this.who }),
+    };
+    if (swing) this.submit(swing);
+    else if (creature) this.#choose(creature.id);
+    else this.sheet.close();
+  }
+
+  /** One that could move is first taken in hand. */
+  #choose(id) {
+    const another = id !== this.who && this.movers.includes(id);
+    this.player.stage.follow(this.scene.creatures.get(id).at);
+    if (!another) return showCreature(this, id);
+    this.takeInHand(id);
+    this.sheet.close();
+    this.#lay();
+  }
+
+  /** Open a command's form or, if there is nothing to ask, send it. Any of the `examples` fills the form. */
+  ask(kind, { values = {}, spans, examples = [] } = {}) {
+    const field = this.forms[kind];
+    const open = (field.fields ?? []).filter(({ name }) => !(name in values) && name !== "rolls");
+    if (!open.length && kind !== "amend") return this.submit({ do: kind, ...values });
+    const own = !this.isHost && { who: this.who ?? this.scene.order.find((id) => this.commands(id)) };
+    const form = new Form(field, this.context, {
+      verb: title(kind),
+      values: { ...own, ...values },
+      spans,
+      send: (value) => this.#send({ ...value, do: kind }),
+      close: () => this.sheet.close(),
+    });
+    const about = field.about && html("p", { class: "quiet" }, field.about);
+    this.sheet.open(title(kind), [about, presets(examples, form)], form);
+  }
+
+  async submit(command) {
+    this.#refuse(await this.#send(command));
+  }
+
+  /** Returns any refusal. `expect` keeps it from landing on a game that has moved on; a reaction names its window instead. */
+  async #send(command) {
+    spendClick();
+    if (this.#sending) return this.link.state === "live" ? null : BUSY;
+    this.#sending = true;
+    const expect = command.window === undefined ? this.scene.version : undefined;
+    const answer = await this.link.send({ expect, ...command });
+    this.#sending = false;
+    if (!answer.ok) return answer;
+    this.picks = {};
+    if (!ANSWERS.includes(command.do)) this.sheet.close();
+    if (!this.player.following) this.player.goTo(Infinity);
+  }
+
+  #refuse(refusal) {
+    clearTimeout(this.#refusalTimer);
+    reveal(
+      byId("refusal"),
+      refusal && [html("b", {}, refusal.message), refusal.rule && html("small", {}, refusal.rule)],
+    );
+    if (refusal) this.#refusalTimer = setTimeout(() => this.#refuse(null), REFUSAL_SHOWN);
+  }
+
+  #consult = newestOnly(async (afresh) => {
+    const { film } = this.player;
+    const [was, { scene }] = [this.#undo && this.scene, await film.shot(film.last)];
+    if (afresh || scene.version !== was?.version || !this.#undo) {
+      const questions = [{ ask: "legal" }, { ask: "can_undo" }, { ask: "can_undo", to: "turn" }];
+      const [legal, command, turn] = await Promise.all(questions.map((question) => this.link.send(question)));
+      this.scene = scene;
+      this.#legal = legal.commands ?? [];
+      this.#undo = legal.code === "offline" ? null : { command, turn };
+      if (this.#undo) this.#carryOn(was);
+    }
+    this.#lay();
+  });
+
+  /** The creature in hand changes only with the turn, and then not in the middle of its own move. */
+  #carryOn(was) {
+    const { scene, movers, who, player } = this;
+    const newTurn = scene.turn !== was?.turn || scene.round !== was.round;
+    const stays = movers.includes(who) && (!newTurn || this.offered("stop", who).length > 0);
+    const next = [!was && scene.actor, scene.turn, ...movers].find((id) => movers.includes(id));
+    if (!stays) this.takeInHand(next);
+    const called = newTurn && !this.isHost && movers.includes(scene.turn);
+    if (called) announce(`Your turn: ${name(scene.turn)}.`);
+    const prompted = showPrompts(this);
+    if (prompted) byId("prompts").lastChild.scrollIntoView({ block: "nearest" });
+    if (prompted && !player.following && !this.sheet.form) player.goTo(Infinity);
+  }
+
+  #lay() {
+    const panel = byId("choices");
+    const hadFocus = byId("controls").contains(document.activeElement);
+    panel.hidden = this.sheet.isOpen;
+    redraw(
+      panel,
+      this.playing ? [this.#waiting(), choices(this), this.#ending(), tools(this)] : this.#away(),
+    );
+    if (hadFocus && document.activeElement === document.body) byId("controls").focus({ preventScroll: true });
+    byId("controls").dataset.version = this.playing ? this.scene.version : "";
+    this.aim.renew();
+  }
+
+  #waiting() {
+    const { rulings, awaiting, turn } = this.scene;
+    if (this.who || byId("prompts").hasChildNodes()) return null;
+    const others = rulings.length
+      ? ["the host's ruling"]
+      : (awaiting.length ? awaiting : [turn].filter(Boolean)).map(name);
+    return html("p", { class: "quiet" }, `Waiting for ${listed(others) || "the host"}.`);
+  }
+
+  #ending() {
+    const { turn } = this.scene;
+    const [end] = this.offered("end_turn", turn);
+    const ending = end?.who === this.who ? "End turn" : `End ${name(turn)}'s turn`;
+    const finish = end && button(ending, () => this.submit(end), { class: "primary last" });
+    return html("div", { class: "row ending" }, undoButtons(this, this.#undo), finish);
+  }
+
+  #away() {
+    if (this.link.state !== "live" || !this.#undo)
+      return html("p", { class: "quiet" }, AWAY[this.link.state] ?? "Waiting for the server…");
+    const back = button("Back to the present", () => this.player.goTo(Infinity), { class: "primary last" });
+    return html(
+      "div",
+      { class: "row" },
+      html(
+        "p",
+        { class: "quiet" },
+        this.who ? `This is the past. ${name(this.who)} can act.` : "This is the past.",
+      ),
+      back,
+    );
+  }
+}
