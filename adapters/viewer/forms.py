@@ -106,13 +106,15 @@ def creature_form(book: type[Rulebook]) -> Field:
 class _Builder(Struct):
     book: type[Rulebook]
     host: bool
+    within: tuple[type, ...] = ()
+    """The structs whose fields are being gone through. One may hold its own kind."""
 
     def group(self, shape: Any) -> Field:
         is_command = issubclass(shape.cls, Command)
         tag = "travel" if issubclass(shape.cls, self.book.journey) else str(shape.tag or "")
         is_foreign = is_command and not shape.cls.__module__.startswith(_OUR_PACKAGE)
         unasked = (_ENVELOPE if is_foreign or tag in _ROLLED else {*_ENVELOPE, "rolls"}) if is_command else ()
-        members = self._members(
+        members = replace(self, within=(*self.within, shape.cls))._members(
             [f for f in shape.fields if f.name not in unasked], tag or shape.cls.__name__.lower()
         )
         ordered = sorted(members, key=lambda member: not (member.required or member.name == "who"))
@@ -148,12 +150,14 @@ class _Builder(Struct):
                 return Field(kind, most=shape.max_length)
             case inspect.LiteralType():
                 return Field("choice", options=shape.values)
+            case inspect.EnumType():
+                return Field("choice", options=tuple(member.value for member in shape.cls))
             case inspect.TupleType() | inspect.VarTupleType() if axes := _axes(shape):
                 whole = all(isinstance(item, inspect.IntType) for item in _items(shape))
                 return Field("direction" if names & _DIRECTIONS else "square", most=axes, whole=whole)
             case inspect.TupleType():
                 return Field(
-                    "list", fields=(self._field(shape.item_types[0], names),), least=len(_items(shape))
+                    "list", fields=(self._either(shape.item_types, names),), least=len(shape.item_types)
                 )
             case inspect.CollectionType():
                 item = self._field(shape.item_type, names)
@@ -168,7 +172,7 @@ class _Builder(Struct):
                 return Field(kind, fields=(self._field(shape.value_type, set()),))
             case inspect.StructType() if issubclass(shape.cls, Command):
                 return Field("command")
-            case inspect.StructType():
+            case inspect.StructType() if shape.cls not in self.within:
                 return Field("map") if issubclass(shape.cls, Map) else self.group(shape)
             case inspect.UnionType():
                 return replace(self._either(shape.types, names), nullable=shape.includes_none)

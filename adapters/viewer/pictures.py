@@ -56,7 +56,11 @@ class Pictures:
         return self._held.get(name, {})
 
 
-def _name(id: str, map: Map) -> str:
-    """Doors are left out, since a game adds to what a file says of them."""
+def outline(map: Map) -> bytes:
+    """What tells one map from another. Doors are left out, since a game adds to what a file says of them."""
     storeys = tuple(replace(storey, doors=()) for storey in map.storeys)
-    return sha256(encode((id, replace(map, doors=(), storeys=storeys, traps=())))).hexdigest()[:32]
+    return encode(replace(map, doors=(), storeys=storeys, traps=()))
+
+
+def _name(id: str, map: Map) -> str:
+    return sha256(encode(id) + outline(map)).hexdigest()[:32]

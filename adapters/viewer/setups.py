@@ -17,7 +17,7 @@ from ..maps.pictures import UVTT_SUFFIXES
 from ..maps.table import LoadedMap, read_map
 from ..scenarios import ScenarioTable, installed_rulebooks, read_rules
 from .forms import creature_form
-from .pictures import ByStorey, pictures_in
+from .pictures import ByStorey, outline, pictures_in
 from .reels import setting
 from .scenes import SceneTracker, bare_scene
 
@@ -80,6 +80,9 @@ class Setup:
 
     def scenario(self) -> Scenario:
         return self._scenario(self._choices)
+
+    def is_map_of(self, game: Encounter) -> bool:
+        return outline(game.map_at(0)) == outline(self._loaded.map)
 
     def shown(self) -> dict[str, Any]:
         """All that the page draws and asks."""

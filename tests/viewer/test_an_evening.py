@@ -169,3 +169,11 @@ def test_the_set_up_is_the_hosts_alone_and_saves_over_nothing(folder):
 def test_a_picture_alone_does_not_start_the_demo(folder):
     result = CliRunner().invoke(main, ["serve", "--picture", "tavern.dd2vtt"])
     assert result.exit_code == 2 and "needs a game" in result.output
+
+
+def test_a_map_carries_on_only_the_game_that_began_on_it(folder):
+    (folder / "yard.toml").write_text('map.size = [10, 6]\ncreatures = [{ id = "ada", at = [0, 0] }]')
+    with Process("yard.toml", "--log=night.jsonl"):
+        pass
+    result = CliRunner().invoke(main, ["serve", "tavern.dd2vtt", "--log=night.jsonl", "--port=0"])
+    assert result.exit_code == 1 and "began on another map" in result.output

@@ -7,7 +7,7 @@ from games import creature, foe, grid, play, scenario, where
 from playwright.sync_api import expect
 
 from footfall.adapters.server import HOST, Timeouts
-from footfall.core import Act, EndTurn, MemoryStore, Move, Note, React
+from footfall.core import Act, EndTurn, Explore, MemoryStore, Move, Note, React
 
 ADA = creature("ada", 1, 1, controller="ann")
 FLEE = Act("ada", "walk"), Move("ada", [(0, 1)])
@@ -180,7 +180,7 @@ def test_a_turn_is_played_by_keyboard_alone(table):
     expect(seconds).to_have_value("3")
     table.commit(ann, lambda: (tab_to(ann.button("Go")), ann.keys("Enter")))
     table.commit(ann, lambda: (tab_to(ann.button("Walk")), ann.keys("Enter")))
-    tab_to(ann("#board"))
+    expect(ann("#board")).to_be_focused()
     ann.keys("ArrowRight", "ArrowRight", "ArrowDown")
     expect(ann("#announcements")).to_contain_text("(3, 2) floor")
     expect(ann("#announcements")).to_contain_text("leaves")
@@ -195,3 +195,21 @@ def test_jumping_is_offered_only_where_there_is_somewhere_to_land(table):
     ann = table.ready(table.join("ann"))
     expect(ann.button("Stop")).to_be_visible()
     expect(ann.button("Jump to…")).to_have_count(0)
+
+
+def test_the_creature_in_hand_outlasts_a_wait_for_someone_else(table):
+    game = table.open(scenario(ADA, foe("orc", 2, 1), foe("imp", 9, 9), any_time=True))
+    host = table.ready(table.join(HOST))
+    host.click(9, 9)
+    table.press(host, "Walk")
+    play(game, *FLEE)
+    table.press(host, "Let it pass")
+    table.click(host, 9, 7)
+    assert where(game, "imp") == (9, 7, 0)
+
+
+def test_a_flier_that_explores_keeps_her_altitude(table):
+    game = table.open(scenario(creature("ada", 1, 1, 2, fly=12, mode="fly", controller="ann")))
+    game.submit(Explore())
+    table.click(table.join("ann"), 9, 9)
+    assert where(game, "ada") == (9, 9, 2)

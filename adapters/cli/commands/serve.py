@@ -10,7 +10,7 @@ from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from secrets import token_urlsafe
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -29,6 +29,7 @@ from ..render.terminal import safe, warn
 
 if TYPE_CHECKING:
     from ...server import Server
+    from ...server.lobby import Lobby
 
 SHOWN = 5
 """With more encounters than this, links are printed only for the one that is named."""
@@ -57,12 +58,12 @@ def command(
 ) -> None:
     """Play in a browser, or over HTTP and WebSocket.
 
-    SCENARIO may also be a map alone, which the host then sets up in the browser. With no SCENARIO and
-    no --log, it serves the demo. Tokens are signed with $FOOTFALL_SECRET or,
-    without that, with a secret that is kept beside the log.
+    SCENARIO may be a map alone, which the host then sets up in the browser. With no SCENARIO and no --log,
+    it serves the demo. Tokens are signed with $FOOTFALL_SECRET or, without that, with a secret that is kept
+    beside the log.
     """
     try:
-        import uvicorn
+        import uvicorn  # noqa: F401  So that its absence is told before anything is started.
 
         from ...server import HOST, Server, Timeouts
         from ...server.lobby import Lobby
@@ -82,42 +83,40 @@ def command(
         ids = _ids_to_link(store, id, scenario, bare=setup is not None)
         if picture and len(ids) != 1:
             raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
-        named, pictures = ids if scenario or id else None, pictures_beside(log)
-        with Server(
-            store,
-            secret=_secret(log),
-            timeouts=timeouts,
-            timed=named,
-            pictures=pictures,
-            extensions=extensions,
-        ) as server:
-            lobby, address = (
-                Lobby(server, pictures, scenario.parent if scenario else Path()),
-                _address(listener),
-            )
+        pictures, address = pictures_beside(log), _address(listener)
+        options: dict[str, Any] = {"timed": ids if scenario or id else None, "extensions": extensions}
+        with Server(store, secret=_secret(log), timeouts=timeouts, pictures=pictures, **options) as server:
+            lobby = Lobby(server, pictures, scenario.parent if scenario else Path())
             click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
             for id in ids:
                 if setup and store.head(id) < 0:
                     link = lobby.set_up(setup, id, partial(_print_links, server, address))
-                    click.echo(f"\nSet the game up, and start it:\n  host  {address}{link}")
+                    kept = "" if log else " Without --log, it ends with this server."
+                    click.echo(f"\nSet the game up, and start it.{kept}\n  host  {address}{link}")
                     continue
                 game = server.open(id).sync if len(ids) == 1 else open_game(store, id, None)
-                if source and setup and game.map_at(0).rows != source.loaded.map.rows:
+                if setup and not setup.is_map_of(game):
                     raise BadInput(f"'{id}' began on another map. Give another --log or --id for a new game.")
                 pictures.keep(id, game.map_at(0 if scenario else game.version), images)
                 _print_links(server, address, game)
             click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
-            sys.stdout.flush()
-            config = uvicorn.Config(
-                lobby,
-                log_level="warning",
-                ws_max_size=2 * limits.REQUEST_BYTES,  # Just past the limit, a request still gets its answer.
-                ws_per_message_deflate=False,
-                timeout_graceful_shutdown=5,
-            )
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the store is closed then too.
-            with suppress(KeyboardInterrupt):
-                uvicorn.Server(config).run([listener])
+            _run(lobby, listener)
+
+
+def _run(app: "Lobby", listener: socket.socket) -> None:
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        ws_max_size=2 * limits.REQUEST_BYTES,  # Just past the limit, a request still gets its answer.
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=5,
+    )
+    sys.stdout.flush()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the store is closed then too.
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
 
 
 def _ids_to_link(store: Store, id: str | None, scenario: Path | None, *, bare: bool) -> list[str]:

@@ -125,3 +125,5 @@ export function newestOnly(task) {
     return running;
   };
 }
+
+export const refusalWords = ({ message, rule }) => [html("b", {}, message), rule && html("small", {}, rule)];

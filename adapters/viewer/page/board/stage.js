@@ -1,28 +1,22 @@
 // The board: terrain and shading on a canvas, with trails and tokens over it.
 
 import { announce, byId, fill, html, reveal, sharpContext, svg } from "../dom.js";
-import { bearing, length, name } from "../words.js";
+import { length } from "../words.js";
 import { Building } from "./building.js";
 import { Camera } from "./camera.js";
 import { Cursor } from "./cursor.js";
 import { showKey } from "./key.js";
-import { drawLayers, zonesIn } from "./layers.js";
+import { drawLayers } from "./layers.js";
 import { drawRulers } from "./rulers.js";
 import { REACH, shade, THREAT, threatenedColumns } from "./shading.js";
 import { SQUARE } from "./shapes.js";
-import { creaturesAt, doorAt } from "./spots.js";
-import { tileWords } from "./textures.js";
+import { creaturesAt, doorAt, spotWords } from "./spots.js";
 import { Tokens } from "./tokens.js";
 import { carries, drawMark } from "./trails.js";
 
 /** Below this many pixels to a square, labels are drawn larger than life. */
 const READABLE = 46;
 const KEYS = "The arrow keys move a cursor, and Enter picks its square.";
-
-const doorWords = ({ id, open, window, locked, hidden }) =>
-  [open ? "open" : locked ? "locked" : "closed", hidden && "secret", window ? "window" : "door", id]
-    .filter(Boolean)
-    .join(" ");
 
 function lay(marks, scene, below, above, faint = []) {
   const drawn = marks.map((mark) => drawMark(mark, scene));
@@ -163,21 +157,9 @@ export class Stage extends EventTarget {
   }
 
   #describe(spot) {
-    if (!spot) return reveal(byId("spot"));
-    const [{ column }, { building }] = [spot, this];
-    const door = this.doorAt(spot, 0.55);
-    const isHere = ([x, y]) => x === column[0] && y === column[1];
-    const trap = building.traps.find(({ at }) => isHere(at));
-    const things = [
-      ...this.creaturesAt(spot).map((each) => `${name(each.id)} ${bearing(each, this.#setting)}`.trim()),
-      tileWords(building.seenAt(column).tile(...column)),
-      ...zonesIn(this.scene, building).map(([name, { zone }]) => zone.columns.some(isHere) && name),
-      trap && (trap.kind ?? "trap"),
-      door && doorWords(door),
-    ];
-    const words = `(${column.join(", ")}) ${things.filter(Boolean).join(" · ")}`;
+    const words = spot && spotWords(spot, this.scene, this.building, this.#setting);
     reveal(byId("spot"), words);
-    if (spot.keyed) announce(words);
+    if (spot?.keyed) announce(words);
   }
 
   #shadeThreats() {

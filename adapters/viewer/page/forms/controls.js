@@ -136,7 +136,10 @@ function table(field, form) {
   const { node, clear, unlessEmpty, all } = items(field, (label) => {
     const key = values.text({ label: `${label}: name`, default: "name" }, form);
     const value = control({ ...field.fields[0], label }, form);
-    return { key, value, node: html("div", { class: "pair" }, key.node, value.node) };
+    function oninput() {
+      key.node.querySelector("input").required = given(value.get());
+    }
+    return { key, value, node: html("div", { class: "pair", oninput }, key.node, value.node) };
   });
   return {
     node,

@@ -1,6 +1,6 @@
 // A form that is open: its controls, the one that a click on the board will fill, and what it sends.
 
-import { button, fill, html, reveal } from "../dom.js";
+import { button, fill, html, refusalWords, reveal } from "../dom.js";
 import { distinct } from "../words.js";
 import { control } from "./controls.js";
 
@@ -142,10 +142,7 @@ export class Form extends EventTarget {
   }
 
   #refuse(refusal) {
-    reveal(
-      this.#refusal,
-      refusal && [html("b", {}, refusal.message), refusal.rule && html("small", {}, refusal.rule)],
-    );
+    reveal(this.#refusal, refusal && refusalWords(refusal));
     if (refusal) this.#refusal.scrollIntoView({ block: "nearest" });
   }
 }

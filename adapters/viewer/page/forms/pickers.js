@@ -76,6 +76,9 @@ export function square(field, form) {
       ? subject.at[2]
       : building.placeAt([x.valueAsNumber, y.valueAsNumber])[2];
   };
+  function oninput() {
+    for (const input of [x, y]) input.required = required || inputs.some(({ value }) => value);
+  }
   function get() {
     if (x.value === "" || y.value === "") return undefined;
     const altitude = z && (z.value === "" ? level() : z.valueAsNumber);
@@ -86,7 +89,7 @@ export function square(field, form) {
     return true;
   }
   return {
-    node: html("span", { class: "row square" }, inputs),
+    node: html("span", { class: "row square", oninput }, inputs),
     get,
     set,
     hint: whole ? "click a square" : "click a corner",

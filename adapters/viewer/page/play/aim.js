@@ -85,11 +85,13 @@ export class Aim {
     byId("board").dataset.reach = this.#ends.size;
   });
 
+  /** Out of reach, or with no limit to it, a creature in the air keeps its altitude. */
   #command({ column }) {
-    const { who, picks } = this.#table;
+    const [{ who, picks, scene }, { building }] = [this.#table, this.#stage];
+    const { at } = scene.creatures.get(who);
+    const level = picks.level ?? (this.#kind === "move" && building.isAloft(at) ? at[2] : undefined);
     const to =
-      this.#ends.get(String(column)) ??
-      (picks.level === undefined ? this.#stage.building.placeAt(column) : [...column, picks.level]);
+      this.#ends.get(String(column)) ?? (level === undefined ? building.placeAt(column) : [...column, level]);
     return { do: this.#kind, who, to, ...(this.#kind === "move" && this.#ways) };
   }
 

@@ -2,12 +2,13 @@
 
 import { button, html } from "../dom.js";
 
-export function undoButtons(table, permissions) {
-  const undo = (label, command, { allowed, message }) =>
-    button(label, () => table.submit(command), { class: !allowed && "dim", title: message });
+export function undoButtons(table) {
+  const { command, turn } = table.undo;
+  const undo = (label, sent, { allowed, message }) =>
+    button(label, () => table.submit(sent), { class: !allowed && "dim", title: message });
   return [
-    undo("Undo", { do: "undo" }, permissions.command),
-    permissions.turn.allowed && undo("Undo turn", { do: "undo", to: "turn" }, permissions.turn),
+    undo("Undo", { do: "undo" }, command),
+    turn.allowed && undo("Undo turn", { do: "undo", to: "turn" }, turn),
     table.offered("redo").map((redo) => button("Redo", () => table.submit(redo))),
   ];
 }

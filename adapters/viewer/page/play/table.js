@@ -1,14 +1,16 @@
-// Playing: asks the engine what may be done, lays out the controls, and sends what is chosen.
+// Playing: asks the engine what may be done, keeps what is half chosen, and sends what is chosen.
 
+import { spotOf } from "../board/spots.js";
 import { spendClick } from "../clicks.js";
-import { announce, button, byId, html, newestOnly, redraw, reveal } from "../dom.js";
+import { announce, byId, html, newestOnly, refusalWords, reveal } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { suggestions } from "../forms/suggestions.js";
-import { listed, name, title } from "../words.js";
+import { name, title } from "../words.js";
 import { Aim } from "./aim.js";
-import { choices, presets } from "./choices.js";
-import { storyButtons, undoButtons } from "./corrections.js";
-import { showCreature, tools } from "./menu.js";
+import { presets } from "./choices.js";
+import { storyButtons } from "./corrections.js";
+import { showCreature } from "./menu.js";
+import { layPanel } from "./panel.js";
 import { showPrompts } from "./prompts.js";
 import { Sheet } from "./sheet.js";
 
@@ -16,19 +18,20 @@ const REFUSAL_SHOWN = 8000;
 const ON_A_DOOR = 0.3;
 const ANSWERS = ["react", "resolve"];
 const BUSY = { message: "The last command has not been answered yet." };
-const AWAY = { closed: "This link no longer opens the table.", stalled: "Waiting for the server to answer…" };
 
 export class Table {
   /** The present, whatever version is shown. */
   scene = null;
-  /** The creature in hand. */
-  who;
-  /** What is half chosen for it. */
+  /** The creatures that have something to do, apart from answering. */
+  movers = [];
+  /** Whether a `command` and the `turn` may be undone; null until the server has said. */
+  undo = null;
+  /** What is half chosen for the creature in hand. */
   picks = {};
   /** How routes are to be found. It lasts from move to move. */
   ways = {};
   #legal = [];
-  #undo = null;
+  #held;
   #sending = false;
   #refusalTimer;
 
@@ -48,19 +51,16 @@ export class Table {
     player.addEventListener("shown", () => this.#consult());
     link.addEventListener("change", () => this.#consult(true));
     this.sheet.addEventListener("change", () => this.#lay());
-    byId("roster").addEventListener("choose", ({ detail }) => this.playing && this.#choose(detail));
+    byId("roster").addEventListener("choose", ({ detail }) => this.#chooseFromRoster(detail));
   }
 
   get playing() {
-    return this.link.state === "live" && this.player.following && this.#undo !== null;
+    return this.link.state === "live" && this.player.following && this.undo !== null;
   }
 
-  /** The creatures that have something to do, apart from answering. */
-  get movers() {
-    const busy = new Set(
-      this.#legal.filter((command) => !ANSWERS.includes(command.do)).map(({ who }) => who),
-    );
-    return this.scene.order.filter((id) => busy.has(id));
+  /** The creature in hand, while it has something to do. */
+  get who() {
+    return this.movers.find((id) => id === this.#held);
   }
 
   commands(who) {
@@ -78,7 +78,7 @@ export class Table {
   }
 
   takeInHand(who) {
-    if (who !== this.who) [this.who, this.picks] = [who, {}];
+    if (who !== this.#held) [this.#held, this.picks] = [who, {}];
     this.player.stage.subject = who;
   }
 
@@ -95,6 +95,11 @@ export class Table {
     if (swing) this.submit(swing);
     else if (creature) this.#choose(creature.id);
     else this.sheet.close();
+  }
+
+  #chooseFromRoster(id) {
+    if (this.sheet.form) this.sheet.form.pick(spotOf(this.player.scene.creatures.get(id)));
+    else if (this.playing) this.#choose(id);
   }
 
   /** One that could move is first taken in hand. */
@@ -128,7 +133,7 @@ export class Table {
     this.#refuse(await this.#send(command));
   }
 
-  /** Returns any refusal. `expect` keeps it from landing on a game that has moved on; a reaction names its window instead. */
+  /** Returns any refusal. `expect`, or a reaction's window, keeps it from landing on a game that has moved on. */
   async #send(command) {
     spendClick();
     if (this.#sending) return this.link.state === "live" ? null : BUSY;
@@ -144,23 +149,22 @@ export class Table {
 
   #refuse(refusal) {
     clearTimeout(this.#refusalTimer);
-    reveal(
-      byId("refusal"),
-      refusal && [html("b", {}, refusal.message), refusal.rule && html("small", {}, refusal.rule)],
-    );
+    reveal(byId("refusal"), refusal && refusalWords(refusal));
     if (refusal) this.#refusalTimer = setTimeout(() => this.#refuse(null), REFUSAL_SHOWN);
   }
 
   #consult = newestOnly(async (afresh) => {
     const { film } = this.player;
-    const [was, { scene }] = [this.#undo && this.scene, await film.shot(film.last)];
-    if (afresh || scene.version !== was?.version || !this.#undo) {
+    const [was, { scene }] = [this.undo && this.scene, await film.shot(film.last)];
+    if (afresh || scene.version !== was?.version || !this.undo) {
       const questions = [{ ask: "legal" }, { ask: "can_undo" }, { ask: "can_undo", to: "turn" }];
       const [legal, command, turn] = await Promise.all(questions.map((question) => this.link.send(question)));
       this.scene = scene;
       this.#legal = legal.commands ?? [];
-      this.#undo = legal.code === "offline" ? null : { command, turn };
-      if (this.#undo) this.#carryOn(was);
+      const busy = new Set(this.#legal.filter((each) => !ANSWERS.includes(each.do)).map(({ who }) => who));
+      this.movers = scene.order.filter((id) => busy.has(id));
+      this.undo = legal.code === "offline" ? null : { command, turn };
+      if (this.undo) this.#carryOn(was);
     }
     this.#lay();
   });
@@ -171,7 +175,8 @@ export class Table {
     const newTurn = scene.turn !== was?.turn || scene.round !== was.round;
     const stays = movers.includes(who) && (!newTurn || this.offered("stop", who).length > 0);
     const next = [!was && scene.actor, scene.turn, ...movers].find((id) => movers.includes(id));
-    if (!stays) this.takeInHand(next);
+    if (!stays && (newTurn || next)) this.takeInHand(next);
+    if (newTurn || scene.creatures.get(who)?.action !== was.creatures.get(who)?.action) this.picks = {};
     const called = newTurn && !this.isHost && movers.includes(scene.turn);
     if (called) announce(`Your turn: ${name(scene.turn)}.`);
     const prompted = showPrompts(this);
@@ -180,48 +185,7 @@ export class Table {
   }
 
   #lay() {
-    const panel = byId("choices");
-    const hadFocus = byId("controls").contains(document.activeElement);
-    panel.hidden = this.sheet.isOpen;
-    redraw(
-      panel,
-      this.playing ? [this.#waiting(), choices(this), this.#ending(), tools(this)] : this.#away(),
-    );
-    if (hadFocus && document.activeElement === document.body) byId("controls").focus({ preventScroll: true });
-    byId("controls").dataset.version = this.playing ? this.scene.version : "";
+    layPanel(this);
     this.aim.renew();
-  }
-
-  #waiting() {
-    const { rulings, awaiting, turn } = this.scene;
-    if (this.who || byId("prompts").hasChildNodes()) return null;
-    const others = rulings.length
-      ? ["the host's ruling"]
-      : (awaiting.length ? awaiting : [turn].filter(Boolean)).map(name);
-    return html("p", { class: "quiet" }, `Waiting for ${listed(others) || "the host"}.`);
-  }
-
-  #ending() {
-    const { turn } = this.scene;
-    const [end] = this.offered("end_turn", turn);
-    const ending = end?.who === this.who ? "End turn" : `End ${name(turn)}'s turn`;
-    const finish = end && button(ending, () => this.submit(end), { class: "primary last" });
-    return html("div", { class: "row ending" }, undoButtons(this, this.#undo), finish);
-  }
-
-  #away() {
-    if (this.link.state !== "live" || !this.#undo)
-      return html("p", { class: "quiet" }, AWAY[this.link.state] ?? "Waiting for the server…");
-    const back = button("Back to the present", () => this.player.goTo(Infinity), { class: "primary last" });
-    return html(
-      "div",
-      { class: "row" },
-      html(
-        "p",
-        { class: "quiet" },
-        this.who ? `This is the past. ${name(this.who)} can act.` : "This is the past.",
-      ),
-      back,
-    );
   }
 }
