@@ -40,7 +40,7 @@ _FEW = 3
 """A form with no more fields than this shows them all."""
 _EDITS = {"change", "set"}
 """Commands that are a merge patch on a creature, or on the game."""
-_ENVELOPE = {"id", "expect", "by"}
+_ENVELOPE = set(Command.__struct_fields__) - {"rolls"}
 _ROLLED = {"check", "roll", "travel", "resolve", "move", "batch"}
 """Of our own commands, only these ask for the host's own dice."""
 _ENTERING = (

@@ -29,6 +29,9 @@ class Frame(Struct, omit_defaults=True, gc=False):
     changes: dict[str, Any]
     marks: list[Mark] = []
     by: str | None = None
+    sender: str | None = None
+    time: int | None = None
+    """In seconds since 1970."""
     aside: bool = False
     """An undo passes over it."""
     rewind: str | None = None
@@ -77,13 +80,16 @@ def build_reel(
         events, changes = commit.events, scenes.advance(after, commit.events)
         transitions = after.transitions()
         lines = [(line.text, line.rule) for line in narrate(after, transitions, rules)]
-        command: Command | None = getattr(whole or commit, "command", None)
+        own: Command | None = getattr(commit, "command", None)  # A seat's report has none.
+        command = whole.command if whole else own
         amends = events[0].version if events and isinstance(events[0], Amended) else None
         frame = Frame(
             lines,
             changes,
             marks(transitions),
-            by=command.by if command and not whole else None,
+            by=own.by if own else None,
+            sender=own.sender if own else None,
+            time=int(commit.time.timestamp()) if commit.time else None,
             aside=(commit.restores is not None and amends is None) or not events,
             rewind=_REWINDS.get(type(events[0])) if events else None,
             late=bool(lines and command and timed_out(command)),

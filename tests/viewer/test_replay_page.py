@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 from browsing import PHONE
@@ -308,3 +309,16 @@ def test_an_undone_amendment_is_told_as_that(watch):
     amendment = tab('#story [data-version="4"].undone p').first.inner_text()
     expect(tab(SHOWN)).to_contain_text(f"Taken back: “{amendment}”")
     expect(tab("#story .undone")).to_have_count(1)
+
+
+def test_a_commit_has_its_time_in_the_readers_zone_and_its_sender(watch):
+    store = MemoryStore()
+    store.clock = lambda: datetime(2027, 1, 2, 23, 30, tzinfo=UTC)
+    start(creature("ada", 0, 0, controller="ann"), store=store).submit(
+        EndTurn("ada", by="ann", sender="maria")
+    )
+    device = {"timezone_id": "Asia/Tokyo", "locale": "en-GB"}
+    host, ann = (watch(store, 1, device, seat=seat) for seat in (None, "ann"))
+    expect(host(f"{SHOWN} .tag")).to_have_text("maria as ann")
+    expect(ann(f"{SHOWN} time")).to_have_text("3 Jan 2027, 08:30:00")
+    expect(ann(f"{SHOWN} .tag")).to_have_count(0)

@@ -10,6 +10,9 @@ export const name = (id) => (id === UNSEEN ? "Someone unseen" : capital(id));
 
 export const number = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
 
+/** In the reader's own zone and manner. */
+export const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" }).format;
+
 export const length = (value, unit) => `${number(value)} ${spoken(unit)}`;
 
 export const title = (keyword) => capital(spoken(keyword));

@@ -3,7 +3,7 @@
 import { button, byId, html, redraw } from "../dom.js";
 import { explain, taints } from "../notices.js";
 import { chip } from "../status.js";
-import { counted, name, number } from "../words.js";
+import { counted, moment, name, number } from "../words.js";
 
 const REWINDS = { undo: "Taken back", redo: "Put back" };
 
@@ -30,7 +30,7 @@ function heading(scene) {
 }
 
 function entry(shot, player, shown, fateOf) {
-  const { version, lines, by, aside } = shot;
+  const { version, lines, by, sender, time, aside } = shot;
   const fate = !aside && fateOf(version);
   const undone = ["undone", "amended"].includes(fate);
   const faults = player.faults.filter(taints);
@@ -45,6 +45,7 @@ function entry(shot, player, shown, fateOf) {
       class: Object.keys(states)
         .filter((state) => states[state])
         .join(" "),
+      title: time && moment(1000 * time),
       "data-version": version,
       "aria-current": version === shown,
       onclick: ({ target }) => target.closest("button") || go(),
@@ -53,12 +54,17 @@ function entry(shot, player, shown, fateOf) {
     html(
       "div",
       {},
-      [untrusted && "not trusted", fate || by].map((tag) => tag && html("span", { class: "tag" }, tag)),
+      [untrusted && "not trusted", fate || [sender, by].filter(Boolean).join(" as ")].map(
+        (tag) => tag && html("span", { class: "tag" }, tag),
+      ),
       lines.map(([text, rule], n) => [
         html("p", { title: rule }, text),
         ruleFor(rule, n) && html("p", { class: "rule" }, rule),
       ]),
       !lines.length && html("p", { class: "quiet" }, "Nothing to be seen."),
+      version === shown &&
+        time &&
+        html("time", { datetime: new Date(1000 * time).toISOString() }, moment(1000 * time)),
       own.map((fault) => html("p", { class: "fault" }, explain(fault))),
       version === shown && player.actionsFor(shot),
     ),
