@@ -14,7 +14,13 @@ from .game.scenario import bare_board as bare_board
 from .game.seat import Participant as Participant, unshared as unshared
 from .game.validation import as_stored as as_stored
 from .log.reader import UNREADABLE as UNREADABLE, Log as Log, find_encounter as find_encounter
-from .log.store import Append as Append, one_page as one_page
+from .log.store import (
+    Append as Append,
+    not_held as not_held,
+    not_in_play as not_in_play,
+    not_next as not_next,
+    one_page as one_page,
+)
 from .logging import LOGGER as LOGGER, log as log
 from .parsing import keyword as keyword, read_as as read_as
 from .questions import requests as requests

@@ -42,7 +42,7 @@ def find_encounter(store: Store, id: str | None) -> str:
     """The id, if the store holds it; without one, the store's only encounter."""
     if id is not None and store.head(id) >= 0:
         return id
-    ids = store.encounters()
+    ids = store.encounters() or store.archived()
     if id is not None:
         raise UnknownEncounter(no_such("encounter", id, ids))
     if len(ids) != 1:

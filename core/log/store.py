@@ -1,16 +1,17 @@
 """What a game needs of a store, and the store that keeps everything in memory."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from threading import Lock
+from threading import RLock
 from types import TracebackType
 from typing import Protocol, Self
 
 from ...events import limits
 from ...events.chain import SEAL
 from ...events.records import key_of
-from ..errors import VersionTaken
+from ..errors import StoreError, UnknownEncounter, VersionTaken
 
 Append = tuple[str, int, bytes, str | None, bytes]
 """The arguments of `Store.append_after`."""
@@ -44,22 +45,41 @@ class Store(Protocol):
         """The version that was appended with this key."""
 
     def encounters(self) -> list[str]:
-        """Every encounter's id, sorted."""
+        """The id of every encounter that is not archived, sorted."""
 
     clock: Callable[[], datetime] | None = None
     """It gives each new record its time. Without one, the same commands always make the same bytes."""
 
     can_remove: bool = False
-    """If so, an id may come to name another game, so a loaded game checks its seals with the next two."""
+    """Whether it has the methods from here to `origin`. An id may then come to name another game."""
+
+    def delete(self, encounter: str) -> None:
+        """Erase a game for good, with its keys and snapshots, and free its id."""
+        raise StoreError("This store cannot delete games.")
+
+    def archive(self, encounter: str, archived: bool = True) -> None:
+        """Take a game out of play and out of `encounters`. It keeps its id, and can still be read."""
+        raise StoreError("This store cannot archive games.")
+
+    def unarchive(self, encounter: str) -> None:
+        self.archive(encounter, False)
+
+    def archived(self) -> list[str]:
+        """The id of every archived encounter, sorted."""
+        return []
 
     def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
         """As `append`, and `VersionTaken` too unless the record before it ends with `seal`."""
         self.append(encounter, version, record, key)
 
     def last_seal(self, encounter: str) -> bytes:
-        """The seal that ends the newest record, or nothing if there is no such encounter."""
+        """The seal that ends the newest record, or nothing if there is none. It refuses an archived game."""
         head = self.head(encounter)
-        return self.read(encounter, head, head)[-SEAL:]
+        return self.read(encounter, head, head)[-SEAL:] if head >= 0 else b""
+
+    def origin(self, encounter: str) -> str:
+        """What tells a game from any that had its id before. It is not for players' eyes."""
+        return ""
 
     keeps_snapshots: bool = False
 
@@ -84,6 +104,18 @@ class Store(Protocol):
         self.close()
 
 
+def not_next(encounter: str, version: int) -> VersionTaken:
+    return VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
+
+
+def not_held(encounter: str) -> UnknownEncounter:
+    return UnknownEncounter(f"There is no encounter '{encounter}'.")
+
+
+def not_in_play(encounter: str) -> UnknownEncounter:
+    return UnknownEncounter(f"'{encounter}' is archived. Unarchive it to play on.")
+
+
 def one_page(records: Iterable[bytes]) -> bytes:
     """The first records, joined, up to the one that fills a page."""
     page, size = [], 0
@@ -102,24 +134,36 @@ def _shared(setup: bytes) -> bytes:
 class MemoryStore(Store):
     """Lasts as long as the process. Games on one scenario share the bulk of their headers."""
 
+    can_remove = True
+
     def __init__(self) -> None:
         self._setups: dict[str, bytes] = {}
         self._logs: dict[str, list[bytes]] = {}
         self._keys: dict[tuple[str, str], int] = {}
-        self._lock = Lock()
+        self._archived: set[str] = set()
+        self._deletions: Counter[str] = Counter()
+        self._lock = RLock()
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         with self._lock:
             log = self._logs.get(encounter)
             if log and len(log) == version:
+                if encounter in self._archived:
+                    raise not_in_play(encounter)
                 log.append(record)
             elif log or version:
-                raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
+                raise not_next(encounter, version)
             else:
                 cut = record.rfind(b',"id":')
                 self._setups[encounter], self._logs[encounter] = _shared(record[:cut]), [record[cut:]]
             if key:
                 self._keys[encounter, key] = version
+
+    def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
+        with self._lock:
+            if not ((log := self._logs.get(encounter)) and log[-1].endswith(seal)):
+                raise not_next(encounter, version)
+            self.append(encounter, version, record, key)
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         records = b"".join(self._logs.get(encounter, [])[first : last + 1])
@@ -137,11 +181,37 @@ class MemoryStore(Store):
         return self._keys.get((encounter, key))
 
     def encounters(self) -> list[str]:
-        return sorted(self._logs)
+        return sorted(self._logs.keys() - self._archived)
+
+    def delete(self, encounter: str) -> None:
+        with self._lock:
+            self.archive(encounter, False)
+            del self._logs[encounter], self._setups[encounter]
+            self._keys = {key: version for key, version in self._keys.items() if key[0] != encounter}
+            self._deletions[encounter] += 1
+
+    def archive(self, encounter: str, archived: bool = True) -> None:
+        with self._lock:
+            if encounter not in self._logs:
+                raise not_held(encounter)
+            (self._archived.add if archived else self._archived.discard)(encounter)
+
+    def archived(self) -> list[str]:
+        return sorted(self._archived)
+
+    def last_seal(self, encounter: str) -> bytes:
+        if encounter in self._archived:
+            raise not_in_play(encounter)
+        return self._logs.get(encounter, [b""])[-1][-SEAL:]
+
+    def origin(self, encounter: str) -> str:
+        return str(self._deletions[encounter] or "")
 
 
 class PrivateStore(MemoryStore):
     """The store of a game that was given none. Only that game's referee writes to it, so it takes no lock."""
+
+    can_remove = False
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         if key or not version:
