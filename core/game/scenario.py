@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Raw, convert, json, to_builtins
 from msgspec.structs import replace
 
-from ...events import Creature, Edition, Event, Map, SeenBy
+from ...events import Creature, Edition, Event, Map, SeenBy, Sheet
 from ...events.records import FORMAT, Header, Setup
 from ..commands import Command, SetData
 from ..errors import BadInput, DamagedLog, Refused, no_such
@@ -18,6 +18,7 @@ from ..log.reader import UNREADABLE, Log
 from ..parsing import keyword, read_as
 from ..questions.answers import BoardState, board_state
 from ..rulebooks.base import Rulebook
+from ..rulebooks.bodies import Stats
 from ..rulebooks.catalogue import DEFAULT, Rulebooks, rulebooks_by_name
 from ..rules.data import patch_data
 from ..rules.draft import Context, Draft
@@ -183,6 +184,13 @@ class Basis(NamedTuple):
         )
 
 
+class _Absent(Rulebook):
+    """Stands in for a book that is not installed, whose own stats mean nothing here."""
+
+    def read_stats(self, sheet: Sheet) -> Stats:
+        return Stats()
+
+
 def open_log(log: Log, rulebooks: Rulebooks, extensions: ExtensionClasses = ()) -> tuple[Basis, Header]:
     header, extensions = log.header(), extensions_by_name(extensions).values()
     try:
@@ -206,7 +214,7 @@ def _basis(
 ) -> Basis:
     setup = json.decode(encoded, type=Setup)
     hooks = rulebooks_by_name(rulebooks).get(setup.rulebook)
-    kind = hooks or Rulebook
+    kind = hooks or _Absent
     # Another revision may have other keys. Those that the log lacks are as the book now has them.
     now = to_builtins(kind.rules)
     actions = {name: now["actions"].get(name, {}) | action for name, action in setup.rules["actions"].items()}
