@@ -87,7 +87,7 @@ def _games(place: str, id: str | None) -> list[Game]:
     with ExitStack() as stack:
         try:
             store = stack.enter_context(open_store(place, readonly=True))
-            ids = store.encounters()
+            ids = [*store.encounters(), *store.archived()]
         except (StoreError, Unsupported):
             if not is_file:
                 raise

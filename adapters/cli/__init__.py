@@ -17,7 +17,8 @@ from .render.terminal import Failure, safe, warn
 COMMANDS = (
     *("demo", "run", "pipe", "serve"),
     *("replay", "view", "ask", "audit", "undo"),
-    *("list", "copy", "rules", "map"),
+    *("list", "copy", "archive", "unarchive", "delete"),
+    *("rules", "map"),
 )
 
 

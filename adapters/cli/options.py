@@ -3,6 +3,11 @@
 from collections.abc import Callable
 
 import click
+from msgspec.structs import replace
+
+from ...core import BadInput, Command
+from ...core.toolkit import protocol, read_as
+from ...events import Name
 
 
 def _remember_json(ctx: click.Context, _: click.Parameter, as_json: bool) -> bool:
@@ -12,6 +17,19 @@ def _remember_json(ctx: click.Context, _: click.Parameter, as_json: bool) -> boo
 
 def _remember_extensions(ctx: click.Context, _: click.Parameter, sources: tuple[str, ...]) -> None:
     ctx.meta["extensions"] = sources
+
+
+def _name(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    try:
+        return read_as(name, Name | None)  # type: ignore[arg-type]
+    except BadInput as mistake:
+        raise click.BadParameter(str(mistake)) from None
+
+
+def signed(request: protocol.Request, sender: str | None) -> protocol.Request:
+    """With the name from `sender_option`, if it is a command that gives none itself."""
+    unsigned = sender and isinstance(request, Command) and request.sender is None
+    return replace(request, sender=sender) if unsigned else request
 
 
 def extension_sources() -> tuple[str, ...]:
@@ -32,6 +50,14 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, callback=_remember_json, help="Print one JSON object, for programs."
 )
 id_option = click.option("--id", help="The encounter, where the store holds several.")
+sender_option = click.option(
+    "--sender",
+    metavar="NAME",
+    envvar="FOOTFALL_SENDER",
+    show_envvar=True,
+    callback=_name,
+    help="Record who gives the commands.",
+)
 seat_option = click.option("--as", "seat", metavar="SEAT", help="Show only what this seat may know.")
 
 

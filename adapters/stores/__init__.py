@@ -4,13 +4,11 @@
 """
 
 import os
-from collections import deque
 from pathlib import Path
 
-from ...core import MemoryStore, Store, StoreError, VersionTaken
-from ...core.toolkit import Log, find_encounter
-from ...events.chain import SEGMENT
+from ...core import MemoryStore, Store, StoreError
 from ..extras import missing
+from .copying import copy_encounter as copy_encounter
 
 LOG_SUFFIXES = ".jsonl", ".ndjson"
 SQLITE_SUFFIXES = ".db", ".sqlite", ".sqlite3"
@@ -60,23 +58,3 @@ def shown(location: str | os.PathLike[str]) -> str:
         return location
     address, _, query = rest.lstrip("/").partition("?")
     return f"{scheme}://{'…' if '@' in query else address.rpartition('@')[2]}"
-
-
-def copy_encounter(source: Store, target: Store, id: str | None = None) -> int:
-    """Copy a game, with its hashes checked before and after. Returns its last version.
-
-    Nothing is written if the game is damaged or the target already holds its id.
-    """
-    id = find_encounter(source, id)
-    if target.head(id) >= 0:
-        raise VersionTaken(f"The target already holds '{id}'.")
-    log, last = Log(source, id), source.head(id)
-    log.header()
-    deque(log.checked_commits(0, last), maxlen=0)
-    records = [record for record, _ in log.checked_records(-1, last)]
-    target.extend(id, 0, records)
-    for first in range(0, last + 1, SEGMENT):
-        written = records[first : first + SEGMENT]
-        if target.read(id, first, first + len(written) - 1) != b"".join(written):
-            raise StoreError(f"The copy of '{id}' does not read back as it was written.")
-    return last

@@ -14,9 +14,9 @@ from weakref import WeakSet
 
 from msgspec import json
 
-from ...core import StoreError, VersionTaken
-from ...core.toolkit import UNREADABLE
-from ...events.chain import Chain
+from ...core import StoreError
+from ...core.toolkit import UNREADABLE, not_held, not_in_play, not_next
+from ...events.chain import SEAL, Chain
 from ...events.records import Header, key_of
 from .durable import DurableStore
 from .lines import Lines
@@ -51,7 +51,14 @@ class JsonLinesStore(DurableStore):
 
     def __init__(self, path: str | os.PathLike[str], *, readonly: bool = False, create: bool = True) -> None:
         self._name, self._path, self._readonly = os.fspath(path), Path(path).absolute(), readonly
+        self._mark = Path(f"{self._path.resolve()}.archived")
+        """An empty file, which is there while the game is archived."""
         self._lock, self._closed = Lock(), False
+        self._start_afresh()
+        if self._using("open", lambda: self._file) is None and (readonly or not create):
+            raise StoreError(f"There is no log at {self._name}.")
+
+    def _start_afresh(self) -> None:
         self._file: FileIO | None = None
         self._lines: Lines | None = None
         self._size = 0
@@ -62,16 +69,15 @@ class JsonLinesStore(DurableStore):
         self._keys: dict[str, int] = {}
         self._keyed = 1
         """The first version that `_keys` does not cover. Keys are read only once one is looked for."""
-        if self._using("open", lambda: self._file) is None and (readonly or not create):
-            raise StoreError(f"There is no log at {self._name}.")
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         self.extend(encounter, version, [record])
 
+    def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
+        self._writing(lambda: self._extend(encounter, version, [record], seal))
+
     def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
-        if self._readonly:
-            raise StoreError(f"{self._name} is open for reading only.")
-        self._using("write to", lambda: self._extend(encounter, version, records))
+        self._writing(lambda: self._extend(encounter, version, records))
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         return self._reading(encounter, lambda lines: lines.read(first, last), b"")
@@ -86,18 +92,74 @@ class JsonLinesStore(DurableStore):
         return self._reading(encounter, lambda lines: self._all_keys(lines).get(key), None)
 
     def encounters(self) -> list[str]:
-        return self._using("read", lambda: [self._id or self._path.stem] if self._lines else [])
+        return self._using("read", lambda: [] if self._is_archived() else self._ids())
+
+    def archived(self) -> list[str]:
+        return self._using("read", lambda: self._ids() if self._is_archived() else [])
+
+    def last_seal(self, encounter: str) -> bytes:
+        return self._reading(encounter, lambda lines: self._last_seal(encounter, lines), b"")
+
+    def archive(self, encounter: str, archived: bool = True) -> None:
+        def mark() -> None:
+            self._require_held(encounter)
+            if archived:
+                self._mark.touch(0o600)
+            else:
+                self._mark.unlink(missing_ok=True)
+            sync_folder(self._mark.parent)
+
+        self._writing(mark)
+
+    def delete(self, encounter: str) -> None:
+        def delete() -> None:
+            self._require_held(encounter)
+            self._let_go()  # Windows deletes no open file.
+            self._start_afresh()
+            for path in self._path.resolve(), self._path, Path(f"{self._path}.torn"), self._mark:
+                path.unlink(missing_ok=True)
+            sync_folder(self._mark.parent)
+
+        self._writing(delete)
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            if (file := self._file) and not file.closed:
-                if not self._readonly:
-                    from filelock import unlock_descriptor
+            self._let_go()
 
-                    with suppress(OSError):  # Closing frees the lock only if no child shares the file.
-                        unlock_descriptor(file.fileno())
-                file.close()
+    def _let_go(self) -> None:
+        if (file := self._file) and not file.closed:
+            if not self._readonly:
+                from filelock import unlock_descriptor
+
+                with suppress(OSError):  # Closing frees the lock only if no child shares the file.
+                    unlock_descriptor(file.fileno())
+            file.close()
+
+    def _ids(self) -> list[str]:
+        return [self._id or self._path.stem] if self._lines else []
+
+    def _is_archived(self) -> bool:
+        return os.access(self._mark, os.F_OK)
+
+    def _is_in_place(self, file: FileIO) -> bool:
+        with suppress(FileNotFoundError):
+            return os.path.samestat(os.fstat(file.fileno()), self._path.stat())
+        return False
+
+    def _require_held(self, encounter: str) -> None:
+        if not (self._file and encounter in self._ids()):
+            raise not_held(encounter)
+        if not self._is_in_place(self._file):
+            raise self._changed()
+
+    def _changed(self) -> StoreError:
+        return StoreError(f"Another program has changed {self._name}. Open it again.")
+
+    def _last_seal(self, encounter: str, lines: Lines) -> bytes:
+        if self._is_archived():
+            raise not_in_play(encounter)
+        return lines.tail(SEAL)
 
     def _answers_to(self, encounter: str) -> bool:
         """A log with a damaged header answers to any id, so that the damage is what gets reported."""
@@ -118,6 +180,11 @@ class JsonLinesStore(DurableStore):
             "read", lambda: read(self._lines) if self._lines and self._answers_to(encounter) else otherwise
         )
 
+    def _writing(self, work: Callable[[], None]) -> None:
+        if self._readonly:
+            raise StoreError(f"{self._name} is open for reading only.")
+        self._using("write to", work)
+
     def _using(self, verb: str, work: Callable[[], T]) -> T:
         """One thread at a time, with whatever another process has written taken in.
 
@@ -127,6 +194,9 @@ class JsonLinesStore(DurableStore):
             if self._closed or (self._file and self._file.closed):
                 raise StoreError(f"{self._name} has been closed.")
             try:
+                if self._readonly and self._file and not self._is_in_place(self._file):
+                    self._let_go()
+                    self._start_afresh()
                 if self._file is None or self._lines is None:
                     with suppress(FileNotFoundError):
                         self._open()
@@ -173,7 +243,7 @@ class JsonLinesStore(DurableStore):
                 self._id = json.decode(header, type=Header).id
         self._size = size
 
-    def _extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
+    def _extend(self, encounter: str, version: int, records: Sequence[bytes], seal: bytes = b"") -> None:
         """Put records after the last whole one, and on the disk; or else leave none of them."""
         if self._file is None and not version:
             self._open(os.O_CREAT)
@@ -181,10 +251,14 @@ class JsonLinesStore(DurableStore):
         if lines and not self._answers_to(encounter):
             raise StoreError(f"{self._name} already holds '{self._id}', and a .jsonl log holds one game.")
         if file is None or lines is None or version != len(lines):
-            raise VersionTaken(f"Version {version} of '{encounter}' is not the next one.")
+            raise not_next(encounter, version)
         status, end = os.fstat(file.fileno()), lines.end
         if not os.path.samestat(status, self._path.stat()) or self._size != status.st_size:
-            raise StoreError(f"Another program has changed {self._name}. Open it again.")
+            raise self._changed()
+        if not version:
+            self._mark.unlink(missing_ok=True)  # It is left over if the log was deleted by hand.
+        elif not self._last_seal(encounter, lines).endswith(seal):
+            raise not_next(encounter, version)
         if self._size != end:
             self._save_torn(lines.torn(self._size))
         self._unfinished = end

@@ -82,6 +82,11 @@ class Lines:
         lines = self._bytes(self._bounds[first], self._bounds[stop]).replace(b"\r", b"")
         return lines + b"\n" if self.ends_open and stop == len(self) else lines
 
+    def tail(self, length: int) -> bytes:
+        """The end of the last line, as `read` would give it."""
+        end = self._bytes(max(0, self.end - 2 * length), self.end).replace(b"\r", b"")
+        return (end + b"\n" * self.ends_open)[-length:]
+
     def page(self, first: int, last: int) -> bytes:
         """As `read`, up to the line that fills a page."""
         start = self._bounds[min(first, len(self))]

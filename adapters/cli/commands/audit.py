@@ -12,6 +12,7 @@ from ....core import FootfallError
 from ...auditing import Finding, audit_games, find_games
 from ...narration.words import counted
 from ..options import extension_option, extension_sources, id_option, json_option
+from ..render.commits import shown_time
 from ..render.terminal import Failure, console, print_json, say
 
 _STYLES = {"sound": "green", "unjudged": "yellow"}
@@ -93,6 +94,11 @@ def report(finding: Finding) -> None:
     for commit in finding.unjudged:
         made = f"format {commit.edition.format}, revision {commit.edition.revision}"
         say(f"commit {commit.version} ({made}) is unjudged: {commit.problem}", "yellow", margin="  ")
+    for each in finding.backdated:
+        step = f"{(each.previous - each.time).total_seconds():,.3f} seconds"
+        say(
+            f"commit {each.version}: time runs back {step}, to {shown_time(each.time)}", "yellow", margin="  "
+        )
     for dice in finding.supplied:
         faces = ", ".join(map(str, dice.faces))
         say(f"commit {dice.version}: the host supplied {faces} for {dice.dice}", "yellow", margin="  ")

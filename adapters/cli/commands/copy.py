@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from ....core import DamagedLog, StoreError, VersionTaken
+from ....core import DamagedLog, StoreError, UnknownEncounter, Unsupported, VersionTaken
 from ....core.toolkit import find_encounter
 from ...narration.words import counted
 from ...stores import LOG_SUFFIXES, copy_encounter, open_store, shown
@@ -27,7 +27,7 @@ def command(
 ) -> None:
     """Copy games between stores, byte for byte; or save one as a new game.
 
-    A game that the target already holds is never overwritten.
+    An earlier copy is brought up to date. One that has diverged is refused, and never overwritten.
     """
     if new_id is None and version is not None:
         raise click.UsageError("A game that stops at another version is a new game: give its id with --as.")
@@ -45,23 +45,34 @@ def command(
 
 
 def _copy(source: str, target: str, wanted: tuple[str, ...], as_json: bool) -> dict[str, int]:
-    copied = {}
+    """A game that is refused must not keep the others out of a backup."""
+    copied, refusals = {}, []
     with open_store(source, readonly=True) as origin:
-        ids = [find_encounter(origin, id) for id in dict.fromkeys(wanted)] or origin.encounters()
-        if not ids:
+        ids = [find_encounter(origin, id) for id in dict.fromkeys(wanted)]
+        if not (ids := ids or [*origin.encounters(), *origin.archived()]):
             raise StoreError(f"{shown(source)} holds no game.")
         if len(ids) > 1 and Path(target).suffix.lower() in LOG_SUFFIXES:
             raise StoreError(
                 f"{shown(target)} can hold one game, and there are {len(ids)}. Choose with --id."
             )
         with open_store(target) as destination:
-            if taken := next((id for id in ids if destination.head(id) >= 0), None):
-                raise VersionTaken(f"{shown(target)} already holds '{taken}', so nothing was copied.")
             for id in ids:
+                held = destination.head(id)
                 try:
                     copied[id] = copy_encounter(origin, destination, id)
-                except DamagedLog as damage:
-                    raise StoreError(f"'{id}': {damage}. Copied before it: {len(copied)}.") from None
-                if not as_json:
-                    say(f"Copied {id} ({counted(copied[id], 'commit')}) to {shown(target)}.")
+                except (VersionTaken, UnknownEncounter) as refusal:
+                    refusals.append(str(refusal))
+                except (DamagedLog, Unsupported) as damage:
+                    refusals.append(f"'{id}': {str(damage).rstrip('.')}.")
+                if id in copied and not as_json:
+                    say(_told(id, held, copied[id], shown(target)))
+    if refusals:
+        raise StoreError(f"{' '.join(refusals)} Copied: {len(copied)} of {counted(len(ids), 'game')}.")
     return copied
+
+
+def _told(id: str, held: int, last: int, target: str) -> str:
+    if held == last:
+        return f"{id} is up to date in {target}."
+    commits = counted(last, "commit") if held < 0 else counted(last - held, "new commit")
+    return f"Copied {id} ({commits}) to {target}."

@@ -16,14 +16,20 @@ class Entry(Struct, omit_defaults=True):
     rulebook: str = ""
     title: str = ""
     problem: str = ""
+    archived: bool = False
 
 
-def _entry(store: Store, id: str) -> Entry:
+def _entry(store: Store, id: str, archived: bool) -> Entry:
     try:
         heading = read_heading(store, id)
     except (DamagedLog, Unsupported) as error:
-        return Entry(id, store.head(id), problem=str(error))
-    return Entry(id, store.head(id), heading.rulebook, heading.title)
+        return Entry(id, store.head(id), problem=str(error), archived=archived)
+    return Entry(id, store.head(id), heading.rulebook, heading.title, archived=archived)
+
+
+def _row(entry: Entry) -> tuple[object, ...]:
+    about = "[archived] " * entry.archived + (entry.title or entry.problem)
+    return entry.id, entry.version, entry.rulebook, about
 
 
 @click.command("list")
@@ -32,11 +38,11 @@ def _entry(store: Store, id: str) -> Entry:
 def command(location: str, as_json: bool) -> None:
     """List the games in a store."""
     with open_store(location, readonly=True) as store:
-        entries = [_entry(store, id) for id in store.encounters()]
+        entries = [_entry(store, id, False) for id in store.encounters()]
+        entries += (_entry(store, id, True) for id in store.archived())
     if as_json:
         print_json(encounters=entries)
     elif entries:
-        rows = ((entry.id, entry.version, entry.rulebook, entry.title or entry.problem) for entry in entries)
-        show(table("id", "version", "rulebook", "title", rows=rows))
+        show(table("id", "version", "rulebook", "title", rows=map(_row, entries)))
     else:
         say("It holds no game.")

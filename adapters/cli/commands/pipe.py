@@ -12,7 +12,7 @@ from ....core import Encounter, FootfallError
 from ....core.toolkit import Question, protocol
 from ....events import limits
 from ..games import open_to_play
-from ..options import extension_option, id_option
+from ..options import extension_option, id_option, sender_option, signed
 
 
 @click.command("pipe")
@@ -20,25 +20,26 @@ from ..options import extension_option, id_option
 @click.option("--log", metavar="LOG", help="Keep the game here. One that is already there is carried on.")
 @id_option
 @extension_option
-def command(scenario: Path | None, log: str | None, id: str | None) -> None:
+@sender_option
+def command(scenario: Path | None, log: str | None, id: str | None, sender: str | None) -> None:
     """Answer JSON commands and questions, one a line."""
     if scenario is None and log is None:
         raise click.UsageError("Give a SCENARIO to start, or a --log to carry on.")
     with open_to_play(log, id, scenario) as game:
         answers = sys.stdout.buffer
         for request in _requests(sys.stdin.buffer):
-            answers.write(protocol.sendable(_answer(game, request)) + b"\n")
+            answers.write(protocol.sendable(_answer(game, request, sender)) + b"\n")
             answers.flush()
 
 
-def _answer(game: Encounter, line: bytes) -> dict[str, Any]:
+def _answer(game: Encounter, line: bytes, sender: str | None) -> dict[str, Any]:
     try:
         request = protocol.parse(line, game.extensions)
         if isinstance(request, Question):
             game.refresh()  # Other processes may write to the same database. A command finds out by itself.
     except FootfallError as error:
         return protocol.failure(error)
-    return game.respond(request)
+    return game.respond(signed(request, sender))
 
 
 def _requests(stream: BinaryIO) -> Iterator[bytes]:

@@ -48,7 +48,7 @@ def command(
             raise BadInput(f"There is no commit {first}: the replay ends at {game.version}.")
         undone, known = _undone_and_creatures(game)
         creatures = {creature_named(name, known) for name in who}
-        printer = CommitPrinter(game, **printing)
+        printer = CommitPrinter(game, times=True, **printing)
         if not printing["as_json"]:
             show_title(game)
         since = max(0, first - 1)

@@ -14,7 +14,7 @@ from ...files import naming, read_text
 from ...scenarios import read_scenario
 from ...stores import open_store
 from ..games import default_id, given_extensions, start
-from ..options import extension_option, printing_options
+from ..options import extension_option, printing_options, sender_option, signed
 from ..render.commits import CommitPrinter, show_game, show_title
 from ..render.terminal import print_json
 
@@ -25,14 +25,18 @@ from ..render.terminal import print_json
 @click.option("--log", metavar="LOG", help="Keep the game here.")
 @click.option("--id", help="The new encounter's id. By default, the name of the scenario's file.")
 @extension_option
+@sender_option
 @printing_options
-def command(path: Path, commands: Path | None, log: str | None, id: str | None, **printing: Any) -> None:
+def command(
+    path: Path, commands: Path | None, log: str | None, id: str | None, sender: str | None, **printing: Any
+) -> None:
     """Play a scenario's script, or a file of JSON commands.
 
     The first refusal ends the run, with exit code 1.
     """
     scenario = read_scenario(path, given_extensions())
     steps = read_script(commands, scenario.extensions) if commands else own_script(scenario, path)
+    steps = [Step(place, signed(request, sender)) for place, request in steps]
     with open_store(log) as store:
         game = start(scenario, store, default_id(path) if id is None else id)
         printer, as_json = CommitPrinter(game, **printing), printing["as_json"]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ....core import Encounter, Redo, Refused, Undo
 from ....events import limits
 from ..games import open_to_play
-from ..options import extension_option, id_option, json_option
+from ..options import extension_option, id_option, json_option, sender_option
 from ..render.commits import CommitPrinter
 
 
@@ -28,9 +28,16 @@ def _target(_: click.Context, __: click.Parameter, to: str | None) -> str | int 
     "--to", metavar="turn|VERSION", callback=_target, help="Go to the start of the turn, or to a version."
 )
 @click.option("--redo", is_flag=True, help="Take back undos instead.")
+@sender_option
 @json_option
 def command(
-    log: str, count: int, id: str | None, to: Literal["turn"] | int | None, redo: bool, as_json: bool
+    log: str,
+    count: int,
+    id: str | None,
+    to: Literal["turn"] | int | None,
+    redo: bool,
+    sender: str | None,
+    as_json: bool,
 ) -> None:
     """Take back the last command, or the last COUNT.
 
@@ -46,7 +53,7 @@ def command(
             _try_on_fork(game.fork(), [step] * count)
         printer = CommitPrinter(game, rules="never", as_json=as_json, headings=False)
         for _ in range(count):
-            before, commit = game.state, game.submit(replace(step, expect=version))
+            before, commit = game.state, game.submit(replace(step, expect=version, sender=sender))
             printer.commit(commit, before, game)
             version = commit.version
         printer.finish(game)

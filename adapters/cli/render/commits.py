@@ -1,5 +1,6 @@
 """A game's commits, printed turn by turn."""
 
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import asdict
@@ -15,6 +16,7 @@ from .board import Drawing
 from .terminal import print_json, say, show
 
 _MARGIN = " " * 7
+_NO_TIME = "No time recorded"
 
 
 class CommitPrinter:
@@ -28,13 +30,14 @@ class CommitPrinter:
         boards: bool = False,
         as_json: bool = False,
         headings: bool = True,
+        times: bool = False,
     ) -> None:
         self._rules, self._cite, self._boards, self._as_json = game.rules, rules, boards, as_json
         self._cited: set[str] = set()
         self._turn: tuple[int, str] | None = None
         self._commits: list[dict[str, Any]] = []
         self._answers: list[dict[str, Any]] = []
-        self.headings = headings
+        self.headings, self._times, self._sent = headings, times, _NO_TIME
 
     def commit(self, commit: Any, before: Situation, after: Viewpoint[Any], *, undone: bool = False) -> None:
         """`commit` may be a seat's report of one."""
@@ -46,6 +49,7 @@ class CommitPrinter:
         margin = f"{commit.version:>5}  "
         for line in lines:
             self._print_heading(before)
+            self._print_sent(commit)
             say(f"[undone] {line.text}" if undone else line.text, "dim" if undone else "", margin=margin)
             margin = _MARGIN
             self._print_rule(line)
@@ -82,10 +86,23 @@ class CommitPrinter:
             say()
             say(f"Round {state.round} · {name_of(state.turn, state)}", "bold")
 
+    def _print_sent(self, commit: Any) -> None:
+        """When and by whom, wherever that changes. A seat's report has no command."""
+        sent = shown_time(commit.time) if commit.time else _NO_TIME
+        if (command := getattr(commit, "command", None)) and command.sender:
+            sent += f" · sent by {command.sender}" + (f" for {command.by}" if command.by else "")
+        if self._times and sent != self._sent:
+            say(sent, "dim", margin=_MARGIN)
+        self._sent = sent
+
     def _print_rule(self, line: Line) -> None:
         if line.rule and self._cite != "never" and (self._cite == "always" or line.rule not in self._cited):
             self._cited.add(line.rule)
             say(f"Rule: {line.rule}", "dim italic", margin=_MARGIN + "  ")
+
+
+def shown_time(time: datetime) -> str:
+    return time.isoformat(" ", "seconds").replace("+00:00", " UTC")
 
 
 def show_title(game: Viewpoint[Any]) -> None:

@@ -8,12 +8,14 @@ from secrets import randbits
 from typing import Any
 from weakref import WeakSet
 
-from ....core import StoreError, Unsupported, VersionTaken
+from ....core import StoreError, Unsupported
+from ....core.toolkit import not_held, not_in_play, not_next
 from ....events import limits
+from ....events.chain import SEAL
 from ....events.records import key_of
 from ..durable import DurableStore
 from .pool import Connection, Pool
-from .watcher import CHANNEL, Callback, Watcher
+from .watcher import CHANNEL, IN_PLAY, Callback, Watcher
 
 FORMAT = 1
 _LAST = 2**31 - 1
@@ -33,12 +35,16 @@ _SCHEMA = f"""
 _EXISTS = """
     SELECT 1 FROM pg_tables
     WHERE tablename = 'footfall_format' AND schemaname = ANY (current_schemas(false))"""
+_SEAL = f"substring(record FROM length(record) - {SEAL - 1})"
+_ARCHIVED = "EXISTS (SELECT FROM footfall_records WHERE encounter = %(id)s AND version = -1)"
+# A new row locks the one that it follows, so that a deletion waits for it, and leaves nothing behind.
 _APPEND = f"""
     WITH added AS (
         INSERT INTO footfall_records
         SELECT %(id)s, %(version)s::integer, %(attempt)s::bigint, %(key)s, %(record)b
-        WHERE %(version)s = 0 OR EXISTS (
-            SELECT FROM footfall_records WHERE encounter = %(id)s AND version = %(version)s - 1)
+        WHERE %(version)s = 0 OR NOT {_ARCHIVED} AND EXISTS (
+            SELECT FROM footfall_records WHERE encounter = %(id)s AND version = %(version)s - 1
+            AND coalesce({_SEAL} = %(seal)b, true) FOR KEY SHARE)
         ON CONFLICT DO NOTHING RETURNING encounter)
     SELECT pg_notify({CHANNEL}, %(last)s || ' ' || encounter) FROM added"""
 _OURS = """
@@ -55,7 +61,20 @@ _PAGE = f"""
     WHERE start < {limits.PAGE_BYTES}"""
 _HEAD = "SELECT version FROM footfall_records WHERE encounter = %s ORDER BY version DESC LIMIT 1"
 _FIND = "SELECT version FROM footfall_records WHERE encounter = %s AND key = %s"
-_LIST = "SELECT array_agg(encounter ORDER BY encounter) FROM footfall_records WHERE version = 0"
+_LAST_SEAL = f"""
+    SELECT CASE WHEN NOT {_ARCHIVED} THEN {_SEAL} END FROM footfall_records
+    WHERE encounter = %(id)s ORDER BY version DESC LIMIT 1"""
+_LIST = f"""
+    SELECT array_agg(encounter ORDER BY encounter) FROM footfall_records AS header
+    WHERE version = 0 AND ({IN_PLAY}) = %s"""
+_LOCK = "SELECT FROM footfall_records WHERE encounter = %(id)s AND version = 0 FOR UPDATE"
+_ARCHIVE = "INSERT INTO footfall_records VALUES (%(id)s, -1, NULL, NULL, '') ON CONFLICT DO NOTHING"
+_UNARCHIVE = "DELETE FROM footfall_records WHERE encounter = %(id)s AND version = -1"
+_DELETE = (
+    "DELETE FROM footfall_records WHERE encounter = %(id)s",
+    "DELETE FROM footfall_snapshots WHERE encounter = %(id)s",
+)
+_TELL = f"SELECT pg_notify({CHANNEL}, '-1 ' || %(id)s)"
 _SAVE = """
     INSERT INTO footfall_snapshots SELECT %s, %s, %b FROM set_config('synchronous_commit', 'off', true)
     ON CONFLICT (encounter, version) DO UPDATE SET snapshot = excluded.snapshot RETURNING 1"""
@@ -75,11 +94,14 @@ class PostgresStore(DurableStore):
             raise
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
-        self._add(encounter, version, key, record, ())
+        self._add(encounter, version, key, record, None, ())
+
+    def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
+        self._add(encounter, version, key, record, seal, ())
 
     def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
         if records:
-            self._add(encounter, version, key_of(records[0]), records[0], records[1:])
+            self._add(encounter, version, key_of(records[0]), records[0], None, records[1:])
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         return self._value(_READ, encounter, first, min(last, _LAST)) or b""
@@ -97,7 +119,24 @@ class PostgresStore(DurableStore):
         return version
 
     def encounters(self) -> list[str]:
-        return self._value(_LIST) or []
+        return self._value(_LIST, True) or []
+
+    def archived(self) -> list[str]:
+        return self._value(_LIST, False) or []
+
+    def last_seal(self, encounter: str) -> bytes:
+        if not encounter.isprintable():
+            return b""
+        row = self._pool.run("read", lambda db: db.execute(_LAST_SEAL, {"id": encounter}).fetchone())
+        if row == (None,):
+            raise not_in_play(encounter)
+        return row[0] if row else b""
+
+    def archive(self, encounter: str, archived: bool = True) -> None:
+        self._change(encounter, _ARCHIVE if archived else _UNARCHIVE)
+
+    def delete(self, encounter: str) -> None:
+        self._change(encounter, *_DELETE)
 
     def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
         if not self._readonly:
@@ -110,6 +149,7 @@ class PostgresStore(DurableStore):
     def watch(self, callback: Callback) -> Callable[[], None]:
         """Call back with the encounter and version of each append, by any process. Returns what stops it.
 
+        The version is -1 for a game that may have been deleted or archived.
         After a lost connection the call is `(None, -1)`: any game may have moved on unheard.
         """
         self._watchers.add(watcher := Watcher(self._pool, callback))
@@ -138,12 +178,33 @@ class PostgresStore(DurableStore):
         row = self._pool.run(verb, lambda db: db.execute(query, arguments, binary=True).fetchone())
         return row[0] if row else None
 
-    def _add(self, id: str, version: int, key: str | None, record: bytes, more: Sequence[bytes]) -> None:
+    def _require_writable(self) -> None:
         if self._readonly:
             raise StoreError(f"The store in {self._pool.name} is open for reading only.")
+
+    def _change(self, id: str, *statements: str) -> None:
+        """In one transaction, each is run until it changes nothing: a commit may have been under way."""
+        self._require_writable()
+
+        def change(connection: Connection) -> bool:
+            with connection.transaction():
+                if held := bool(connection.execute(_LOCK, {"id": id}).rowcount):
+                    for statement in statements:
+                        while connection.execute(statement, {"id": id}).rowcount:
+                            pass
+                    connection.execute(_TELL, {"id": id})
+                return held
+
+        if not (id.isprintable() and self._pool.run("write to", change)):
+            raise not_held(id)
+
+    def _add(
+        self, id: str, version: int, key: str | None, record: bytes, seal: bytes | None, more: Sequence[bytes]
+    ) -> None:
+        self._require_writable()
         # A connection can drop after the commit and before its answer. The second try then finds
         # the version taken, and knows by `attempt` whether that was the first try or a rival.
-        row = {"id": id, "version": version, "key": key, "record": record}
+        row = {"id": id, "version": version, "key": key, "record": record, "seal": seal}
         row |= {"attempt": randbits(63), "last": str(version + len(more))}
 
         def add(connection: Connection) -> int:
@@ -151,7 +212,9 @@ class PostgresStore(DurableStore):
             return added or connection.execute(_OURS, row).rowcount
 
         if not self._pool.run("write to", add):
-            raise VersionTaken(f"Version {version} of '{id}' is not the next one.")
+            if version:
+                self.last_seal(id)  # It says so if the game is archived.
+            raise not_next(id, version)
 
 
 def _insert_many(connection: Connection, first: dict[str, Any], more: Sequence[bytes]) -> bool:

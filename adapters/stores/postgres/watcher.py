@@ -15,9 +15,11 @@ from .pool import Connection, Pool
 
 CHANNEL = "'footfall_' || 'footfall_records'::regclass::oid"
 """SQL for the name of this store's own channel. Each notification is a version, a space and an encounter."""
-_HEADS = """
+IN_PLAY = "NOT EXISTS (SELECT FROM footfall_records WHERE encounter = header.encounter AND version = -1)"
+"""SQL about a `header`. An empty record at version -1 marks a game as archived."""
+_HEADS = f"""
     SELECT encounter, (SELECT max(version) FROM footfall_records WHERE encounter = header.encounter)
-    FROM footfall_records AS header WHERE version = 0"""
+    FROM footfall_records AS header WHERE version = 0 AND {IN_PLAY}"""
 _PAUSE = 0.2
 
 Callback = Callable[[str | None, int], object]
@@ -47,7 +49,7 @@ class Watcher:
             with suppress(StoreError):
                 began, heads = monotonic(), self._heads()
                 pause = min(max(_PAUSE, 9 * (monotonic() - began)), 25 * _PAUSE)
-                for encounter, version in heads.items() - known.items():
+                for encounter, version in (dict.fromkeys(known, -1) | heads).items() - known.items():
                     self._report(encounter, version)
                 known = heads
 
@@ -75,7 +77,7 @@ class Watcher:
             while not self._stopped.is_set():
                 for notice in connection.notifies(timeout=_PAUSE):
                     version, _, encounter = notice.payload.partition(" ")
-                    if version.isdecimal():
+                    if version.isdecimal() or version == "-1":
                         self._report(encounter, int(version))
 
     def _report(self, encounter: str | None, version: int) -> None:

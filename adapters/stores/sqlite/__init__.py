@@ -13,9 +13,10 @@ from operator import itemgetter
 from threading import Lock
 from typing import Any, TypeVar
 
-from ....core import StoreError, VersionTaken
-from ....core.toolkit import Append, one_page
+from ....core import StoreError
+from ....core.toolkit import Append, not_held, not_in_play, not_next, one_page
 from ....events import limits
+from ....events.chain import SEAL
 from ....events.records import key_of
 from ..durable import DurableStore
 from .file import SqliteFile
@@ -23,15 +24,19 @@ from .group_commit import GroupCommit
 
 _LAST = 2**32 - 1
 _START = "(SELECT number << 32 AS start FROM encounters WHERE id = :id)"
+_SEAL = f"substr(CAST(record AS BLOB), -{SEAL})"
 _ADD_ENCOUNTER = "INSERT OR IGNORE INTO encounters (id) VALUES (:id)"
-_APPEND = """
+_IN_PLAY = "NOT EXISTS (SELECT 1 FROM records WHERE place = -number)"
+_APPEND = f"""
     INSERT OR IGNORE INTO records SELECT (number << 32) + :version, :key, :record FROM encounters
-    WHERE id = :id
-    AND (:version = 0 OR EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + :version - 1))"""
-_APPEND_EACH = """
+    WHERE id = :id AND {_IN_PLAY} AND (:version = 0 OR EXISTS (
+        SELECT 1 FROM records WHERE place = (number << 32) + :version - 1
+        AND (:seal IS NULL OR {_SEAL} = :seal)))"""
+_APPEND_EACH = f"""
     INSERT OR IGNORE INTO records SELECT (number << 32) + column2, column4, column3
-    FROM (VALUES {}) JOIN encounters ON id = column1
-    WHERE EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + column2 - 1)"""
+    FROM (VALUES {{}}) JOIN encounters ON id = column1
+    WHERE {_IN_PLAY}
+    AND EXISTS (SELECT 1 FROM records WHERE place = (number << 32) + column2 - 1 AND {_SEAL} = column5)"""
 _READ = f"""
     SELECT CAST(record AS BLOB) FROM records
     WHERE place BETWEEN {_START} + :first AND {_START} + :last ORDER BY place"""
@@ -39,14 +44,32 @@ _HEAD = f"""
     SELECT place & {_LAST} FROM records
     WHERE place BETWEEN {_START} AND {_START} + {_LAST} ORDER BY place DESC LIMIT 1"""
 _FIND = f"SELECT place & {_LAST} FROM records WHERE place >> 32 = {_START} >> 32 AND key = :key LIMIT 1"
-_LIST = "SELECT id FROM encounters ORDER BY id"
+_LAST_SEAL = f"""
+    SELECT CASE WHEN {_IN_PLAY} THEN (
+        SELECT {_SEAL} FROM records
+        WHERE place BETWEEN number << 32 AND (number << 32) + {_LAST} ORDER BY place DESC LIMIT 1)
+    END FROM encounters WHERE id = :id"""
+_LIST = f"SELECT id FROM encounters WHERE {_IN_PLAY} = :in_play ORDER BY id"
+_NUMBER = "SELECT number FROM encounters WHERE id = ?"
+_ARCHIVE = "INSERT OR IGNORE INTO records VALUES (-:number, NULL, x'')"
+_UNARCHIVE = "DELETE FROM records WHERE place = -:number"
+_DELETE = (
+    _UNARCHIVE,
+    f"DELETE FROM records WHERE place BETWEEN :number << 32 AND (:number << 32) + {_LAST}",
+    f"DELETE FROM snapshots WHERE place BETWEEN :number << 32 AND (:number << 32) + {_LAST}",
+    "DELETE FROM encounters WHERE number = :number",
+)
 _SAVE = f"INSERT OR REPLACE INTO snapshots SELECT start + :version, :snapshot FROM {_START}"
 _SNAPSHOT = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE place = {_START} + :version"
 _FAILURES = sqlite3.Error, UnicodeError
 
 T = TypeVar("T")
 Row = dict[str, Any]
-"""An encounter's `id`, a `version`, a `key` and a `record`."""
+"""An encounter's `id`, a `version`, a `record`, its `key`, and any `seal` that it must follow."""
+
+
+def _row(id: str, version: int, record: bytes, key: str | None, seal: bytes | None = None) -> Row:
+    return {"id": id, "version": version, "record": record, "key": key, "seal": seal}
 
 
 class SqliteStore(DurableStore):
@@ -66,14 +89,17 @@ class SqliteStore(DurableStore):
             on_failure.pop_all()
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
-        self._add([{"id": encounter, "version": version, "key": key, "record": record}])
+        self._add([_row(encounter, version, record, key)])
+
+    def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
+        self._add([_row(encounter, version, record, key, seal)])
 
     def extend(self, encounter: str, version: int, records: Sequence[bytes]) -> None:
         if numbered := list(enumerate(records, version)):
-            self._add([{"id": encounter, "version": n, "key": key_of(r), "record": r} for n, r in numbered])
+            self._add([_row(encounter, n, record, key_of(record)) for n, record in numbered])
 
     def append_each(self, appends: Sequence[Append]) -> list[bool]:
-        """Add a commit to each of up to 240 games, with one sync. Says of each whether it was the next."""
+        """Add a commit to each of up to 199 games, with one sync. Says of each whether it was the next."""
         self._require_writable()
         self._file.require_in_place()
         # One statement, since each gives up the interpreter and must then wait to have it back.
@@ -87,9 +113,7 @@ class SqliteStore(DurableStore):
                 self._writer.rollback()
         except _FAILURES as error:
             raise self._file.failure("write to", error) from error
-        return self._commit(
-            [[dict(zip(("id", "version", "record", "key", "seal"), each, strict=True))] for each in appends]
-        )
+        return self._commit([[_row(*each)] for each in appends])
 
     def read(self, encounter: str, first: int, last: int) -> bytes:
         return self._select(b"".join, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
@@ -104,7 +128,21 @@ class SqliteStore(DurableStore):
         return min(self._select(list, _FIND, id=encounter, key=key), default=None)
 
     def encounters(self) -> list[str]:
-        return self._select(list, _LIST)
+        return self._select(list, _LIST, in_play=True)
+
+    def archived(self) -> list[str]:
+        return self._select(list, _LIST, in_play=False)
+
+    def last_seal(self, encounter: str) -> bytes:
+        if None in (seals := self._select(list, _LAST_SEAL, id=encounter)):
+            raise not_in_play(encounter)
+        return b"".join(seals)
+
+    def archive(self, encounter: str, archived: bool = True) -> None:
+        self._change(encounter, _ARCHIVE if archived else _UNARCHIVE)
+
+    def delete(self, encounter: str) -> None:
+        self._change(encounter, *_DELETE)
 
     def save_snapshot(self, encounter: str, version: int, snapshot: bytes) -> None:
         if self._readonly:
@@ -142,7 +180,23 @@ class SqliteStore(DurableStore):
     def _add(self, run: list[Row]) -> None:
         self._require_writable()
         if not self._appends.submit(run):
-            raise VersionTaken("Version {version} of '{id}' is not the next one.".format_map(run[0]))
+            if run[0]["version"]:
+                self.last_seal(run[0]["id"])  # It says so if the game is archived.
+            raise not_next(run[0]["id"], run[0]["version"])
+
+    def _change(self, encounter: str, *statements: str) -> None:
+        """Run statements on an encounter's number, in one transaction."""
+        self._require_writable()
+        self._file.require_in_place()
+        try:
+            with self._writing, self._writer:
+                self._writer.execute("BEGIN IMMEDIATE")
+                if not (found := self._writer.execute(_NUMBER, [encounter]).fetchone()):
+                    raise not_held(encounter)
+                for statement in statements:
+                    self._writer.execute(statement, {"number": found[0]})
+        except _FAILURES as error:
+            raise self._file.failure("write to", error) from error
 
     def _commit(self, runs: Sequence[list[Row]]) -> list[bool]:
         # A lone commit is one statement, which is a transaction by itself.

@@ -17,6 +17,7 @@ PATIENCE = 30.0
 
 # A record's place is its encounter's number × 2³² + its version. So a game's records lie together
 # and in order in the table's own tree, and an append touches no index unless it has a key.
+# An empty record at minus its number marks a game as archived.
 _SCHEMA = (
     "CREATE TABLE encounters (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE)",
     "CREATE TABLE records (place INTEGER PRIMARY KEY, key TEXT, record BLOB NOT NULL)",
