@@ -40,6 +40,10 @@ _APPEND_EACH = f"""
 _READ = f"""
     SELECT CAST(record AS BLOB) FROM records
     WHERE place BETWEEN {_START} + :first AND {_START} + :last ORDER BY place"""
+_JOINED = f"""
+    SELECT CASE count(*) WHEN :last - :first + 1 THEN CAST(group_concat(record, '') AS BLOB) END FROM records
+    WHERE place BETWEEN {_START} + :first AND {_START} + :last AND length(record) < :most"""
+"""A whole page in one row, if every record is small. They come in the order of `place`, which is the key."""
 _HEAD = f"""
     SELECT place & {_LAST} FROM records
     WHERE place BETWEEN {_START} AND {_START} + {_LAST} ORDER BY place DESC LIMIT 1"""
@@ -119,7 +123,9 @@ class SqliteStore(DurableStore):
         return self._select(b"".join, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
 
     def page(self, encounter: str, first: int, last: int) -> bytes:
-        return self._select(one_page, _READ, id=encounter, first=max(first, 0), last=min(last, _LAST))
+        span: dict[str, Any] = {"id": encounter, "first": max(first, 0), "last": min(last, _LAST)}
+        most = limits.PAGE_BYTES // max(1, last - first + 1)
+        return self._select(list, _JOINED, **span, most=most)[0] or self._select(one_page, _READ, **span)
 
     def head(self, encounter: str) -> int:
         return max(self._select(list, _HEAD, id=encounter), default=-1)
