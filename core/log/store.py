@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from threading import RLock
+from threading import Lock
 from types import TracebackType
 from typing import Protocol, Self
 
@@ -51,7 +51,7 @@ class Store(Protocol):
     """It gives each new record its time. Without one, the same commands always make the same bytes."""
 
     can_remove: bool = False
-    """Whether it has the methods from here to `origin`. An id may then come to name another game."""
+    """Whether it has the methods from here to `last_seal`. An id may then come to name another game."""
 
     def delete(self, encounter: str) -> None:
         """Erase a game for good, with its keys and snapshots, and free its id."""
@@ -78,8 +78,13 @@ class Store(Protocol):
         return self.read(encounter, head, head)[-SEAL:] if head >= 0 else b""
 
     def origin(self, encounter: str) -> str:
-        """What tells a game from any that had its id before. It is not for players' eyes."""
-        return ""
+        """What tells a game from any that had its id before. It is not for players' eyes.
+
+        A game that 0.1.0 began has none, so that the links to it go on working.
+        """
+        header = self.read(encounter, 0, 0)
+        is_saved = b'"earlier_seeds":' in header[header.rfind(b',"id":') :]
+        return "" if header.startswith(b'{"format":1,') and not is_saved else header[-SEAL:].hex()
 
     keeps_snapshots: bool = False
 
@@ -142,7 +147,9 @@ class MemoryStore(Store):
         self._keys: dict[tuple[str, str], int] = {}
         self._archived: set[str] = set()
         self._deletions: Counter[str] = Counter()
-        self._lock = RLock()
+        self._lock = Lock()
+        self._guards: dict[str, Lock] = {}
+        """Each keeps a game from being deleted between a look at its seal and an append."""
 
     def append(self, encounter: str, version: int, record: bytes, key: str | None) -> None:
         with self._lock:
@@ -156,11 +163,12 @@ class MemoryStore(Store):
             else:
                 cut = record.rfind(b',"id":')
                 self._setups[encounter], self._logs[encounter] = _shared(record[:cut]), [record[cut:]]
+                self._guards[encounter] = Lock()
             if key:
                 self._keys[encounter, key] = version
 
     def append_after(self, encounter: str, version: int, record: bytes, key: str | None, seal: bytes) -> None:
-        with self._lock:
+        with self._guards.get(encounter) or Lock():
             if not ((log := self._logs.get(encounter)) and log[-1].endswith(seal)):
                 raise not_next(encounter, version)
             self.append(encounter, version, record, key)
@@ -184,9 +192,11 @@ class MemoryStore(Store):
         return sorted(self._logs.keys() - self._archived)
 
     def delete(self, encounter: str) -> None:
-        with self._lock:
-            self.archive(encounter, False)
-            del self._logs[encounter], self._setups[encounter]
+        with self._guards.get(encounter) or Lock(), self._lock:
+            if encounter not in self._logs:
+                raise not_held(encounter)
+            del self._logs[encounter], self._setups[encounter], self._guards[encounter]
+            self._archived.discard(encounter)
             self._keys = {key: version for key, version in self._keys.items() if key[0] != encounter}
             self._deletions[encounter] += 1
 
@@ -205,7 +215,8 @@ class MemoryStore(Store):
         return self._logs.get(encounter, [b""])[-1][-SEAL:]
 
     def origin(self, encounter: str) -> str:
-        return str(self._deletions[encounter] or "")
+        """With no clock, two games can have the same header."""
+        return super().origin(encounter) + "+" * self._deletions[encounter]
 
 
 class PrivateStore(MemoryStore):

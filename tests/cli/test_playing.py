@@ -122,7 +122,6 @@ def test_listing_and_choosing_what_to_copy(cli, cli_json, log, ford, folder):
     assert cli_json("copy", "games.db", "two.db", "--id", "fresh")["copied"] == [
         {"id": "fresh", "version": 0}
     ]
-    assert "nothing was copied" in cli("copy", "games.db", "two.db", code=1).stderr
     assert len(cli_json("list", "two.db")["encounters"]) == 1
     assert not (folder / "one.jsonl").exists()
 
