@@ -17,6 +17,8 @@ export class Film {
   #maps = new Map();
   #reels = new Map();
   #known = new Map();
+  /** The landmarks at which history is rewound, newest first. */
+  #rewinds = [];
   landmarks = [];
   /** The landmarks at which play passes to another creature, or to another round. */
   turns = [];
@@ -35,17 +37,18 @@ export class Film {
       this.#known.set(version, { version, round, turn, restores, legs, amends });
     }
     this.landmarks = [...this.#known.values()].sort((a, b) => a.version - b.version);
+    this.#rewinds = this.landmarks.filter(({ restores }) => restores !== null).reverse();
     this.turns = this.landmarks.filter(
       ({ round, turn }, n, all) => round !== all[n - 1]?.round || turn !== all[n - 1].turn,
     );
   }
 
-  /** The stretches of versions, first and last, that stood taken back at a version. */
+  /** The stretches of versions, first and last, that stood taken back at a version. The newest comes first. */
   undoneAt(present) {
     const undone = [];
     let standing = present;
-    for (const { version, restores, amends } of this.landmarks.toReversed()) {
-      if (restores === null || version > standing) continue;
+    for (const { version, restores, amends } of this.#rewinds) {
+      if (version > standing) continue;
       undone.push([restores + 1, version - 1, amends]);
       standing = restores;
     }
@@ -56,9 +59,9 @@ export class Film {
   fatesAt(present) {
     const undone = this.undoneAt(present);
     return (version) => {
-      const stretch = undone.find(([first, last]) => first <= version && version <= last);
-      if (stretch)
-        return stretch[2] === null ? "undone" : stretch[2] === version ? "amended" : "decided again";
+      const [, last, amends] = undone.find(([first]) => first <= version) ?? [];
+      if (version <= last)
+        return amends === null ? "undone" : amends === version ? "amended" : "decided again";
     };
   }
 
@@ -66,8 +69,10 @@ export class Film {
   async rewoundBy({ version, rewind }) {
     const versions = rewind === "undo" ? [version - 1, version] : [version, version - 1];
     const [standing, gone] = versions.map((each) => this.fatesAt(each));
-    const shots = await this.shots(version - REWOUND_READ, version - 1);
-    return shots.filter((shot) => !shot.aside && !standing(shot.version) && gone(shot.version));
+    const shots = [];
+    for (let each = Math.max(1, version - REWOUND_READ); each < version; each++)
+      if (gone(each) && !standing(each)) shots.push(await this.shot(each));
+    return shots.filter(({ aside }) => !aside);
   }
 
   /** A scene's `map`, which can fetch the `picture` of each storey. */
