@@ -7,7 +7,7 @@ from games import creature, foe, grid, play, scenario, where
 from playwright.sync_api import expect
 
 from footfall.adapters.server import HOST, Timeouts
-from footfall.core import Act, EndTurn, Explore, MemoryStore, Move, Note, React
+from footfall.core import Act, Change, EndTurn, Explore, MemoryStore, Move, Note, React
 
 ADA = creature("ada", 1, 1, controller="ann")
 FLEE = Act("ada", "walk"), Move("ada", [(0, 1)])
@@ -195,6 +195,8 @@ def test_jumping_is_offered_only_where_there_is_somewhere_to_land(table):
     ann = table.ready(table.join("ann"))
     expect(ann.button("Stop")).to_be_visible()
     expect(ann.button("Jump to…")).to_have_count(0)
+    game.submit(Change("ada", stats={"strength": 18}))
+    expect(ann.button("Jump to…")).to_have_count(1)
 
 
 def test_the_creature_in_hand_outlasts_a_wait_for_someone_else(table):

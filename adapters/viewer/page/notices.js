@@ -27,3 +27,7 @@ export function showFault(fault, goTo) {
 export function showFailure({ message }) {
   byId("notices").append(html("p", {}, message));
 }
+
+export function showWarning(message) {
+  byId("notices").append(html("p", { class: "caution" }, message));
+}

@@ -6,7 +6,7 @@ import { button, byId, fill, html, redraw, reveal, row } from "./dom.js";
 import { Form } from "./forms/form.js";
 import { suggestions } from "./forms/suggestions.js";
 import { withMaps } from "./history/film.js";
-import { showFailure } from "./notices.js";
+import { showFailure, showWarning } from "./notices.js";
 import { Sheet } from "./play/sheet.js";
 import { showHeading, showRoster } from "./status.js";
 import { name } from "./words.js";
@@ -32,7 +32,7 @@ class Setup {
     this.#stage.on("pick", (spot) => this.#pick(spot));
     this.#sheet.addEventListener("change", () => this.#aim());
     byId("roster").addEventListener("choose", ({ detail }) => this.#edit(detail));
-    for (const message of shown.warnings) showFailure({ message });
+    for (const message of shown.warnings) showWarning(message);
   }
 
   get #creatures() {

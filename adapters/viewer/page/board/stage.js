@@ -118,12 +118,14 @@ export class Stage extends EventTarget {
 
   /** Tokens move only on a step forward. */
   #show(map, { scene, marks = [] }, earlier = []) {
+    const isNew = map.width !== this.map?.width || map.height !== this.map.height;
     if (map.key !== this.map?.key) this.#layMap(map);
     const [was, subject] = [this.scene, scene.creatures.get(marks.findLast(carries)?.who ?? scene.actor)];
     this.scene = scene;
     this.building.show(scene);
     this.#tokens.show(scene, this.building, scene.version === was?.version + 1 ? marks.filter(carries) : []);
     if (subject && scene.version !== was?.version) this.follow(subject.at);
+    if (isNew && !scene.order.length) this.camera.fit();
     fill(byId("effects"), drawLayers(scene, this.building));
     lay(marks, scene, "trails", "labels", earlier);
     this.#shadeThreats();

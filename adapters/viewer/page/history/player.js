@@ -1,7 +1,7 @@
 // Keeps every part of the page on one version of the game.
 
 import { Stage } from "../board/stage.js";
-import { announce, newestOnly } from "../dom.js";
+import { announce, byId, newestOnly } from "../dom.js";
 import { showFault } from "../notices.js";
 import { showRoster, showTurn } from "../status.js";
 import { Journal } from "./journal.js";
@@ -35,6 +35,9 @@ export class Player extends EventTarget {
     super();
     Object.assign(this, { film, faults, live, spoils, following: live, stage: new Stage(film.setting) });
     this.#timeline = new Timeline(this);
+    byId("roster").addEventListener("choose", ({ detail }) =>
+      this.stage.follow(this.scene.creatures.get(detail).at),
+    );
     for (const fault of faults) showFault(fault, this.goTo);
   }
 

@@ -61,12 +61,10 @@ export function presets(commands, form) {
 
 /** Commands that name a square share a button, after which the square is picked on the board. */
 function others(table, who) {
-  const { at } = table.scene.creatures.get(who);
   const commands = table.offered(null, who).filter((command) => !ELSEWHERE.includes(command.do));
   const [aimed, plain] = [true, false].map((placed) =>
     commands.filter(({ to }) => Array.isArray(to) === placed),
   );
-  const goes = ({ to }) => to.some((n, axis) => n !== at[axis]);
   const kinds = (commands) => distinct(commands.map((command) => command.do));
   const { aiming } = table.picks;
   return [
@@ -75,7 +73,7 @@ function others(table, who) {
       if (alike.length > FEW) return button(`${title(kind)}…`, () => table.ask(kind, { examples: alike }));
       return alike.map((command) => button(labelOf(command), () => table.submit(command)));
     }),
-    kinds(aimed.filter(goes)).map((kind) =>
+    kinds(aimed).map((kind) =>
       toggle(`${title(kind)} to…`, aiming === kind, () =>
         table.pick({ aiming: aiming === kind ? null : kind }),
       ),

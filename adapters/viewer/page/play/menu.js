@@ -47,7 +47,7 @@ function showAll(table) {
       shelf.map((kind) => opener(table, kind)),
     ),
   );
-  const { data, effects: lying } = table.scene;
+  const { data, effects: lying } = table.player.scene;
   const zones = Object.keys(lying).filter((name) => lying[name].zone);
   table.sheet.open("All commands", [rows, effects(table, zones), row("Data", told(data))]);
 }
@@ -83,7 +83,7 @@ function facts(creature, { setting }) {
 /** The host can end each. */
 function effects(table, names) {
   const entry = (name) => {
-    const { ends } = table.scene.effects[name];
+    const { ends } = table.player.scene.effects[name];
     const words = ends ? `${name}, to round ${ends.round}` : name;
     const end = () => table.submit({ do: "end_effect", name });
     return table.isHost ? button(`End ${words}`, end) : html("span", { class: "tag effect" }, words);
@@ -93,7 +93,7 @@ function effects(table, names) {
 
 /** A creature's sheet, and each command that could name it. A seat may name only its own. */
 export function showCreature(table, id) {
-  const { scene, forms, sheet } = table;
+  const [{ forms, sheet }, { scene }] = [table, table.player];
   const creature = scene.creatures.get(id);
   const role = (kind) =>
     ["who", "target"].find((role) => forms[kind].fields?.some((field) => field.name === role));

@@ -64,7 +64,7 @@ export class Table {
   }
 
   commands(who) {
-    return this.isHost || this.scene.creatures.get(who).controller === this.seat;
+    return this.isHost || this.player.scene.creatures.get(who)?.controller === this.seat;
   }
 
   /** The legal commands of one kind; with `who`, that creature's. */
@@ -104,9 +104,7 @@ export class Table {
 
   /** One that could move is first taken in hand. */
   #choose(id) {
-    const another = id !== this.who && this.movers.includes(id);
-    this.player.stage.follow(this.scene.creatures.get(id).at);
-    if (!another) return showCreature(this, id);
+    if (id === this.who || !this.movers.includes(id)) return showCreature(this, id);
     this.takeInHand(id);
     this.sheet.close();
     this.#lay();
