@@ -66,6 +66,7 @@ class Table:
 
     def __init__(self, server, visit):
         self.server, self.visit, self.port, self.running = server, visit, 0, ExitStack()
+        self.app = server
 
     def open(self, scenario):
         self.game = self.server.open("game", scenario).sync
@@ -73,7 +74,7 @@ class Table:
         return self.game
 
     def start(self):
-        self.port = self.running.enter_context(serving(self.server, self.port))
+        self.port = self.running.enter_context(serving(self.app, self.port))
 
     def join(self, who, **device):
         return self.visit(f"http://127.0.0.1:{self.port}{self.server.link('game', who)}", **device)

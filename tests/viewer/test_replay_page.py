@@ -5,6 +5,7 @@ import pytest
 from browsing import PHONE
 from games import creature, foe, moving, play, start
 from playwright.sync_api import expect
+from server.serving import eventually
 from showings import DEMOS, MARKUP, RED_PNG, altered, ambush, demo
 
 from footfall.adapters.viewer.reels import REEL
@@ -143,8 +144,8 @@ def test_names_stay_text(watch):
 def test_the_board_is_drawn_over_a_picture(watch):
     start(creature("ada", 0, 0), store=(store := MemoryStore()))
     tab = watch(store, picture=("image/png", RED_PNG))
-    red, green, blue = tab.colour(3, 3)
-    assert (red > 200, green, blue) == (True, 0, 0)
+    eventually(lambda: tab.colour(3, 3)[1:] == [0, 0])
+    assert tab.colour(3, 3)[0] > 200
 
 
 def test_a_long_game_is_listed_a_window_at_a_time(watch):

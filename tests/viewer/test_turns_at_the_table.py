@@ -1,5 +1,6 @@
 """What happens between people at a live table: prompts, slips of the hand, and waiting."""
 
+from asyncio import to_thread
 from threading import Event
 
 import pytest
@@ -7,7 +8,7 @@ from games import creature, foe, grid, play, scenario, where
 from playwright.sync_api import expect
 
 from footfall.adapters.server import HOST, Timeouts
-from footfall.core import Act, Change, EndTurn, Explore, MemoryStore, Move, Note, React
+from footfall.core import Act, Change, EndTurn, Explore, Move, Note, React
 
 ADA = creature("ada", 1, 1, controller="ann")
 FLEE = Act("ada", "walk"), Move("ada", [(0, 1)])
@@ -128,26 +129,24 @@ def test_a_clock_counts_down_and_says_when_it_ran_out(table):
     expect(ann('#story [data-version="3"]')).to_contain_text("Time ran out.Orc declines")
 
 
-class HangingStore(MemoryStore):
-    def __init__(self):
-        super().__init__()
-        self.answering = Event()
-        self.answering.set()
-
-    def head(self, encounter):
-        self.answering.wait()
-        return super().head(encounter)
-
-
-@pytest.mark.parametrize("table", [{"store": (hanging := HangingStore())}], indirect=True)
 def test_a_hung_server_is_not_called_live(table):
+    (answering := Event()).set()
+
+    async def hangable(scope, receive, send):
+        async def held(message):
+            await to_thread(answering.wait)
+            await send(message)
+
+        await table.server(scope, receive, held)
+
+    table.app = hangable
     table.open(scenario(ADA))
     ann = table.ready(table.join("ann"))
-    hanging.answering.clear()
+    answering.clear()
     try:
         expect(ann("#link")).to_have_text("The server is not answering")
     finally:
-        hanging.answering.set()
+        answering.set()
     expect(ann("#link")).to_have_text("Live")
     table.press(ann, "End turn")
 
