@@ -7,7 +7,7 @@ PAGE_TOOLS := tests/viewer/node_modules
 demo: .venv/.core
 	$(BIN)/footfall demo
 
-test: .venv/.dev $(PAGE_TOOLS)
+test: .venv/.dev $(if $(shell command -v npm),$(PAGE_TOOLS))
 	$(BIN)/pytest
 
 # A quick suite on the lowest version of each library that pyproject.toml allows.
