@@ -168,11 +168,20 @@ def can_stay(board: Board, mode: str, at: Square, size: int) -> bool:
     return any(board.handholds(at, size)) if mode == "climb" else mode == "dig" and not board.fits(at, size)
 
 
+def may_end(board: Board, gait: Gait, at: Square) -> bool:
+    """Whether any step could end in a square. Searches try no others."""
+    sizes = range(gait.size, gait.size - 1 - gait.squeezes, -1)
+    return gait.mode == DROP or any(
+        has_room(board, gait.mode, at, size) and can_stay(board, gait.mode, at, size) for size in sizes
+    )
+
+
 class Steps(Cache[tuple[Square, Place], Edge]):
     """The steps of one gait on one board, priced as they are first needed. A barred step raises."""
 
     def __init__(self, board: Board, gait: Gait) -> None:
         self.board, self.gait = board, gait
+        self._exits: Cache[Square, tuple[Edge, ...]] = Cache()
 
     def __missing__(self, key: tuple[Square, Place]) -> Edge:
         here, place = key
@@ -185,5 +194,10 @@ class Steps(Cache[tuple[Square, Place], Edge]):
 
     def exits(self, here: Square) -> tuple[Edge, ...]:
         """Every step that the board allows from a square."""
-        tried = (board_step(self.board, self.gait, here, shifted(here, way)) for way in DIRECTIONS)
-        return tuple(edge for edge in tried if not isinstance(edge, Barred))
+        if (exits := self._exits.get(here)) is None:
+            board, gait = self.board, self.gait
+            ends = (there for way in DIRECTIONS if may_end(board, gait, there := shifted(here, way)))
+            tried = (board_step(board, gait, here, there) for there in ends)
+            exits = tuple(edge for edge in tried if not isinstance(edge, Barred))
+            self._exits.keep(here, exits, 200 + 150 * len(exits))
+        return exits

@@ -89,7 +89,7 @@ def reach_on_foot(size):
     versus(f"reach, {size}², first time in each place", "tcod Dijkstra", first / 100, theirs / 100)
     ours, theirs = race(each(lambda game: game.reachable("a"), games), peer(tcod_reach))
     versus(f"reach, 12 m, {size}²", "tcod Dijkstra", ours / 100, theirs / 100)
-    ours, theirs = race(each(lambda game: game.reachable("a").items(), games), peer(tcod_squares))
+    ours, theirs = race(each(lambda game: dict(game.reachable("a").items()), games), peer(tcod_squares))
     versus(f"reach expanded to squares, {size}²", "tcod Dijkstra", ours / 100, theirs / 100)
 
 

@@ -52,9 +52,9 @@ def test_a_batch_of_routes_shares_one_allowance(monkeypatch):
 
 def test_a_search_with_no_end_in_sight_gives_up(monkeypatch):
     monkeypatch.setattr(limits, "SEARCH_SQUARES", 200)
-    game = start(ADA, map=grid(*["." * 30 + "#."] * 30))
+    game = start(ADA, map=grid(*["." * 130 + "#."] * 130))
     with refusal("limit"):
-        game.route("ada", (31, 0), safe=True)
+        game.route("ada", (131, 0), safe=True)
 
 
 def party_of(members):

@@ -1,14 +1,15 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import product
+from functools import cached_property, partial
+from itertools import pairwise, product
 
 from msgspec import Struct
 
 from ....events import OpenMove, Sheet, Square, Zone, limits
 from ...errors import Refused
-from ...space.bitboard.flood import Box, Irregular
+from ...space.bitboard.box import Box
+from ...space.bitboard.flood import Obstacles
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
 from ...space.prices import SLIPPERY, Gait
@@ -20,8 +21,11 @@ from ..modes import LEAPING_MODES
 from ..steps import blocker_among, is_difficult, on_course, slide_end, step
 from ..threats import able_to_react, provoked, provoked_on_entering, threatening
 from ..zones import zone_entered
+from .guards import foe_guard, guarded_steps, zone_guard
 
 _BLOCK = 8
+_GUARDED = 4000
+"""The most squares whose threats are worked out before a flood. It asks about others as it meets them."""
 
 
 class Ways(Struct, frozen=True, gc=False):
@@ -39,13 +43,13 @@ class Overlay:
     def __init__(
         self, game: Context, who: str, move: OpenMove, start: Square, radius: int, safe: bool
     ) -> None:
-        state, self._game, self._move = game.state, game, move
+        state, self._game, self._move, self._start = game.state, game, move, start
         self.confined = bool(move.track)
         self._mover = mover = game.profile(who)
         (x, y, _), span = start, radius + (limits.CREATURE_SIZE if mover.among_large else 1)
         self._occupied: dict[Square, list[str]] = {}
-        self._zones: list[tuple[Square, Square, Sheet | None]] = []
-        """Boxes, by two corners, out of which a step may meet a creature's price or provoke that foe."""
+        self._zones: list[tuple[Square, Square, Sheet | Zone | None]] = []
+        """Boxes, by two corners, where a step may provoke that foe, enter that zone, or meet a price."""
         left, right, top, bottom, unnoticed = x - span, x + span, y - span, y + span, mover.unnoticed
         for other, at in state.at.items():
             if left <= at[0] <= right and top <= at[1] <= bottom and other not in unnoticed:
@@ -65,7 +69,7 @@ class Overlay:
             else {at for at, others in self._occupied.items() if not mover.may_share(others)}
         )
         for zone in self._stops:
-            self._zones += _edge_of(placed(state, zone), mover.size)
+            self._zones += [(*corners, zone) for corners in _edge_of(placed(state, zone), mover.size)]
         self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
         for foe in able_to_react(game, who, move, radius + 1) if safe else ():
             self._add_zone(foe, foe.reach + 2 * game.book.rules.provoke_entering, foe)
@@ -87,11 +91,11 @@ class Overlay:
 
     def _zones_near(self, at: Square) -> list[Sheet | None]:
         """The zones that touch a square's block of the map, each as its foe."""
-        for first, last, foe in () if self._blocks else self._zones:
+        for first, last, cause in () if self._blocks else self._zones:
             for block in product(
                 *(range(a // _BLOCK, b // _BLOCK + 1) for a, b in zip(first, last, strict=True))
             ):
-                self._blocks.setdefault(block, []).append(foe)
+                self._blocks.setdefault(block, []).append(cause if isinstance(cause, Sheet) else None)
         return self._blocks.get((at[0] // _BLOCK, at[1] // _BLOCK, at[2] // _BLOCK), [])
 
     def affects(self, here: Square) -> bool:
@@ -103,28 +107,40 @@ class Overlay:
         self._game.work(4 * len(self._difficult))
         return {square for at in self._difficult for square in around(at, 1, margin=1)}
 
-    def irregular(self, box: Box, mode: str) -> Irregular | None:
-        """The same squares, for a flood that begins at the move's present cost."""
-        if not (self._zones or self._difficult):
-            return None
-        squares, spent, delays = 0, self._move.spent, {}
+    def obstacles(self, box: Box, mode: str) -> Obstacles:
+        """All this as masks, for a flood that begins at the move's present cost."""
+        found = Obstacles(box.mask(self.closed - {self._start}) if self.closed else 0)
         if difficult := self._difficult and box.mask(self._difficult):
             by_ticks, uneven = self.masks(mode).surcharges(box, self._game.cached_work)
-            delays = {ticks: these for ticks, dear in by_ticks.items() if (these := dear & difficult)}
+            found.delays = {ticks: these for ticks, dear in by_ticks.items() if (these := dear & difficult)}
             for x, y, z in self._difficult if uneven & difficult else ():
-                squares |= (
-                    box.cuboid((x - 1, y - 1, z - 1), (x + 1, y + 1, z + 1))
-                    if uneven & box.bit((x, y, z))
-                    else 0
-                )
-        for first, last, _ in self._zones:
-            squares |= box.cuboid(first, last)
+                if uneven & box.bit((x, y, z)):
+                    found.irregular |= box.cuboid((x - 1, y - 1, z - 1), (x + 1, y + 1, z + 1))
+        if self._zones:
+            self._guard(box, found)
+        if found.irregular:
+            found.steps_from = partial(self._steps_in, box, mode)
+        return found
 
-        def steps(here: Square, ticks: int) -> Iterator[tuple[Square, int]]:
-            self._game.work(box.bits // 5000)
-            return self.steps_from(here, mode, spent + ticks)
+    def _guard(self, box: Box, found: Obstacles) -> None:
+        """Each zone becomes a guard, or else its squares are irregular."""
+        guards, allowance = [], _GUARDED
+        for first, last, cause in self._zones:
+            if not (squares := box.cuboid(first, last)):
+                continue
+            if isinstance(cause, Zone):
+                guards.append(zone_guard(self._game, self._mover, cause, box))
+            elif cause and self._move.safe_until <= self._move.spent and squares.bit_count() <= allowance:
+                guards.append(foe_guard(self._game, self._mover, cause, box))
+                allowance -= squares.bit_count()
+            else:
+                found.irregular |= squares
+        self._game.work(len(guards) * len(box.steps) * box.bits // 50_000)
+        found.guarded, found.guarded_steps = guarded_steps(box, guards, found.irregular)
 
-        return Irregular(squares, steps, delays) if squares or delays else None
+    def _steps_in(self, box: Box, mode: str, here: Square, ticks: int) -> Iterator[tuple[Square, int]]:
+        self._game.work(box.bits // 5000)
+        return self.steps_from(here, mode, self._move.spent + ticks)
 
     def _gait(self, mode: str) -> Gait:
         return self._mover.gaits[mode, self._game.state.status[self._mover.id].posture, self._move.action]
@@ -132,16 +148,35 @@ class Overlay:
     def masks(self, mode: str) -> Masks:
         return self._mover.board(self._game.state).derived[Masks, self._gait(mode)]
 
+    def price(self, mode: str, here: Square, there: Square, ticks: int) -> int | None:
+        """Of one step of the board's, so many ticks further into the move; None if it is barred."""
+        edge = self._game.steps(self._mover.id, mode)[here, there]
+        return next((price for _, price in self._steps(here, [edge], mode, self._move.spent + ticks)), None)
+
+    def changed(self, mode: str, way: list[Square]) -> set[Square]:
+        """The squares of a way over the bare board that may be barred or dearer when it enters them."""
+        changed = self.closed.union(self._difficult).intersection(way)
+        for here, there in pairwise([self._start, *way]) if self._zones else ():
+            if self._zones_near(here):
+                _, bare, _ = self._game.steps(self._mover.id, mode)[here, there]
+                if self.price(mode, here, there, limits.AMOUNT) != bare:
+                    changed.update(around(there, 1, margin=1))
+        return changed
+
     def steps_from(self, here: Square, mode: str, spent: int) -> Iterator[tuple[Square, int]]:
         """Where each step out of a square ends, and its price."""
-        game, mover, move, at = self._game, self._mover, self._move, packed(here)
+        at, exits = packed(here), self.masks(mode).exits(here, self._game.cached_work)
+        return self._steps(
+            here, [(unpacked(at + by), price, cause) for by, price, cause in exits], mode, spent
+        )
+
+    def _steps(self, here: Square, edges: list[Edge], mode: str, spent: int) -> Iterator[tuple[Square, int]]:
+        game, mover, move = self._game, self._mover, self._move
         foes, gait = self._foes_at(here), self._gait(mode)
-        exits = self.masks(mode).exits(here, game.cached_work)
-        game.work(len(exits) // 3)
-        for by, price, cause in exits:
-            edge: Edge | Refused = unpacked(at + by), price, cause
-            if (others := self._occupied.get(unpacked(at + by), ())) or move.track:
-                edge = step(game, mover, move, gait, here, (unpacked(at + by), price, cause), others)
+        game.work(len(edges) // 3)
+        for bare in edges:
+            others = self._occupied.get(bare[0], ())
+            edge = step(game, mover, move, gait, here, bare, others) if others or move.track else bare
             if isinstance(edge, Refused):
                 continue
             there, price, cause = edge
@@ -184,11 +219,11 @@ class Overlay:
         )
 
 
-def _edge_of(zone: Zone, size: int) -> list[tuple[Square, Square, None]]:
+def _edge_of(zone: Zone, size: int) -> list[tuple[Square, Square]]:
     """A box around all the squares from which a step could enter a zone."""
     xs, ys = zip(*zone.columns, strict=True) if zone.columns else ((), ())
     low, high = max(zone.low, -limits.CEILING) - size, min(zone.high, limits.CEILING) + 1
-    return [((min(xs) - size, min(ys) - size, low), (max(xs) + 1, max(ys) + 1, high), None)] if xs else []
+    return [((min(xs) - size, min(ys) - size, low), (max(xs) + 1, max(ys) + 1, high))] if xs else []
 
 
 def can_flood(game: Context, who: str, move: OpenMove, ways: Ways) -> bool:

@@ -1,17 +1,18 @@
 """Every square where a move could end, and its cost."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
 from functools import reduce
-from itertools import accumulate, zip_longest
-from operator import or_
+from itertools import accumulate, chain, repeat
+from operator import and_, ne, or_, xor
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from ....events import Mode, Number, OpenMove, Square
-from ...space.bitboard.flood import MAX_FRONTS, Box, Reachable
+from ...space.bitboard.box import Box
+from ...space.bitboard.flood import Flood
 from ...space.bitboard.masks import Masks
+from ...space.bitboard.reachable import MAX_FRONTS, Reachable
 from ..draft import Context
 from ..modes import LEAPING_MODES, after_switch
 from .dijkstra import Search
@@ -37,8 +38,7 @@ def _flood(game: Context, who: str, move: OpenMove, safe: bool) -> Reachable | N
     box = overlay.masks(mode).box(start, radius, budget, game.cached_work)
     if box is None or not (first := box.bit(start) & box.sources):
         return None
-    closed = box.mask(overlay.closed - {start}) if overlay.closed else 0
-    fronts = box.flood([first], budget, closed, overlay.irregular(box, mode))
+    fronts = Flood(box, overlay.obstacles(box, mode)).fronts([first], budget)
     return Reachable(box, fronts, overlay.no_stopping, metric, move.spent)
 
 
@@ -48,7 +48,7 @@ class _ModeFlood(NamedTuple):
     box: Box
     budget: int
     switch_before: int
-    """A switch to this mode is accepted while fewer ticks than this have been spent."""
+    """A switch to this mode is of use while fewer ticks than this have been spent."""
 
 
 def _flood_each_mode(game: Context, who: str, move: OpenMove, safe: bool) -> Reachable | None:
@@ -58,30 +58,30 @@ def _flood_each_mode(game: Context, who: str, move: OpenMove, safe: bool) -> Rea
         return None
     box = floods[present].box
     overlay = Overlay(game, who, move, start, max(flood.budget for flood in floods.values()), safe)
-    first, toll = box.bit(start), metric.ticks(game.book.rules.switch_toll)
-    if not first & box.sources:
+    if not (first := box.bit(start) & box.sources):
         return None
-    shut = box.mask(overlay.closed - {start})
-    seeds = {mode: [0] * (flood.budget + 1) for mode, flood in floods.items()}
-    seeds[present][0] = first
-    fronts: dict[Mode, list[int]] = {mode: [] for mode in floods}
-    pending = {present: None}
-    while pending:
-        mode, _ = pending.popitem()
-        fronts[mode] = floods[mode].box.flood(
-            seeds[mode], floods[mode].budget, shut, overlay.irregular(box, mode)
-        )
-        for to, flood in floods.items():
-            known = [0, *accumulate(fronts[to], or_)]
-            for ticks, front in enumerate(fronts[mode][: flood.switch_before] if to != mode else (), toll):
-                if gained := front & flood.box.footholds & ~known[min(ticks + 1, len(known) - 1)]:
-                    seeds[to][ticks] |= gained
-                    pending[to] = None
-    merged = [reduce(or_, alike) for alike in zip_longest(*fronts.values(), fillvalue=0)]
-    earlier = [0, *accumulate(merged, or_)]
-    return Reachable(
-        box, [a & ~b for a, b in zip(merged, earlier, strict=False)], overlay.no_stopping, metric, move.spent
-    )
+    toll = metric.ticks(game.book.rules.switch_toll)
+    fronts, seeds = dict[Mode, list[int]](), {present: [first]}
+    while seeds:
+        mode, its_seeds = seeds.popitem()
+        flood = Flood(floods[mode].box, overlay.obstacles(floods[mode].box, mode))
+        fronts[mode] = flood.fronts(_together(its_seeds, fronts.get(mode, [])), floods[mode].budget)
+        for to, (its_box, _, switch_before) in floods.items():
+            if to != mode:
+                switched = [0] * toll + [front & its_box.footholds for front in fronts[mode][:switch_before]]
+                if _gains(switched, fronts.get(to, [])):
+                    seeds[to] = _together(switched, seeds.get(to, []))
+    reached = [0, *accumulate(reduce(_together, fronts.values()), or_)]
+    return Reachable(box, list(map(xor, reached, reached[1:])), overlay.no_stopping, metric, move.spent)
+
+
+def _together(fronts: list[int], others: list[int]) -> list[int]:
+    return [*map(or_, fronts, others), *fronts[len(others) :], *others[len(fronts) :]]
+
+
+def _gains(fronts: list[int], known: list[int]) -> bool:
+    """Whether they get to any square sooner than some that are known."""
+    return any(map(ne, fronts, map(and_, fronts, accumulate(chain(known, repeat(0)), or_))))
 
 
 def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlood] | None:
@@ -102,17 +102,17 @@ def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlo
     radius, z = most // book.metric.straight, state.at[who][2]
     lowest = z - radius if "dig" in budgets else state.board.lowest
     altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
-    floods = {}
+    floods, toll = {}, book.metric.ticks(book.rules.switch_toll)
     for mode, budget in budgets.items():
         masks = (steps := game.steps(who, mode)).board.derived[Masks, steps.gait]
         if (box := masks.box(state.at[who], radius, most, game.cached_work, altitudes)) is None:
             return None
-        floods[mode] = _ModeFlood(box, budget, _too_late(game, who, move, mode, budget))
+        floods[mode] = _ModeFlood(box, budget, _too_late(game, who, move, mode, budget - toll - box.cheapest))
     return floods
 
 
-def _too_late(game: Context, who: str, move: OpenMove, mode: Mode, budget: int) -> int:
-    def refused(ticks: int) -> bool:
-        return not after_switch(game, who, replace(move, spent=move.spent + ticks), mode)
-
-    return bisect_left(range(budget + 1), True, key=refused)
+def _too_late(game: Context, who: str, move: OpenMove, mode: Mode, last: int) -> int:
+    """The first number of ticks at which a switch is refused or, being past the `last`, leaves no step."""
+    while last >= 0 and not after_switch(game, who, replace(move, spent=move.spent + last), mode):
+        last -= 1
+    return max(0, last + 1)

@@ -6,17 +6,20 @@ learnt is kept as a decision tree, so the rules stay in the question and none is
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from ....events import Column, Square, Tile
 from ..board import Board
 from ..cache import Cache
+from ..crossings import WAYS
 from ..storeys import Stack, tiles_in
 from ..walls import PATCH
+from .frame import Frame, shift
 
 T = TypeVar("T")
+
 Work = Callable[[int], None]
 """It is told of work as it is done, and raises to stop it."""
 
@@ -28,49 +31,15 @@ _Node = tuple[_Probe | None, Any]
 _OFF_MAP = "\0"
 
 
-class Frame(NamedTuple):
-    """A rectangle whose columns are numbered row by row."""
-
-    x: int
-    y: int
-    width: int
-    height: int
-
-    def mask(self, columns: Iterable[Column]) -> int:
-        """The bits of those columns that are in the frame."""
-        left, top, width, height = self
-        digits = bytearray(b"0" * (width * height))
-        for x, y in columns:
-            if 0 <= x - left < width and 0 <= y - top < height:
-                digits[~((y - top) * width + x - left)] = ord("1")
-        return int(digits, 2)
-
-    def column(self, bits: int) -> Column:
-        """One of some columns."""
-        y, x = divmod(bits.bit_length() - 1, self.width)
-        return self.x + x, self.y + y
-
-    def contains(self, x: int, y: int) -> bool:
-        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
-
-    def inset(self, margin: int) -> int:
-        row = (1 << self.width - margin) - (1 << margin)
-        return sum(row << y * self.width for y in range(margin, self.height - margin))
+_TREES: Cache[Hashable, dict[Hashable, _Node]] = Cache()
+"""What has been learnt, by subject and by all that a question may read of a board without being recorded."""
 
 
-def shift(bits: int, by: int) -> int:
-    return bits << by if by >= 0 else bits >> -by
-
-
-class SurveyCache:
-    """What surveys have found out about one map and gait, for all its edited boards."""
+class _Cuts(Cache[tuple[int, ...], int]):
+    """By frame and step, the columns where a board's thin walls and doors stop it."""
 
     def __init__(self, *_: object) -> None:
-        self.trees: Cache[Hashable, _Node] = Cache()
-        self.cuts: Cache[tuple[int, ...], list[Column]] = Cache()
-        """By patch and direction, the columns whose step a thin wall cuts."""
-        self.frames: Cache[tuple[int, ...], int] = Cache()
-        """The same by frame, as a bitboard."""
+        super().__init__()
 
 
 def _recorded(query: Callable[..., T]) -> Callable[..., T]:
@@ -108,16 +77,20 @@ class _Recorder(Board):
     def walled(self, here: Column, there: Column, low: int, high: int, graze: bool = False) -> bool:
         cut, (x, y) = Board.walled(self, here, there, low, high, graze), self.origin
         if self.walls:
-            self.looks += 2 + 3 * len(self.walls.beside(here))
+            self.looks += 2 + len(self.walls.cutting(here, there))
             step = there[0] - here[0], there[1] - here[1], self.walls.like(low), self.walls.like(high), graze
             self.findings[here[0] - x, here[1] - y, Board.walled, *step] = cut
         return cut
 
 
 class Survey:
-    def __init__(self, board: Board, frame: Frame, cache: SurveyCache, work: Work) -> None:
-        self.board, self.frame, self._cache, self._work = board, frame, cache, work
-        work(40 + frame.width * frame.height // 100 + len(board.painted) // 16)
+    def __init__(self, board: Board, frame: Frame, subject: Hashable, work: Work) -> None:
+        """Within one `subject`, questions that have the same name must be the same."""
+        self.board, self.frame, self._work = board, frame, work
+        heights = board.ceiling, board.storeys, board.walls and tuple(board.walls.levels)
+        key = subject, heights, board.tunnelled, board.ladders
+        self._trees = _TREES.get(key) or _TREES.keep(key, {}, 1000)
+        work(40 + frame.area // 100 + len(board.painted) // 16)
         self._recorder = _Recorder(board)
         self._kinds = self._tile_kinds()
         self._partitions: dict[_Probe, list[tuple[Hashable, int]]] = {}
@@ -131,8 +104,8 @@ class Survey:
         self, name: Hashable, question: Callable[[Board, int, int], T], among: int
     ) -> Iterator[tuple[T, int]]:
         """Answers, each with some of the columns that give it. A question must not look past the frame."""
-        stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._cache.trees, name, among, 0)]
-        partitions, area, visits = self._partitions, self.frame.width * self.frame.height, 0
+        stack: list[tuple[dict[Hashable, _Node], Hashable, int, int]] = [(self._trees, name, among, 0)]
+        partitions, area, visits = self._partitions, self.frame.area, 0
         while stack:
             if not (visits := visits + 1) % 16:
                 self._work(4 + area // 4000)
@@ -153,7 +126,7 @@ class Survey:
         node: _Node = None, question(recorder, *recorder.origin)
         for probe, finding in reversed(list(recorder.findings.items())[depth:]):
             node = probe, {finding: node}
-        self._cache.trees.grow(30 * len(recorder.findings))
+        _TREES.grow(30 * len(recorder.findings))
         self._work(2 + recorder.looks // 9)
         return node
 
@@ -204,22 +177,32 @@ class Survey:
         return {kind: bits & untouched for kind, bits in kinds.items()} | repainted
 
     def _cut_columns(self, dx: int, dy: int, low: int, high: int, graze: int) -> int:
-        """Where a thin wall or door cuts one step. Only edited columns are worked out afresh."""
-        board, frame, cuts, frames = self.board, self.frame, self._cache.cuts, self._cache.frames
-        assert board.walls
-        step = dx, dy, low, high, graze
-
-        def cut(on: Board, columns: Iterable[Column]) -> list[Column]:
-            return [(x, y) for x, y in columns if on.walled((x, y), (x + dx, y + dy), low, high, bool(graze))]
-
-        if (bits := frames.get(key := (*frame, *step))) is None:
-            xs = range(frame.x // PATCH, (frame.x + frame.width) // PATCH + 1)
-            found = []
-            for patch in product(xs, range(frame.y // PATCH, (frame.y + frame.height) // PATCH + 1)):
-                if (columns := cuts.get((*patch, *step))) is None:
-                    self._work(len(near := board.walls.near(patch)))
-                    columns = cuts.keep((*patch, *step), cut(board.unedited, near), 200 + 30 * len(near))
-                found += columns
-            bits = frames.keep(key, frame.mask(found), 200 + frame.width * frame.height // 8)
+        """Where a thin wall or door stops one step. Only edited columns are worked out afresh."""
+        board, frame, bare = self.board, self.frame, self.board.unedited
+        if (dx, dy) not in WAYS:
+            return shift(self._cut_columns(-dx, -dy, low, high, graze), -dy * frame.width - dx)
+        known, key = bare.derived[_Cuts, None], (*frame, dx, dy, low, high, graze)
+        if (bits := known.get(key)) is None:
+            bits = known.keep(
+                key, frame.mask(self._stopped((dx, dy), low, high, graze)), 200 + frame.area // 8
+            )
+        if not board.edits.doors:
+            return bits
         edited = [column for column in board.edited if frame.contains(*column)]
-        return bits & ~frame.mask(edited) | frame.mask(cut(board, edited))
+        stopped = [
+            (x, y) for x, y in edited if board.walled((x, y), (x + dx, y + dy), low, high, bool(graze))
+        ]
+        return bits & ~frame.mask(edited) | frame.mask(stopped)
+
+    def _stopped(self, way: Column, low: int, high: int, graze: int) -> Iterator[Column]:
+        (left, top, width, height), walls, doors = (
+            self.frame,
+            self.board.walls,
+            self.board.unedited.open_doors,
+        )
+        assert walls
+        xs, ys = (range(n // PATCH, (n + side) // PATCH + 1) for n, side in ((left, width), (top, height)))
+        for patch in product(xs, ys):
+            cuts = walls.cuts(patch, way, self._work)
+            self._work(len(cuts) // 8)
+            yield from (at for at, cut in cuts.items() if walls.stop(cut, doors, bool(graze), low, high))
