@@ -41,6 +41,7 @@ class Space(ABC):
         """What names that tile, and its trap: the column and, off the ground, its storey's altitude."""
 
     # One column. A survey records these and `walled`, and is quicker the less their answers tell apart.
+    # It needs them asked in the same order at every column, so never in the order of a set.
 
     def on_map(self, x: int, y: int) -> bool:
         return self.tile(x, y) is not OUTSIDE
@@ -178,7 +179,8 @@ class Space(ABC):
                 and any(self._capped((x, y, low), size) for x, y in ((x0, y1), (x1, y0)))
             ):
                 return False
-            return all(self.fits(corner, size) for corner in product({x0, x1}, {y0, y1}, {z0, z1}))
+            box = product(*map(dict.fromkeys, zip(here, there, strict=True)))
+            return all(self.fits(corner, size) for corner in box)
         # Otherwise what is open is open above, so the box's lowest layer decides.
         if x0 != x1 and y0 != y1 and not (self.fits((x0, y1, low), size) and self.fits((x1, y0, low), size)):
             return False

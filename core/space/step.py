@@ -168,6 +168,11 @@ def can_stay(board: Board, mode: str, at: Square, size: int) -> bool:
     return any(board.handholds(at, size)) if mode == "climb" else mode == "dig" and not board.fits(at, size)
 
 
+def can_stay_squeezed(board: Board, mode: str, at: Square, size: int) -> bool:
+    """The same for one that squeezes where it must. What it is squeezed by does not hold it up."""
+    return can_stay(board, mode, at, size - (mode != "dig" and not board.fits(at, size)))
+
+
 def may_end(board: Board, gait: Gait, at: Square) -> bool:
     """Whether any step could end in a square. Searches try no others."""
     sizes = range(gait.size, gait.size - 1 - gait.squeezes, -1)

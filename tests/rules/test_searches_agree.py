@@ -7,9 +7,12 @@ from itertools import product
 import pytest
 from games import creature, foe, grid, start
 
-from footfall.core import Act, Door, Effect, Map, Move, Refused, SetDoor
+from footfall.core import Act, Door, Effect, Map, Move, Refused, SetDoor, Storey, Wall
 from footfall.core.rules.search import reach, routes
+from footfall.core.space.bitboard.masks import Masks
 from footfall.core.space.crossings import BOTH, sides_cut, spot
+from footfall.core.space.geometry import DIRECTIONS, packed, shifted
+from footfall.core.space.step import Barred, board_step
 from footfall.core.space.walls import Walls
 
 SIDE = 36
@@ -97,6 +100,31 @@ def test_a_long_safe_route_can_be_walked_at_its_cost(seed):
     route = game.route("ada", (SIDE - 1, 20), safe=True)
     preview = game.preview(Move("ada", route.path))
     assert (route.path[-1], preview.cost, list(preview.provokes)) == ((SIDE - 1, 20, 0), route.cost, [])
+
+
+@pytest.mark.parametrize("size", [1, 2])
+@pytest.mark.parametrize("mode", ["walk", "fly", "climb", "swim", "dig"])
+@pytest.mark.parametrize("upstairs", [True, False], ids=["a storey", "a low wall"])
+def test_the_masks_hold_the_same_steps_as_the_board(upstairs, mode, size):
+    dice = random.Random(mode)
+    ground, above = (
+        ["".join(dice.choices(keys, k=18)) for _ in range(10)] for keys in ("......#,1~", "...._")
+    )
+    more = {"storeys": [Storey(3, above)]} if upstairs else {"walls": [Wall(((7, 0), (9.5, 9)), top=1)]}
+    ground[:2] = (".." + row[2:] for row in ground[:2])
+    ada = creature("ada", 0, 0, size=size, speeds={mode: 6, "walk": 6})
+    steps = start(ada, map=grid(*ground, ceiling=4, **more), rules="srd5")._context().steps("ada", mode)
+    board, gait = steps.board, steps.gait
+    for here in product(range(18), range(10), (0, 1, 2)):
+        if board.fits(here, size):
+            tried = {packed(way): board_step(board, gait, here, shifted(here, way)) for way in DIRECTIONS}
+            allowed = {(by, *edge[1:]) for by, edge in tried.items() if not isinstance(edge, Barred)}
+            assert set(board.derived[Masks, gait].exits(here, int)) == allowed
+
+
+def test_a_route_does_not_cut_a_corner_under_a_storey():
+    map = grid(".#.......", "........#", storeys=[Storey(3, ["." * 9] * 2)])
+    assert start(creature("ada", 0, 0), map=map).route("ada", (2, 0)).cost == 4
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -7,7 +7,7 @@ from ....events import Square, limits
 from ..board import Board
 from ..geometry import DIRECTIONS, shifted
 from ..prices import Gait
-from ..step import Barred, board_step, can_stay, has_room, may_end
+from ..step import Barred, board_step, can_stay, can_stay_squeezed, has_room, may_end
 from ..storeys import bed
 from .box import Edges
 from .frame import Frame, shift
@@ -23,7 +23,7 @@ def _has_room(board: Board, gait: Gait, at: Square) -> bool:
 
 
 def _holds(board: Board, gait: Gait, at: Square) -> bool:
-    return can_stay(board, gait.mode, at, gait.size)
+    return (can_stay_squeezed if gait.squeezes else can_stay)(board, gait.mode, at, gait.size)
 
 
 def _priced(gait: Gait, z: int, way: Square, board: Board, x: int, y: int) -> tuple[int, str] | None:
