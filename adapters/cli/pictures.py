@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ...core import BadInput
+from ...core import BadInput, Store
 from ..maps import read_picture
 from ..stores import shown
 from ..viewer import Picture, Pictures
@@ -17,11 +17,12 @@ def given_picture(path: Path) -> Picture:
     raise BadInput(f"{path} holds no picture.")
 
 
-def pictures_beside(log: str | None) -> Pictures:
+def pictures_beside(log: str | None, store: Store) -> Pictures:
     if log is None:
-        return Pictures()
+        return Pictures(store)
     if "://" in log:  # A database has no folder of its own.
         return Pictures(
-            Path(click.get_app_dir("footfall"), "pictures", sha256(shown(log).encode()).hexdigest()[:16])
+            store,
+            Path(click.get_app_dir("footfall"), "pictures", sha256(shown(log).encode()).hexdigest()[:16]),
         )
-    return Pictures(Path(f"{Path(log).resolve()}.pictures"))
+    return Pictures(store, Path(f"{Path(log).resolve()}.pictures"))

@@ -7,6 +7,6 @@ sent it, to a game that `games` holds in memory. `clocks` plays for whoever take
 from .app import Server
 from .auth import seats_of
 from .clocks import Timeouts
-from .tokens import HOST, SPECTATOR, Access, secret_in
+from .tokens import HOST, SPECTATOR, Access, host_named, secret_in
 
-__all__ = ["HOST", "SPECTATOR", "Access", "Server", "Timeouts", "seats_of", "secret_in"]
+__all__ = ["HOST", "SPECTATOR", "Access", "Server", "Timeouts", "host_named", "seats_of", "secret_in"]

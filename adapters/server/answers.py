@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 from starlette.requests import HTTPConnection
 
-from ...core import BadInput, Encounter, FootfallError, Refused, Store, UnknownEncounter
+from ...core import BadInput, Command, Encounter, FootfallError, Refused, Store, UnknownEncounter
 from ...core.toolkit import Append, Participant, Question, log, protocol
 from ...events import Commit
 from ..aio import AsyncSeat
@@ -42,13 +42,23 @@ class Answers:
         self._appends: Batcher[Append, bool] | None = append_each and Batcher(append_each, SHARING_A_SYNC)
 
     def answer(
-        self, seat: AsyncSeat[Any], game: Encounter, raw: bytes | str, check: Callable[[], object]
+        self,
+        seat: AsyncSeat[Any],
+        game: Encounter,
+        raw: bytes | str,
+        check: Callable[[], object],
+        sender: str | None,
     ) -> Awaitable[Answer]:
         """Answer a command or a question, if `check`, which may block, does not turn its sender away."""
-        return seat.jobs.run_steps(self._answering(seat.sync, game, raw, check), self._appends)
+        return seat.jobs.run_steps(self._answering(seat.sync, game, raw, check, sender), self._appends)
 
     def _answering(
-        self, seat: Participant[Any], game: Encounter, raw: bytes | str, check: Callable[[], object]
+        self,
+        seat: Participant[Any],
+        game: Encounter,
+        raw: bytes | str,
+        check: Callable[[], object],
+        sender: str | None,
     ) -> Generator[Append, bool, Answer]:
         check()
         began, kind = perf_counter(), "unreadable"
@@ -57,6 +67,8 @@ class Answers:
             kind = str(request.__struct_config__.tag)
             if isinstance(request, Question):
                 game.refresh()
+            elif request.sender != sender:
+                request = _sent_by(sender, request)
             fields = (yield from seat.replying(request)) if self._appends else seat.reply(request)
         except Refused as refusal:
             fields = protocol.failure(refusal)
@@ -74,6 +86,12 @@ class Answers:
         rejected = _as_rejected(error, encounter)
         self.metrics.rejections.labels(rejected.code).inc()
         return rejected.answer()
+
+
+def _sent_by(sender: str | None, command: Command) -> Command:
+    if command.sender is not None:
+        raise Refused("forbidden", "A client does not say `sender`: the server knows who is calling.")
+    return replace(command, sender=sender)
 
 
 def _as_rejected(error: FootfallError, encounter: str | None) -> Rejected:

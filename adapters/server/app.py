@@ -7,6 +7,7 @@ from typing import Self
 from urllib.parse import quote
 
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import HTTPConnection
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -21,7 +22,7 @@ from .games import Games
 from .metrics import Metrics
 from .plug_ins import PlugIns
 from .routes import Routes, not_found
-from .tokens import Tokens, Who
+from .tokens import Access, Tokens, Who
 
 
 class Server:
@@ -51,17 +52,18 @@ class Server:
             raise BadInput("A server needs a `secret` to sign tokens with, or an `authenticate` hook.")
         store, metrics = MemoryStore() if store is None else store, Metrics()
         self._tokens = Tokens(secret, store)
-        self._auth = Authenticator(self._tokens, authenticate, origins)
-        plug_ins = PlugIns.installed().adding(rulebooks, extensions)
-        self._games = Games(store, timeouts or Timeouts(), timed, idle, plug_ins, self._tokens.hear)
-        self._games.pictures = pictures or Pictures()
+        plug_ins, pictures = PlugIns.installed().adding(rulebooks, extensions), pictures or Pictures(store)
+        self._games = Games(store, timeouts or Timeouts(), timed, idle, plug_ins, pictures, self._tokens)
+        self._auth = Authenticator(self._tokens, self._games, authenticate, origins)
         self._games.measure(metrics)
         self._answers = Answers(store, metrics)
         routes = Routes(self._auth, self._games, self._answers).all()
         router = Router(routes, redirect_slashes=False, default=not_found, lifespan=self._lifespan)
         self._app: ASGIApp = router
         if origins := self._auth.origins:
-            self._app = CORSMiddleware(router, origins, ["GET", "POST"], ["*"], allow_credentials=True)
+            self._app = CORSMiddleware(
+                router, origins, ["GET", "POST", "DELETE"], ["*"], allow_credentials=True
+            )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         await self._app(scope, receive, send)
@@ -77,9 +79,22 @@ class Server:
 
     async def encounter(self, id: str, scenario: Scenario | None = None) -> AsyncEncounter:
         """`open`, for the host's own handlers. What is submitted to it reaches every stream."""
-        game = await (to_thread(self.open, id, scenario) if scenario else self._games.get(id))
-        await game.refresh()
-        return game
+        return await (to_thread(self.open, id, scenario) if scenario else to_thread(self._games.open, id))
+
+    def archive(self, id: str) -> None:
+        """As the store's own, and its streams and its clock stop at once."""
+        self._games.archive(id)
+
+    def unarchive(self, id: str) -> None:
+        self._games.unarchive(id)
+
+    def delete(self, id: str) -> None:
+        """As the store's own. Its streams and its clock stop at once, and its pictures go too."""
+        self._games.delete(id)
+
+    async def require_host(self, connection: HTTPConnection, id: str | None) -> Access:
+        """The caller, if it is a host of that game or, with no id, of the server."""
+        return await self._auth.caller(connection, id, host=True)
 
     def token(self, id: str | None, who: Who) -> str:
         """For `HOST`, `SPECTATOR` or a seat's name. With no id, `HOST`'s token creates and lists games."""
@@ -89,7 +104,8 @@ class Server:
 
     def revoke(self, id: str, who: Who) -> str:
         """End a token and its streams for good, in every process. Returns the one that replaces it."""
-        return self._tokens.revoke(self._games.open(id).sync, who)
+        self._tokens.revoke(self._games.open(id).sync, who)
+        return self.token(id, who)
 
     def link(self, id: str, who: Who) -> str:
         """The live table's address, from the mount. Browsers send no fragment, so no log holds the token."""

@@ -1,5 +1,6 @@
 """Authentication: who a request comes from, by its token or by the host's own hook."""
 
+from asyncio import to_thread
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from inspect import isawaitable, iscoroutinefunction
@@ -10,6 +11,7 @@ from starlette.requests import HTTPConnection
 
 from ...core import Viewpoint
 from .answers import Rejected
+from .games import Games, Served
 from .tokens import Access, Tokens, Who, access_of
 
 Hook = Callable[[HTTPConnection, str | None], Who | Awaitable[Who | None] | None]
@@ -35,8 +37,8 @@ def no_access() -> Rejected:
 
 
 class Authenticator:
-    def __init__(self, tokens: Tokens, hook: Hook | None, origins: Collection[str]) -> None:
-        self.tokens, self._hook = tokens, hook
+    def __init__(self, tokens: Tokens, games: Games, hook: Hook | None, origins: Collection[str]) -> None:
+        self.tokens, self._games, self._hook = tokens, games, hook
         self.origins = [origins] if isinstance(origins, str) else list(origins)
 
     async def identify(self, connection: HTTPConnection, encounter: str | None) -> Access | None:
@@ -55,3 +57,26 @@ class Authenticator:
         if access := await self.identify(connection, encounter):
             return access
         raise no_access()
+
+    async def caller(self, connection: HTTPConnection, encounter: str | None, *, host: bool) -> Access:
+        """As `require`, with every check made."""
+        access = await self.require(connection, encounter)
+        if encounter is not None:
+            await to_thread(self.admit, encounter, access)
+        if host and access.role != "host":
+            raise Rejected(403, "forbidden", "Only the host may do this.")
+        return access
+
+    def admit(self, id: str, access: Access) -> Served:
+        """The game as the store now has it, if the caller's token still opens it. It blocks."""
+        self.tokens.check(id, access)
+        if not self.tokens.opens(access, (game := self._games.open(id)).origin):
+            raise no_access()
+        return game
+
+    async def at_hand(self, id: str, access: Access) -> Served:
+        """As `admit`, with no thread for a loaded game. It is left to the caller to `tokens.check`."""
+        game = self._games.loaded(id)
+        if game and self.tokens.opens(access, game.origin):
+            return game
+        return await to_thread(self.admit, id, access)

@@ -65,8 +65,8 @@ class Clock:
     A wait is timed from when this process learned of it, so no process is ever early.
     """
 
-    def __init__(self, allowed: dict[str, float]) -> None:
-        self.version, self.deadline = -1, inf
+    def __init__(self, allowed: dict[str, float], origin: str = "") -> None:
+        self.origin, self.version, self.deadline = origin, -1, inf
         self._allowed, self._lock = allowed, Lock()
         self._left: dict[tuple[str, object], float] = {}
         """Seconds, for each wait. The last one runs to the deadline, and the others are paused."""

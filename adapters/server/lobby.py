@@ -3,7 +3,6 @@
 These read and write the host's own files, so a server that is mounted elsewhere does not have them.
 """
 
-import hmac
 from asyncio import to_thread
 from collections.abc import Callable
 from pathlib import Path
@@ -78,10 +77,9 @@ class Lobby:
     def _for_host(self, method: str, path: str, task: Task) -> Route:
         async def guarded(request: Request) -> Response:
             parts = request.path_params
-            token = await to_thread(self._server.token, parts.get("id"), HOST)
-            if not hmac.compare_digest(
-                request.headers.get("authorization", "").encode(), f"Bearer {token}".encode()
-            ):
+            try:
+                await self._server.require_host(request, parts.get("id"))
+            except FootfallError:
                 return _refusal(Rejected(401, "unauthorized", "This needs the host's link."))
             body = {"body": await request.body()} if method == "POST" else {}
             try:

@@ -5,7 +5,8 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from msgspec import MsgspecError, json
+from msgspec import UNSET, MsgspecError, json
+from msgspec.structs import replace
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -18,11 +19,11 @@ from ...events import limits
 from .. import viewer
 from ..scenarios import scenario_from
 from . import metrics
-from .answers import Answers, Rejected, fresh_answer, since_in
+from .answers import Answer, Answers, Rejected, fresh_answer, since_in
 from .auth import Authenticator, seats_of
-from .games import Games
+from .games import Games, Served
 from .schema import (
-    Health,
+    Done,
     Invitations,
     Listed,
     Listing,
@@ -33,12 +34,12 @@ from .schema import (
     openapi,
 )
 from .streams import Streams
-from .tokens import HOST, SPECTATOR, Access
+from .tokens import SPECTATOR, Access, host_named
 
 T = TypeVar("T")
 Endpoint = Callable[[Request, str, Access], Awaitable[Response]]
 """It is given the request, the id in its path if there is one, and who is calling."""
-Callers = Literal["public", "authenticated", "host"]
+Callers = Literal["public", "authenticated", "host", "server's host"]
 
 PRIVATE = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
@@ -102,15 +103,18 @@ class Routes:
         route, one = self._route, "/encounters/{id:path}"  # An id may hold a slash.
         return [
             route("POST", one, self.play),
-            WebSocketRoute(f"{one}/stream", Streams(self._auth, self._games, self._answers).stream),
+            WebSocketRoute(f"{one}/stream", Streams(self._auth, self._answers).stream),
             route("GET", f"{one}/frames", self.frames),
             route("GET", f"{one}/seat", self.seat),
             route("GET", f"{one}/table", self.table, "public"),
             route("GET", f"{one}/picture", self.picture),
             route("GET", f"{one}/tokens", self.tokens, "host"),
             route("POST", "/revocations/{id:path}", self.revoke, "host"),
-            route("POST", "/encounters", self.create, "host"),
-            route("GET", "/encounters", self.listing, "host"),
+            route("POST", "/encounters", self.create, "server's host"),
+            route("DELETE", one, self.delete, "server's host"),
+            route("POST", "/archive/{id:path}", self.archive, "server's host"),
+            route("POST", "/unarchive/{id:path}", self.unarchive, "server's host"),
+            route("GET", "/encounters", self.listing, "server's host"),
             route("GET", "/health", self.health, "public"),
             route("GET", "/metrics", self.metrics),
             route("GET", "/schema.json", self.json_schema, "public"),
@@ -121,13 +125,13 @@ class Routes:
         async def guarded(request: Request) -> Response:
             id: Any = request.path_params["id"] if "{id" in path else None
             try:
-                access = SPECTATOR if callers == "public" else await self._auth.require(request, id)
-                if (
-                    callers != "public" and endpoint != self.play
-                ):  # Which checks on the thread that it uses anyway.
-                    await to_thread(self._tokens.check, id, access)
-                if callers == "host" and access.role != "host":
-                    raise Rejected(403, "forbidden", "Only the host may do this.")
+                if callers == "public":
+                    access = SPECTATOR
+                elif endpoint == self.play:  # It checks the rest on the thread that it uses anyway.
+                    access = await self._auth.require(request, id)
+                else:
+                    scope = None if callers == "server's host" else id
+                    access = await self._auth.caller(request, scope, host=callers != "authenticated")
                 return await endpoint(request, id, access)
             except FootfallError as error:
                 status, body = self._answers.rejection(error, id)
@@ -138,13 +142,18 @@ class Routes:
         return _Route(path, guarded, methods=[method], name=endpoint.__name__)
 
     async def play(self, request: Request, id: str, access: Access) -> Response:
-        raw, game = await _body(request), await self._games.get(id)
-        check = partial(self._tokens.check, id, access)
-        status, body = await self._answers.answer(access.seat_in(game), game.sync, raw, check)
+        raw, check = await _body(request), partial(self._tokens.check, id, access)
+
+        def answer(game: Served) -> Awaitable[Answer]:
+            return self._answers.answer(access.seat_in(game), game.sync, raw, check, access.name)
+
+        status, body = await answer(await self._auth.at_hand(id, access))
+        if status == 404:  # The game in memory has gone from the store, where another may have its id.
+            status, body = await answer(await to_thread(self._auth.admit, id, access))
         return json_response(body, status)
 
     async def frames(self, request: Request, id: str, access: Access) -> Response:
-        since, game = since_in(request), await self._games.get(id)
+        since, game = since_in(request), await self._auth.at_hand(id, access)
 
         def reel(seat: Viewpoint[Any]) -> object:
             if "map" in request.query_params:
@@ -154,8 +163,8 @@ class Routes:
         return json_response(await access.seat_in(game).run(fresh_answer, game.sync, reel))
 
     async def seat(self, request: Request, id: str, access: Access) -> Response:
-        await self._games.get(id)
-        return json_response(protocol.encode(Access(access.role, access.seat)))
+        name = {"name": access.name} if access.name else {}
+        return json_response(protocol.encode({"role": access.role, "seat": access.seat, **name}))
 
     async def table(self, *_: object) -> Response:
         """Open to all, since a link's token stays in the browser. It is the same page for any id."""
@@ -164,47 +173,78 @@ class Routes:
         return HTMLResponse(await to_thread(viewer.live_page), headers=headers)
 
     async def picture(self, request: Request, id: str, access: Access) -> Response:
-        map = await (await self._games.get(id)).run(Encounter.map_at, since_in(request))
+        map = await (await self._auth.at_hand(id, access)).run(Encounter.map_at, since_in(request))
         pictures = await to_thread(self._games.pictures.of, id, map)
         return picture_response(pictures, request.query_params.get("floor", "0"))
 
     async def tokens(self, request: Request, id: str, access: Access) -> Response:
-        game = await self._games.get(id)
-        return json_response(await game.run(fresh_answer, game.sync, self._invitations))
+        game = await self._auth.at_hand(id, access)
+        return json_response(await game.run(fresh_answer, game.sync, partial(self._invitations, access)))
 
-    def _invitations(self, game: Encounter) -> Invitations:
+    def _invitations(self, host: Access, game: Encounter) -> Invitations:
+        """A host gets its own token, and never one that would let it pass for another."""
         token, id = self._tokens.token, game.id
         seats = {seat: token(id, seat) for seat in seats_of(game)}
-        return Invitations(id, token(id, HOST), token(id, SPECTATOR), seats)
+        return Invitations(id, token(id, host), token(id, SPECTATOR), seats)
 
     async def revoke(self, request: Request, id: str, access: Access) -> Response:
-        whose, game = read_body(await _body(request), Revocation), await self._games.get(id)
+        whose, game = read_body(await _body(request), Revocation), await self._auth.at_hand(id, access)
         if bool(whose.seat) != (whose.role == "seat"):
             raise BadInput('Give a `seat`, or a `role` of "host" or "spectator".')
-        token = await game.run(self._tokens.revoke, Access(whose.role, whose.seat))
+        if whose.name and whose.role != "host":
+            raise BadInput('`name` goes with the `role` "host".')
+        is_other_host = whose.role == "host" and whose.name != access.name
+        if is_other_host and access.name:
+            raise Rejected(403, "forbidden", "A named host may not revoke another host's link.")
+        await game.run(self._tokens.revoke, who := Access(whose.role, whose.seat, whose.name), access.name)
+        token = None if is_other_host else await to_thread(self._tokens.token, id, who)
         return json_response(protocol.encode(Reissued(token)))
 
-    async def create(self, request: Request, *_: object) -> Response:
-        return json_response(protocol.encode(await to_thread(self._create, await _body(request))), 201)
+    async def create(self, request: Request, id: str, access: Access) -> Response:
+        return json_response(
+            protocol.encode(await to_thread(self._create, await _body(request), access)), 201
+        )
 
-    def _create(self, raw: bytes) -> Invitations:
+    def _create(self, raw: bytes, host: Access) -> Invitations:
         new = read_body(raw, NewEncounter)
+        if new.hosts and host.name:
+            raise Rejected(403, "forbidden", "A named host may not name others.")
         if new.id in (".", ".."):
             raise BadInput(f"id: A link cannot hold '{new.id}'.")
         try:
             game = self._games.create(scenario_from(new.scenario, self._games.plug_ins.extensions), new.id)
         except VersionTaken:
             raise Rejected(409, "conflict", f"There is already an encounter '{new.id}'.") from None
-        return self._invitations(game.sync)
+        hosts = {name: self._tokens.token(game.sync.id, host_named(name)) for name in new.hosts}
+        return replace(self._invitations(host, game.sync), hosts=hosts or UNSET)
 
-    async def listing(self, *_: object) -> Response:
+    async def listing(self, request: Request, id: str, access: Access) -> Response:
         store, token = self._games.store, self._tokens.token
-        listed = await to_thread(lambda: [Listed(id, token(id, HOST)) for id in store.encounters()])
-        return json_response(protocol.encode(Listing(listed)))
+        listing = await to_thread(
+            lambda: Listing(
+                [Listed(id, token(id, access)) for id in store.encounters()], store.archived() or UNSET
+            )
+        )
+        return json_response(protocol.encode(listing))
+
+    async def delete(self, request: Request, id: str, access: Access) -> Response:
+        return await self._manage(self._games.delete, id)
+
+    async def archive(self, request: Request, id: str, access: Access) -> Response:
+        return await self._manage(self._games.archive, id)
+
+    async def unarchive(self, request: Request, id: str, access: Access) -> Response:
+        return await self._manage(self._games.unarchive, id)
+
+    async def _manage(self, change: Callable[[str], None], id: str) -> Response:
+        if not self._games.store.can_remove:
+            raise BadInput("This server's store cannot delete or archive games.")
+        await to_thread(change, id)
+        return json_response(protocol.encode(Done(True)))
 
     async def health(self, *_: object) -> Response:
         await to_thread(self._games.store.head, "health")  # Any read shows that the store answers.
-        return json_response(protocol.encode(Health(True)))
+        return json_response(protocol.encode(Done(True)))
 
     async def metrics(self, request: Request, id: str, access: Access) -> Response:
         if access.role == "seat":

@@ -1,9 +1,9 @@
 """The server's own messages, and JSON Schema and OpenAPI for all that it reads and writes."""
 
 from importlib.metadata import version
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from msgspec import UNSET, Struct, UnsetType, defstruct, json
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct, json
 from msgspec.structs import fields
 
 from ...core import (
@@ -30,17 +30,22 @@ from ...core.toolkit import (
     combined,
     refusals,
 )
-from ...events import AnyEvent, Name, Number, Value
+from ...events import AnyEvent, Name, Number, Value, limits
+from ...events.records import Time
 from ..aio.feeds import Update
 from ..scenarios import ScenarioTable
 from .tokens import Access
 from .typescript import for_generators
+
+Hosts = Annotated[tuple[Name, ...], Meta(max_length=limits.CREATURES)]
+"""The names of those who will share the host's rights."""
 
 
 class NewEncounter(Value):
     scenario: dict[str, Any]
     """The keys of a scenario file, less those that name files."""
     id: Name | None = None
+    hosts: Hosts = ()
 
 
 class Invitations(Struct):
@@ -50,6 +55,7 @@ class Invitations(Struct):
     host: str | None
     spectator: str | None
     seats: dict[str, str | None]
+    hosts: dict[str, str | None] | UnsetType = UNSET
 
 
 class Listed(Struct):
@@ -59,6 +65,7 @@ class Listed(Struct):
 
 class Listing(Struct):
     encounters: list[Listed]
+    archived: list[str] | UnsetType = UNSET
 
 
 class Revocation(Value):
@@ -66,13 +73,17 @@ class Revocation(Value):
 
     seat: Name | None = None
     role: Literal["host", "seat", "spectator"] = "seat"
+    name: Name | None = None
+    """Of a named host."""
 
 
 class Reissued(Struct):
-    token: str
+    """A host is not given another host's token."""
+
+    token: str | None
 
 
-class Health(Struct):
+class Done(Struct):
     ok: Literal[True]
 
 
@@ -103,6 +114,7 @@ class PastCommit(Struct):
     command: Recorded | UnsetType = UNSET
     restores: int | UnsetType = UNSET
     timed: bool | UnsetType = UNSET
+    time: Time | UnsetType = UNSET
 
 
 def _fields(struct: type[Struct]) -> dict[str, Any]:
@@ -145,8 +157,10 @@ def _definitions(home: str, extensions: ExtensionClasses) -> dict[str, Any]:
     answers = [
         defstruct(answer_name(name), [("ok", Literal[True]), *of.items()]) for name, of in ANSWERS.items()
     ]
-    new = defstruct("NewEncounter", [("scenario", ScenarioTable), ("id", Name | None, None)])
-    others = [Report, Update, Access, Invitations, Listing, Login, Revocation, Reissued, Health, new]
+    new = defstruct(
+        "NewEncounter", [("scenario", ScenarioTable), ("id", Name | None, None), ("hosts", Hosts, ())]
+    )
+    others = [Report, Update, Access, Invitations, Listing, Login, Revocation, Reissued, Done, new]
     own = list(dict.fromkeys(kind for each in extensions for kind in combined([each]).commands.values()))
     kinds = [*get_args(AnyCommand), *own]
     (command, question, *named), definitions = json.schema_components(
@@ -211,7 +225,10 @@ def openapi(extensions: ExtensionClasses = ()) -> dict[str, Any]:
     picture = _operation("picture", "The picture of the map at a version", "image/*")
     frames = _operation("frames", "What the live table draws", "application/json")
     of_one = {
-        "": {"post": _operation("play", "Give a command or ask a question", "Answer", "Request")},
+        "": {
+            "post": _operation("play", "Give a command or ask a question", "Answer", "Request"),
+            "delete": _operation("delete", "Erase an encounter for good", "Done"),
+        },
         "/stream": {
             "get": {**_operation("stream", stream, "Report", status=101), "parameters": [_SINCE, _PATCHES]}
         },
@@ -238,9 +255,11 @@ def openapi(extensions: ExtensionClasses = ()) -> dict[str, Any]:
                     "revoke", "Revoke a token, and get its replacement", "Reissued", "Revocation"
                 ),
             },
-            "/health": {
-                "get": {**_operation("health", "Whether the store answers", "Health"), "security": []}
+            **{
+                f"/{name}/{{id}}": {"parameters": [_ID], "post": _operation(name, summary, "Done")}
+                for name, summary in [("archive", "Take it out of play"), ("unarchive", "Bring it back")]
             },
+            "/health": {"get": {**_operation("health", "Whether the store answers", "Done"), "security": []}},
             "/metrics": {"get": _operation("metrics", "Metrics, for Prometheus", "text/plain")},
         },
         "components": {

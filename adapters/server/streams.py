@@ -1,6 +1,6 @@
 """A WebSocket that pushes a seat's view of each commit, and answers what is sent."""
 
-from asyncio import FIRST_COMPLETED, create_task, timeout, wait
+from asyncio import FIRST_COMPLETED, create_task, timeout, to_thread, wait
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +12,6 @@ from ...core import Encounter, FootfallError
 from ..aio import AsyncSeat
 from .answers import Answers, flag_in, since_in
 from .auth import Authenticator, no_access
-from .games import Games
 from .schema import Login
 from .tokens import Access, Lease
 
@@ -21,8 +20,8 @@ LOGIN_BYTES = 8192
 
 
 class Streams:
-    def __init__(self, auth: Authenticator, games: Games, answers: Answers) -> None:
-        self._auth, self._games, self._answers = auth, games, answers
+    def __init__(self, auth: Authenticator, answers: Answers) -> None:
+        self._auth, self._answers = auth, answers
 
     async def stream(self, socket: WebSocket) -> None:
         id, tokens = socket.path_params["id"], self._auth.tokens
@@ -30,12 +29,10 @@ class Streams:
             await socket.accept()
             try:
                 access = await self._log_in(socket, id)
+                await to_thread(self._auth.admit, id, access)
                 with tokens.lease(id, access) as lease, self._answers.metrics.streams.track_inprogress():
-                    game = await self._games.get(id)
-                    await game.refresh()
-                    seat = access.seat_in(game)
-                    await seat.run(lambda _: tokens.check(id, access))
-                    await self._relay(socket, game.sync, seat, lease)
+                    game = await to_thread(self._auth.admit, id, access)  # Again, now that we would hear.
+                    await self._relay(socket, game.sync, access.seat_in(game), lease, access.name)
             except FootfallError as error:
                 status, body = self._answers.rejection(error, id)
                 await _send(socket, body.decode())
@@ -57,7 +54,9 @@ class Streams:
         scope = {**socket.scope, "headers": headers + socket.scope["headers"]}
         return await self._auth.require(HTTPConnection(scope), id)
 
-    async def _relay(self, socket: WebSocket, game: Encounter, seat: AsyncSeat[Any], lease: Lease) -> None:
+    async def _relay(
+        self, socket: WebSocket, game: Encounter, seat: AsyncSeat[Any], lease: Lease, sender: str | None
+    ) -> None:
         """Each side waits for its own send, so a client that does not read holds only itself up."""
         since = since_in(socket) if "since" in socket.query_params else None
         patches = flag_in(socket, "patches")
@@ -69,7 +68,7 @@ class Streams:
         async def reply() -> None:
             while True:
                 raw = await _received(socket)
-                _, body = await self._answers.answer(seat, game, raw, lease.check)
+                _, body = await self._answers.answer(seat, game, raw, lease.check, sender)
                 await _send(socket, body.decode())
 
         sides = [create_task(seat.push(push, since, patches=patches)), create_task(reply())]

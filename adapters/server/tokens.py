@@ -1,7 +1,8 @@
 """Tokens: what they say, how they are signed, and how one is revoked.
 
-A token is a role, any seat, its issue number if it is a reissue, and a signature that also covers the
-encounter's id. None is stored, so any process that has the secret can check one.
+A token is a role, any seat or host's name, its issue number if it is a reissue, a stamp that tells its game
+from others that have had the same id, and a signature that also covers that id. None is stored, so any
+process that has the secret can check one.
 
 To revoke a token is to commit a secret note whose id is derived from it. A store finds a command by its id
 at once and for ever, undone or not; and the note reaches other processes and backups as any commit does.
@@ -12,6 +13,7 @@ import hmac
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -21,8 +23,9 @@ from typing import Any, Literal
 from filelock import lock_descriptor
 from msgspec import Struct, json
 
-from ...core import BadInput, Command, Encounter, Note, Store, Viewpoint
-from ...events import Commit
+from ...core import BadInput, Command, Encounter, FootfallError, Note, Store, Viewpoint
+from ...core.toolkit import not_held, read_as
+from ...events import Commit, Name
 from ...events.records import command_key
 from ..aio import AsyncEncounter, AsyncSeat
 from ..aio.workers import resolve
@@ -30,11 +33,15 @@ from .answers import Rejected
 
 SECRET_LENGTH = 32
 MARK = "revoked@"
+ANY_GAME = "any"
+"""The stamp of a token that was made before its game."""
 
 
 class Access(Struct, frozen=True):
     role: Literal["host", "seat", "spectator"]
     seat: str | None = None
+    name: str | None = None
+    """A host's, which the log records as the `sender` of its commands."""
 
     def seat_in(self, game: AsyncEncounter) -> AsyncSeat[Any]:
         if self.role == "host":
@@ -45,7 +52,12 @@ class Access(Struct, frozen=True):
 HOST, SPECTATOR = Access("host"), Access("spectator")
 
 Who = Access | str
-"""`HOST`, `SPECTATOR` or a seat's name."""
+"""`HOST`, `SPECTATOR`, a seat's name, or `host_named(…)`."""
+
+
+def host_named(name: str) -> Access:
+    """One of several people who share the host's rights."""
+    return Access("host", name=read_as(name, Name))
 
 
 def access_of(who: Who) -> Access:
@@ -60,15 +72,16 @@ class Claim(Access, frozen=True):
     """What a token says."""
 
     issue: int = 0
+    stamp: str = ""
 
-    @property
-    def text(self) -> str:
-        return f"{self.role}.{(self.seat or '').encode().hex()}.{self.issue or ''}".rstrip(".")
+    def text(self, stamp: str = "") -> str:
+        whose = (self.seat or self.name or "").encode().hex()
+        return f"{self.role}.{whose}.{self.issue or ''}.{stamp}".rstrip(".")
 
     @property
     def revocation(self) -> str:
         """The id of the note that revokes it."""
-        return MARK + sha256(self.text.encode()).hexdigest()[:32]
+        return MARK + sha256(self.text().encode()).hexdigest()[:32]
 
 
 def _revoked() -> Rejected:
@@ -86,33 +99,45 @@ class Tokens:
     def token(self, encounter: str | None, who: Who) -> str | None:
         """The one that is valid now, or None on a server that has no secret. It blocks."""
         claim = self._valid(encounter, access_of(who))
-        return _signed(self._secret, encounter, claim.text) if self._secret else None
+        if not self._secret:
+            return None
+        if encounter is None:
+            return _signed(self._secret, None, claim.text())
+        store = self._store
+        stamp = _stamp(self._secret, store.origin(encounter)) if store.head(encounter) >= 0 else ANY_GAME
+        return _signed(self._secret, encounter, claim.text(stamp))
 
     def read(self, encounter: str | None, token: str) -> Claim | None:
         """What a token says, if we signed it. It may have been revoked."""
         text, secret = token.rpartition(".")[0], self._secret
         if secret and token.isascii() and hmac.compare_digest(token, _signed(secret, encounter, text)):
-            role, seat, issue, *_ = f"{text}..".split(".")
-            return Claim(role, bytes.fromhex(seat).decode() or None, int(issue or 0))  # type: ignore[arg-type]
+            role, whose, issue, stamp, *_ = f"{text}...".split(".")
+            called = bytes.fromhex(whose).decode() or None
+            seat, name = (called, None) if role == "seat" else (None, called)
+            return Claim(role, seat, name, int(issue or 0), stamp)  # type: ignore[arg-type]
         return None
+
+    def opens(self, access: Access, origin: str) -> bool:
+        """Not if the token was made for another game with the same id."""
+        return not isinstance(access, Claim) or access.stamp in (ANY_GAME, _stamp(self._secret, origin))
 
     def check(self, encounter: str | None, access: Access) -> None:
         """Turn away a caller whose token has been revoked. It blocks."""
         if isinstance(access, Claim) and self._is_revoked(encounter, access):
             raise _revoked()
 
-    def revoke(self, game: Encounter, who: Who) -> str:
-        """Returns the token that replaces it. It blocks."""
+    def revoke(self, game: Encounter, who: Who, sender: str | None = None) -> None:
+        """It blocks."""
         if not self._secret:
             raise BadInput("This server has no `secret`, and so no tokens to revoke.")
         claim = self._valid(game.id, access_of(who))
-        whose = f"seat {claim.seat}" if claim.seat else f"the {claim.role}"
-        game.submit(Note(f"The link of {whose} is revoked.", "revoked", secret=True, id=claim.revocation))
-        return _signed(self._secret, game.id, self._valid(game.id, claim).text)
+        whose = f"{claim.role} {called}" if (called := claim.seat or claim.name) else f"the {claim.role}"
+        text = f"The link of {whose} is revoked."
+        game.submit(Note(text, "revoked", secret=True, id=claim.revocation, sender=sender))
 
     @contextmanager
     def lease(self, encounter: str, access: Access) -> Iterator["Lease"]:
-        """For a stream, which must end when its token is revoked."""
+        """For a stream, which must end when its token is revoked or its game goes."""
         lease = Lease()
         self._leases[lease] = encounter, access.revocation if isinstance(access, Claim) else None
         try:
@@ -125,10 +150,15 @@ class Tokens:
         if (id := commit.command.id) and id.startswith(MARK) and commit.command.by is None:
             for lease, key in self._leases.copy().items():
                 if key == (game.id, id):
-                    lease.end()
+                    lease.end(_revoked())
+
+    def end_leases(self, encounter: str) -> None:
+        for lease, (its, _) in self._leases.copy().items():
+            if its == encounter:
+                lease.end(not_held(encounter))
 
     def _valid(self, encounter: str | None, access: Access) -> Claim:
-        claims = (Claim(access.role, access.seat, issue) for issue in count())
+        claims = (Claim(access.role, access.seat, access.name, issue) for issue in count())
         return next(claim for claim in claims if not self._is_revoked(encounter, claim))
 
     def _is_revoked(self, encounter: str | None, claim: Claim) -> bool:
@@ -139,16 +169,21 @@ class Lease:
     """A stream's right to go on. `check` fails from the moment that it ends, before its loop knows."""
 
     def __init__(self) -> None:
-        self._valid = True
+        self._why: FootfallError | None = None
         self.ended: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
-    def end(self) -> None:
-        self._valid = False
+    def end(self, why: FootfallError) -> None:
+        self._why = why
         resolve(self.ended, None)
 
     def check(self) -> None:
-        if not self._valid:
-            raise _revoked()
+        if self._why:
+            raise self._why
+
+
+@lru_cache(4096)
+def _stamp(secret: bytes, origin: str) -> str:
+    return origin and hmac.digest(secret, f"stamp:{origin}".encode(), "sha256")[:6].hex()
 
 
 def _signed(secret: bytes, encounter: str | None, claim: str) -> str:

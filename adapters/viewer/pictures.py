@@ -1,13 +1,14 @@
 """The pictures that maps are drawn over. A log holds none, so they are kept beside it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from msgspec import MsgspecError, msgpack
 from msgspec.structs import replace
 
-from ...core import BadInput, Map
+from ...core import BadInput, Map, Store
 from ...core.toolkit import encode
 from ..files import beside, naming, read_bytes
 from ..maps.pictures import UVTT_SUFFIXES, read_picture
@@ -30,13 +31,13 @@ def pictures_in(table: MapTable, scenario: Path) -> ByStorey:
 class Pictures:
     """Those of each map of each game. With a `folder`, they outlast the process."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._folder, self._held = folder, dict[str, ByStorey]()
+    def __init__(self, store: Store | None = None, folder: Path | None = None) -> None:
+        self._store, self._folder, self._held = store, folder, dict[str, ByStorey]()
 
     def keep(self, id: str, map: Map, pictures: ByStorey) -> None:
         if not pictures or pictures == self.of(id, map):
             return
-        self._held[name := _name(id, map)] = pictures
+        self._held[name := self._name(id, map)] = pictures
         if self._folder:
             try:
                 self._folder.mkdir(parents=True, exist_ok=True)
@@ -46,7 +47,7 @@ class Pictures:
                 raise BadInput(f"{self._folder}: A picture cannot be kept here: {error.strerror}.") from None
 
     def of(self, id: str, map: Map) -> ByStorey:
-        name = _name(id, map)
+        name = self._name(id, map)
         if name not in self._held and self._folder and (path := self._folder / name).is_file():
             with naming(path):
                 try:
@@ -55,6 +56,17 @@ class Pictures:
                     raise BadInput("This picture is damaged. Delete it, and give the map again.") from None
         return self._held.get(name, {})
 
+    def delete(self, id: str) -> None:
+        prefix = _digest(encode(id))
+        self._held = {name: held for name, held in self._held.copy().items() if not name.startswith(prefix)}
+        for path in self._folder.glob(f"{prefix}*") if self._folder else ():
+            with suppress(OSError):  # One that stays is never shown.
+                path.unlink()
+
+    def _name(self, id: str, map: Map) -> str:
+        """The next game with this id has another origin."""
+        return _digest(encode(id)) + _digest(encode(self._store and self._store.origin(id)) + outline(map))
+
 
 def outline(map: Map) -> bytes:
     """What tells one map from another. Doors are left out, since a game adds to what a file says of them."""
@@ -62,5 +74,5 @@ def outline(map: Map) -> bytes:
     return encode(replace(map, doors=(), storeys=storeys, traps=()))
 
 
-def _name(id: str, map: Map) -> str:
-    return sha256(encode(id) + outline(map)).hexdigest()[:32]
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:16]

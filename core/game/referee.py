@@ -165,7 +165,7 @@ class Referee:
         """Whether the store's log ends where ours does. It takes no lock, and so waits behind no sync."""
         if self._can_vanish:
             chain = self._chain
-            return chain is not None and self._store.last_seal(self._id) == chain.seal
+            return self._store.last_seal(self._id) == (chain.seal if chain else self._last_sure[1])
         return self._store.head(self._id) <= self.history.now[0]
 
     def refresh(self) -> bool:
@@ -174,14 +174,24 @@ class Referee:
             if self._chain and self.is_current():
                 return False
             history = self.history
-            sure, seal = (history.now[0], self._chain.seal) if self._chain else self._last_sure
-            if self._can_vanish and history.log.seal(sure) != seal:
-                raise UnknownEncounter(f"'{self._id}' has been deleted, archived or replaced in its store.")
             version, head = history.now[0], self._store.head(self._id)
+            if self._chain:
+                self._last_sure = version, self._chain.seal
+            self._require_same_game()
             if head > version or self._chain is None:
-                self._chain = history.go_to(max(head, version))
+                self._chain = None
+                try:
+                    chain = history.go_to(max(head, version))
+                finally:
+                    self._require_same_game()  # It may have gone while we read.
+                self._chain = chain
                 self._subscribers.tell()
             return head > version
+
+    def _require_same_game(self) -> None:
+        version, seal = self._last_sure
+        if self._can_vanish and self.history.log.seal(version) != seal:
+            raise UnknownEncounter(f"'{self._id}' has been deleted or replaced in its store.")
 
     def listen(self, listener: Listener, since: int | None) -> Callable[[], None]:
         """Tell a listener of each commit after a version. Returns the call that stops it."""

@@ -64,7 +64,7 @@ def running(app, port=0, **options):
             assert not thread.is_alive()
 
 
-def fetch(url, body=None, token=None, **headers):
+def fetch(url, body=None, token=None, method=None, **headers):
     """The status, and the JSON or bytes. With a body, it is a POST."""
     parts = urlsplit(url)
     connection = HTTPConnection(parts.netloc, timeout=PATIENCE)
@@ -72,7 +72,8 @@ def fetch(url, body=None, token=None, **headers):
         headers["authorization"] = f"Bearer {token}"
     try:
         body = json.dumps(body) if isinstance(body, dict) else body
-        connection.request("GET" if body is None else "POST", f"{parts.path}?{parts.query}", body, headers)
+        method = method or ("GET" if body is None else "POST")
+        connection.request(method, f"{parts.path}?{parts.query}", body, headers)
         response = connection.getresponse()
         data = response.read()
         return response.status, json.loads(data) if "json" in response.headers["content-type"] else data

@@ -1,11 +1,13 @@
 """Revoking a link, health and metrics."""
 
 import json
+from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from server.serving import (
     FLEE,
+    FORD,
     NOTE,
     SECRET,
     STATE,
@@ -108,9 +110,17 @@ def test_only_the_host_revokes(table):
     assert revoke(table, {"role": "spectator"})[0] == 200 and spectator.post(STATE)[0] == 401
 
 
-def test_a_token_of_release_0_1_0_is_still_the_one_given(table):
-    assert table.server.token("ford", "ann") == "seat.616e6e.6351868d5e1fe0e404182e5acce87d05"
-    assert table.server.token("ford", HOST) == "host.7423407511f2cf4657882023a7cf797a"
+def test_a_token_of_release_0_1_0_opens_its_game_and_no_later_one_with_that_id(tmp_path):
+    with open_store(tmp_path / "games.db") as store, serving(store) as table:
+        with open_store(Path(__file__).parents[1] / "fixtures/format-1/unbound.jsonl", readonly=True) as old:
+            copy_encounter(old, store)
+        token = table.server.token("unbound", "ann")
+        assert token == "seat.616e6e.af867f46c9de7a870bf657da0af1ddb8"
+        assert table.server.token("unbound", HOST) == "host.a472da6ba106b5875787eb7c447dd45e"
+        Client(table.url, token, "unbound").play(NOTE)
+        table.server.delete("unbound")
+        table.server.open("unbound", FORD)
+        assert Client(table.url, token, "unbound").post(STATE)[0] == 401
 
 
 def test_health_follows_the_store(tmp_path):

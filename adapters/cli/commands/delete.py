@@ -9,6 +9,7 @@ from ....core.toolkit import find_encounter
 from ...narration.words import counted
 from ...stores import open_store, shown
 from ..options import json_option
+from ..pictures import pictures_beside
 from ..render.terminal import print_json, safe, say
 
 
@@ -31,7 +32,9 @@ def command(log: str, id: str, yes: bool, as_json: bool) -> None:
             click.confirm(safe(f"Delete {game} for good?"), abort=True, err=True)
         if store.head(id) != version:
             raise StoreError(f"'{id}' has been played meanwhile, so it was not deleted.")
+        pictures = pictures_beside(log, store)
         store.delete(id)
+        pictures.delete(id)
     if as_json:
         print_json(deleted=id, version=version)
     else:

@@ -44,6 +44,7 @@ _SECONDS = click.FloatRange(0, min_open=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535), help="0 for any.")
 @click.option("--picture", type=click.Path(path_type=Path), help="An image or Universal VTT file to draw on.")
+@click.option("--gm", multiple=True, metavar="NAME", help="Also print a named host's link. May be repeated.")
 @click.option("--reaction-timeout", type=_SECONDS, metavar="SECONDS", help="Then reactions are declined.")
 @click.option("--ruling-timeout", type=_SECONDS, metavar="SECONDS", help="Then the attack or check fails.")
 @click.option("--turn-timeout", type=_SECONDS, metavar="SECONDS", help="Then the turn ends.")
@@ -54,6 +55,7 @@ def command(
     host: str,
     port: int,
     picture: Path | None,
+    gm: tuple[str, ...],
     **waits: float | None,
 ) -> None:
     """Play in a browser, or over HTTP and WebSocket.
@@ -83,14 +85,14 @@ def command(
         ids = _ids_to_link(store, id, scenario, bare=setup is not None)
         if picture and len(ids) != 1:
             raise click.UsageError("--picture goes with one encounter: give its SCENARIO or --id.")
-        pictures, address = pictures_beside(log), _address(listener)
+        pictures, address = pictures_beside(log, store), _address(listener)
         options: dict[str, Any] = {"timed": ids if scenario or id else None, "extensions": extensions}
         with Server(store, secret=_secret(log), timeouts=timeouts, pictures=pictures, **options) as server:
             lobby = Lobby(server, pictures, scenario.parent if scenario else Path())
             click.echo(f"Serving at {address}. Press Ctrl+C to stop.")
             for id in ids:
                 if setup and store.head(id) < 0:
-                    link = lobby.set_up(setup, id, partial(_print_links, server, address))
+                    link = lobby.set_up(setup, id, partial(_print_links, server, address, gm))
                     kept = "" if log else " Without --log, it ends with this server."
                     click.echo(f"\nSet the game up, and start it.{kept}\n  host  {address}{link}")
                     continue
@@ -98,7 +100,7 @@ def command(
                 if setup and not setup.is_map_of(game):
                     raise BadInput(f"'{id}' began on another map. Give another --log or --id for a new game.")
                 pictures.keep(id, game.map_at(0 if scenario else game.version), images)
-                _print_links(server, address, game)
+                _print_links(server, address, gm, game)
             click.echo(f"\nTo create and list encounters: Bearer {server.token(None, HOST)}")
             _run(lobby, listener)
 
@@ -167,10 +169,11 @@ def _address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _print_links(server: "Server", address: str, game: Encounter) -> None:
-    from ...server import HOST, SPECTATOR, seats_of
+def _print_links(server: "Server", address: str, hosts: tuple[str, ...], game: Encounter) -> None:
+    from ...server import HOST, SPECTATOR, host_named, seats_of
 
     links = {"host": server.link(game.id, HOST)}
+    links |= {f"host {safe(name)}": server.link(game.id, host_named(name)) for name in hosts}
     links |= {f"seat {safe(seat)}": server.link(game.id, seat) for seat in seats_of(game)}
     links["spectator"] = server.link(game.id, SPECTATOR)
     click.echo(f"\n{safe(game.id)}")

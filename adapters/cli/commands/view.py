@@ -31,8 +31,8 @@ def command(
     log: str, output: Path | None, seat: str | None, id: str | None, picture: Path | None, as_json: bool
 ) -> None:
     """Write a replay of LOG as one HTML file, which works offline."""
-    image = given_picture(picture) if picture else pictures_beside(log)
     with open_store(log, readonly=True) as store:
+        image = given_picture(picture) if picture else pictures_beside(log, store)
         own = plug_ins(store, find_encounter(store, id))
         verdict = audit(store, id, **own)
         reopen = partial(open_store, log, readonly=True)
