@@ -17,7 +17,9 @@ def _bookkeeping(event: moves.Routed | moves.UpkeepDue, scene: Scene) -> None:
 def _overlapped(event: moves.Overlapped, scene: Scene) -> Line:
     return Line(
         f"{scene.name(event.who)} is in another creature's square, and must move on.",
-        "A move may pass through a creature, but not end in one.",
+        "A move may end in an ally's square only if the next action leaves it."
+        if scene.rules.end_in_allies
+        else "A move may pass through a creature, but not end in one.",
     )
 
 

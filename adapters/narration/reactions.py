@@ -9,7 +9,11 @@ _PROVOCATIONS = {
     "leave_square": "Stepping out of any threatened square provokes that enemy, if it has a reaction left.",
     "leave_reach": "Leaving an enemy's reach provokes it, if it has a reaction left.",
 }
-_ENTERING = "Coming into an enemy's reach provokes it."
+_FURTHER_RULES = {
+    "provoke_entering": "Coming into an enemy's reach provokes it.",
+    "provoke_in_place": "A move action that leaves no square provokes as it ends.",
+    "provoke_once": "A move provokes each enemy once.",
+}
 
 
 @describe.register
@@ -20,13 +24,12 @@ def _bookkeeping(event: reactions.MovePaused | reactions.ReactionsResumed, scene
 @describe.register
 def _offered(event: reactions.ReactionOffered, scene: Scene) -> Line:
     at = mover.at if (mover := scene.was(event.target)) else None
+    rules = [_PROVOCATIONS.get(scene.rules.provoke)]
+    rules += [rule for option, rule in _FURTHER_RULES.items() if getattr(scene.rules, option)]
     return Line(
         f"{scene.name(event.target)} provokes {scene.name(event.who)}{f' at {square(at)}' if at else ''}, "
         "and the move waits.",
-        " ".join(
-            filter(None, (_PROVOCATIONS.get(scene.rules.provoke), _ENTERING * scene.rules.provoke_entering))
-        )
-        or None,
+        " ".join(filter(None, rules)) or None,
     )
 
 

@@ -10,6 +10,7 @@ _CLOSINGS = {
     "stuck": "has no way on, and is stopped",
     "fell": "loses the rest of the move",
 }
+_EFFORTS = "getting up", "mounting", "dismounting"
 _TALLIES = "hours", "block_left"
 """How the names end of pools that only keep count."""
 _HARMS = {
@@ -58,7 +59,7 @@ def _turn_ended(event: turns.TurnEnded, scene: Scene) -> Line:
 def _action_taken(event: turns.ActionTaken | turns.ActionInterposed, scene: Scene) -> Line:
     what = f'"{event.label}"' if event.label else f"the {spaced(event.action).title()} action"
     target = f" against {scene.name(event.target)}" if event.target else ""
-    midway = " in mid-move" if isinstance(event, turns.ActionInterposed) else ""
+    midway = " in mid-move" * (isinstance(event, turns.ActionInterposed) and not scene.rules.turn_move)
     prices = [amount(price, pool) for pool, price in event.paid.items() if price]
     verb, price = "uses" if event.label else "takes", f", for {listed(prices)}" if prices else ""
     action = scene.rules.actions.get(event.action)
@@ -83,7 +84,8 @@ def _move_opened(event: turns.MoveOpened | turns.MoveTakenUp, scene: Scene) -> L
     grants = [f"{move.multiple} × speed{divisor}"] if move.multiple else []
     grants += [scene.length(move.flat)] if move.flat > 0 else []
     bonuses = action.bonuses(scene.rules) if action else []
-    grants = [] if event.working and not bonuses else grants + bonuses  # The book has its own sum.
+    has_own_sum = event.working or (action and action.checked and action.only_mode)
+    grants = [] if has_own_sum and not bonuses else grants + bonuses
     rule = f"{spaced(move.action).title()} grants {' + '.join(grants)}"
     safe = move.safe_until >= 0 and scene.rules.provoke != "never"
     return Line(f"{text}.", f"{rule}{', and provokes nothing' if safe else ''}." if grants else None)
@@ -96,6 +98,9 @@ def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
         return Line(f"{scene.name(event.who)} may tumble through {scene.name(event.move.through)}'s square.")
     if not event.by or event.move.action == EXPLORE:
         return None
+    if event.cause in _EFFORTS:
+        price = f"{scene.length(-event.by)} on {event.cause}"
+        return Line(f"{scene.name(event.who)} spends {price}; {scene.length(left)} left.")
     change = f"{'loses' if event.by < 0 else 'gains'} {scene.length(abs(event.by))}"
     return Line(
         f"{scene.name(event.who)} {change} ({spaced(event.cause)}); {scene.length(left)} left.",
@@ -145,6 +150,15 @@ def _damaged(event: turns.Damaged, scene: Scene) -> Line:
     text = f"{scene.name(event.who)} takes {figure(event.amount)} {kind}damage"
     text += f" from {source}" if source else ""
     text += f": {worked(event.working, event.amount)}" if event.working[1:] else ""
-    dice, unit = scene.rules.collision_damage, scene.rules.unit
-    rule = f"A push or pull into an obstacle deals {dice}, plus 1 for every 1 {unit} still to go."
-    return Line(f"{text}.", rule if event.cause == "collision" else None)
+    return Line(f"{text}.", _damage_rule(event.cause, scene))
+
+
+def _damage_rule(cause: str, scene: Scene) -> str | None:
+    rules = scene.rules
+    if cause == "collision":
+        dice = rules.collision_damage
+        return f"A push or pull into an obstacle deals {dice}, plus 1 for every 1 {rules.unit} still to go."
+    if cause == "fall":
+        harmful = f" of more than {scene.length(rules.fall_safe)}" * bool(rules.fall_safe)
+        return f"A fall{harmful} deals {rules.fall_damage} for every {scene.length(rules.fall_interval)}."
+    return None

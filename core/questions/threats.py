@@ -69,9 +69,8 @@ class Spared(Struct, frozen=True):
 def spared(game: Context, events: Sequence[Event], seat: str | None) -> list[Spared]:
     """Those in the commit that follows a state. A seat is told only of creatures that it then saw."""
     found: dict[tuple[str, str], Spared] = {}
-    paused = bool(
-        game.state.window and not game.state.window.entered
-    )  # The square of a pause is gone over when it pauses.
+    window = game.state.window
+    paused = bool(window and not window.entered)  # The square of a pause is gone over when it pauses.
     provokes = game.book.rules.provoke != "never" and not game.state.exploring
     for event, state, _ in states_around(game.state, events) if provokes else ():
         steps: Sequence[tuple[Square, Square | None, bool]] = []
@@ -98,5 +97,5 @@ def _leaving(
         reason = "safe_action" if safe else why_no_reaction(game, who, move, foe)
         if not reason and there and not provoked(game, [foe], mover.size, here, there):
             reason = "still_in_reach"
-        if reason:
+        if reason and (there or reason != "already_asked"):  # At a pause, it may be being asked right now.
             yield Spared(foe.id, who, here, reason, move.action)

@@ -114,19 +114,17 @@ class Rulebook:
 
     def may_pass(self, mover: Body, other: Body) -> bool:
         """Whether a mover may go through another creature's square."""
-        rules = self.rules
-        if (
-            rules.pass_size_gap is not None
-            and abs(mover.size_class - other.size_class) >= rules.pass_size_gap
-        ):
+        rules, gap = self.rules, self.rules.pass_size_gap
+        if gap is not None and abs(mover.size_class - other.size_class) >= gap:
             return True
         return (rules.pass_allies and not mover.is_hostile_to(other)) or other.is_any(rules.passable, mover)
 
     def may_share(self, mover: Body, others: tuple[Body, ...]) -> bool:
         """Whether a creature may stay in a square that holds these others."""
-        return len(others) < self.rules.tiny_per_square and not any(
-            body.size_class for body in (mover, *others)
-        )
+        rules, tiny = self.rules, sum(not body.size_class for body in (mover, *others))
+        if mover.size_class:
+            return rules.tiny_with_larger and tiny == len(others)
+        return tiny <= rules.tiny_per_square and (rules.tiny_with_larger or tiny > len(others))
 
     def step_price(self, entry: Entry) -> int:
         """The ticks for a step into other creatures' square. Less than `entry.price` counts as that."""
@@ -134,7 +132,7 @@ class Rulebook:
 
     def may_react(self, stats: Any) -> bool:
         """Whether a creature has a reaction to others' movement at all."""
-        return True
+        return not stats.incapacitated
 
     def flies(self, body: Body, status: Status, speeds: dict[Mode, int], turn_over: bool) -> bool:
         """Whether a creature can stay in the air. It is asked again as its turn ends."""

@@ -150,6 +150,8 @@ class Rules(Data):
     easy_spaces: Kinds = ()
     """The squares of these are not difficult, whatever `difficult_spaces` says."""
     tiny_per_square: Factor = 1
+    tiny_with_larger: bool = False
+    """Tiny creatures may also share a larger one's square."""
     end_in_allies: bool = False
     """A move may end in an ally's square, if the next action leaves it."""
     squeezing: bool = False
@@ -175,6 +177,8 @@ class Rules(Data):
     """Entering a foe's reach provokes too."""
     provoke_once: bool = False
     """A move provokes each foe at most once."""
+    provoke_in_place: bool = False
+    """An action that moves or changes posture, and leaves no square, provokes as it ends."""
     measured_reach: bool = False
     """Reach past two squares is counted as movement is, and not as a square."""
     reaction_name: Name = "reaction"
@@ -230,7 +234,7 @@ def check(rules: Rules, lasting: tuple[str, ...]) -> None:
     if not rules.actions:
         raise BadInput("actions: A rulebook needs at least one.")
     _require("round_costs", "lasting pool", rules.round_costs, lasting)
-    _require("door_action", "action", [rules.door_action] if rules.door_action else [], rules.actions)
+    _require("door_action", "action", filter(None, [rules.door_action]), rules.actions)
     _require("turn_move", "action", filter(None, [rules.turn_move]), rules.actions)
     _require("posture_costs", "posture", rules.posture_costs, rules.postures)
     _require("fall_posture", "posture", filter(None, [rules.fall_posture]), rules.postures)

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from ...events import Mode, Sheet
+from ...events import Mode
 from ..state.model import Status
 from .base import Rulebook
 from .bodies import Body, Stats
 from .options import Action, Rules, Scale
 from .party import HOUR
 
-_USUAL_SPEED = 25
 _LEAST_SPEED = {"step": 10, "readied_step": 10, "crawl": 10, "leap": 15}
-_WHILE_PRONE = "crawl", "stand"
 _RUN_UP = 2
 """Squares of a Stride before a long or a high jump."""
 
@@ -24,6 +22,9 @@ def _moving(mode: Mode | None, cost: str = "actions", **keys: Any) -> Action:
     return Action(costs={cost: 1}, only_mode=mode, switches=False, **keys)
 
 
+_STEP = {"distance": 5, "provokes": False, "fords": 0.5, "verb": "steps"}
+
+
 class Pf2(Rulebook):
     name = "pf2"
     title = "Pathfinder Second Edition"
@@ -34,7 +35,7 @@ class Pf2(Rulebook):
         turn={"actions": 3},
         actions={
             "stride": _moving("walk", speeds=1, verb="strides"),
-            "step": _moving("walk", distance=5, provokes=False, verb="steps"),
+            "step": _moving("walk", "actions", **_STEP),
             "crawl": _moving("walk", distance=5, verb="crawls"),
             "stand": _moving(None, posture="standing"),
             "drop_prone": _moving(None, posture="prone"),
@@ -51,7 +52,7 @@ class Pf2(Rulebook):
             "other": Action(costs={"actions": 1}),
             "ready": Action(costs={"actions": 2}),
             "readied_stride": _moving("walk", "reactions", speeds=1, readied_by="ready", verb="strides"),
-            "readied_step": _moving("walk", "reactions", distance=5, readied_by="ready", provokes=False),
+            "readied_step": _moving("walk", "reactions", readied_by="ready", **_STEP),
         },
         door_action="interact",
         diagonal="alternating",
@@ -60,12 +61,15 @@ class Pf2(Rulebook):
         postures={"standing": 1, "prone": 1},
         ascent_difficult=True,
         descent="half",
+        passable=("tiny", "incapacitated"),
         pass_size_gap=3,
         tiny_per_square=4,
+        tiny_with_larger=True,
         end_in_allies=True,
         mount_size_gap=1,
         provoke="leave_square",
         provoke_once=True,
+        provoke_in_place=True,
         measured_reach=True,
         reaction_name="Reactive Strike",
         fall_damage="1",
@@ -75,8 +79,8 @@ class Pf2(Rulebook):
         fall_posture="prone",
         scales={
             "minute": Scale(10, "ft", 60),
-            "hour": Scale(0.1, "miles", HOUR),
-            "day": Scale(0.8, "miles", 8 * HOUR),
+            "hour": Scale(0.1, "mi", HOUR),
+            "day": Scale(0.8, "mi", 8 * HOUR),
         },
     )
     rulings = (
@@ -86,20 +90,18 @@ class Pf2(Rulebook):
         "[house] Water above the knees is difficult to Stride through.",
         "[game] A climb or a swim with no speed for it, and a long or high jump, wait for the host's check.",
         "[house] A long or high jump is a second action, after a Stride of 10 ft. A failure goes nowhere.",
-        "[house] Standing and dropping prone provoke as they end. Other move actions do by leaving a square.",
+        "[game] A move action that leaves no square, such as standing or hovering, provokes as it ends.",
+        "[game] A tiny creature may share a larger one's square.",
+        "[house] An incapacitated foe can be passed. Nobody stops in a prone creature's square.",
         "[house] Dragging a creature makes each step difficult.",
         "[house] A readied move is taken between two commands of the creature whose turn it is.",
     )
-
-    def speeds(self, sheet: Sheet, stats: Pf2Stats) -> dict[Mode, int]:
-        usual: dict[Mode, int] = {"walk": _USUAL_SPEED}
-        return {mode: speed for mode, speed in (usual | sheet.speeds).items() if speed}
 
     def objection(self, name: str, status: Status, stats: Pf2Stats, speeds: dict[Mode, int]) -> str | None:
         action, prone = self.rules.actions[name], status.posture == "prone"
         if action.posture == status.posture:
             return f"it is already {status.posture}"
-        if (action.speeds or action.distance) and prone != (name in _WHILE_PRONE):
+        if (action.speeds or action.distance) and prone != (name == "crawl"):
             return "it is prone" if prone else "it is not prone"
         if speeds.get("walk", 0) < (least := _LEAST_SPEED.get(name, 0)):
             return f"its Speed is under {least} ft"
@@ -122,7 +124,7 @@ class Pf2(Rulebook):
         return 5 + speed // 20 * 5 if action.only_mode == "swim" else max(5, speed // 20 * 5)
 
     def may_react(self, stats: Pf2Stats) -> bool:
-        return stats.reactive_strike
+        return stats.reactive_strike and super().may_react(stats)
 
     def flies(self, body: Body, status: Status, speeds: dict[Mode, int], turn_over: bool) -> bool:
         return "fly" in speeds and status.posture != "prone" and ("fly" in status.taken or not turn_over)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...events import Mode, Name, Sheet
+from ...events import Mode, Name
 from ..commands import Figure, Journey
 from ..state.model import Status
 from ..sums import Sum
@@ -13,7 +13,6 @@ from .options import Action, Jumps, Rules, Scale
 from .party import HOUR, Party, takes_only
 
 _ACTION, _BONUS_ACTION = {"action": 1}, {"bonus_action": 1}
-_USUAL_SPEED = 30
 
 
 class Srd5Stats(Stats):
@@ -72,8 +71,8 @@ class Srd5(Rulebook):
         fall_posture="prone",
         scales={
             "minute": Scale(1, "ft", 60),
-            "hour": Scale(1, "miles", HOUR),
-            "day": Scale(1, "miles", 8 * HOUR),
+            "hour": Scale(1, "mi", HOUR),
+            "day": Scale(1, "mi", 8 * HOUR),
         },
         paces={
             "fast": {"minute": 400, "hour": 4, "day": 30},
@@ -92,10 +91,6 @@ class Srd5(Rulebook):
         "[house] A readied move is taken between two commands of the creature whose turn it is.",
     )
 
-    def speeds(self, sheet: Sheet, stats: Srd5Stats) -> dict[Mode, int]:
-        usual: dict[Mode, int] = {"walk": _USUAL_SPEED}
-        return {mode: speed for mode, speed in (usual | sheet.speeds).items() if speed}
-
     def flies(self, body: Body, status: Status, speeds: dict[Mode, int], turn_over: bool) -> bool:
         if body.stats.hover and body.sheet.speeds.get("fly"):
             return True
@@ -112,21 +107,16 @@ class Srd5(Rulebook):
 
     def travel(self, party: Party, journey: Trek) -> None:
         """The pace sets the distance, whatever the party's speeds."""
-        takes_only(journey, "travel at a pace", "periods", "pace", "difficult")
+        takes_only(journey, "travel at a pace", "periods", "mode", "pace", "difficult")
         pace = self.named("pace", journey.pace or "normal", self.rules.paces)
         name = self.named(
             "scale", journey.scale or "hour", [s for s in self.rules.scales if s in self.rules.paces[pace]]
         )
         scale = self.rules.scales[name]
         for member in party.movers:
-            member.speed("walk")
+            member.speed(journey.mode or "walk")  # It refuses one who has no such speed.
         distance = Sum(self.rules.paces[pace][name], f"at a {pace} pace").times(scale.factor, "for the scale")
         if journey.difficult:
             distance.over(2, "for difficult terrain")
-        party.go(
-            name,
-            distance.times(journey.periods, "periods"),
-            scale.unit,
-            scale.seconds * journey.periods,
-            pace=pace,
-        )
+        distance.times(journey.periods, "periods")
+        party.go(name, distance, scale.unit, scale.seconds * journey.periods, means=journey.mode, pace=pace)

@@ -11,6 +11,7 @@ from ...events import (
     Mode,
     MoveAdjusted,
     MoveOpened,
+    MoveSetAside,
     OpenMove,
     Overlapped,
     Refreshed,
@@ -35,7 +36,7 @@ from .flight import sink
 from .modes import LEAPING_MODES, can_begin, grant_in, usual_mode, why_not_mode, with_new_grant
 from .occupancy import require_together
 from .opening import unable_to_move
-from .passing import may_end_inside, require_way_out
+from .passing import may_end_inside, require_outside, require_way_out
 from .postures import take_posture
 from .profile import Profile
 from .threats import in_reach, provoke_in_place
@@ -48,7 +49,7 @@ def act(draft: Draft, command: Act) -> None:
     name = name if name in rules.actions else draft.book.named("action", name, rules.actions)
     action, interposed = rules.actions[name], who in state.moves
     refuge = None
-    if interposed and not action.interposes:
+    if interposed and not (action.interposes or name == rules.turn_move):
         refuge, interposed = _end_inside_ally(draft, who, action), False
     profile = draft.profile(who)
     if state.exploring:
@@ -79,6 +80,8 @@ def act(draft: Draft, command: Act) -> None:
     if interposed:
         if moves:
             _extend(draft, command, name, action)
+    elif moves and action.interposes and state.set_aside and who == state.turn:
+        draft.emit(MoveSetAside(who, _lengthened(state.set_aside, action), name))
     elif moves or hold:
         mode = _first_mode(draft, profile, command, name, action, hold)
         move, working = _new_move(draft, profile, command, name, action, mode, hold)
@@ -95,22 +98,26 @@ def act(draft: Draft, command: Act) -> None:
 def _end_inside_ally(draft: Draft, who: str, action: Action) -> tuple[Square, Mode]:
     """Refuse an action in mid-move, unless it is the one that leads out of an ally. Returns the way back."""
     refuge = draft.state.moves[who].refuge
-    moves = (action.speeds or action.distance) and not action.checked
-    if not (refuge and moves and may_end_inside(draft, who)):
+    if not (refuge and may_end_inside(draft, who)):
         raise unfinished(draft, who)
+    if action.checked or not (action.speeds or action.distance):
+        require_outside(draft, who)
     close_in_place(draft, who, "stop")
     return refuge
 
 
 def _take_posture(draft: Draft, profile: Profile, name: str, posture: str) -> None:
     """It provokes as a move does, so it opens one that has no distance."""
-    state, who = draft.state, profile.id
+    state, book, who = draft.state, draft.book, profile.id
     take_posture(draft, who, posture)
-    if profile.foes and draft.book.actions[name].provokes and state.phase == "ready":
-        saved, spent = draft.save(), state.status[who].carry
-        draft.emit(
-            MoveOpened(who, state.status[who].mode, OpenMove(name, 0, draft.book.metric.limit(0), spent, 0))
-        )
+    if (
+        profile.foes
+        and book.rules.provoke_in_place
+        and book.actions[name].provokes
+        and state.phase == "ready"
+    ):
+        saved, status = draft.save(), state.status[who]
+        draft.emit(MoveOpened(who, status.mode, OpenMove(name, 0, book.metric.limit(0), status.carry, 0)))
         if not provoke_in_place(draft, who):
             draft.rewind(*saved)
 
@@ -278,13 +285,16 @@ def _new_move(
     return move, working
 
 
+def _lengthened(move: OpenMove, action: Action) -> OpenMove:
+    return replace(move, multiple=move.multiple + action.speeds, flat=move.flat + action.distance)
+
+
 def _extend(draft: Draft, command: Act, name: str, action: Action) -> None:
     who = command.who
     old, mode = draft.state.moves[who], draft.state.status[who].mode
     if command.mode not in (None, mode):
         raise Refused("invalid", f"{who} is in the middle of a move: use `switch` to change its mode.")
-    move = replace(old, multiple=old.multiple + action.speeds, flat=old.flat + action.distance)
-    move = with_new_grant(draft, who, move, mode)
+    move = with_new_grant(draft, who, _lengthened(old, action), mode)
     gained = move.grant - old.grant
     if not action.provokes:
         metric = draft.book.metric

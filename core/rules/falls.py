@@ -24,12 +24,12 @@ from ...events import (
     limits,
 )
 from ..errors import Refused
-from ..space.step import can_stay, has_room
+from ..space.step import has_room
 from ..sums import tidy
 from .draft import Draft
 from .jumps import holding_mode
 from .modes import LEAPING_MODES, can_fly, can_switch, with_new_grant
-from .occupancy import is_inside, nearest_free, occupants, reveal_on_contact
+from .occupancy import is_free, is_inside, nearest_free, occupants, reveal_on_contact
 from .traps import set_off, traps_touched
 
 TrapChain = tuple[Trap, ...]
@@ -93,19 +93,19 @@ def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool =
     """A creature falls if its mode does not hold it. A flier or leaper at rest on the floor walks."""
     state, board = draft.state, draft.state.board
     mode, at, profile = state.status[who].mode, state.at[who], draft.profile(who)
-    if who in state.links and not board.supports(at, profile.size):
+    if who in state.links and not profile.is_held(board, "walk", at):
         return  # It is held up by the one that it goes along with.
     if mode in LEAPING_MODES and (taken := holding_mode(draft, who, at)):
         if taken != "walk" or who not in state.moves:
             _take_mode(draft, who, taken)
-    elif mode == "fly" and board.supports(at, profile.size):
+    elif mode == "fly" and profile.is_held(board, "walk", at):
         if who in state.moves and board.tile(*at).water and at[2] < board.beneath(at, profile.size)[2]:
             close_in_place(draft, who, "submerged")
         if who not in state.moves or not can_fly(draft, who):
             draft.emit(Landed(who))
             if traps:
                 trigger_traps(draft, who, None, chain)
-    elif not can_stay(board, mode if mode != "fly" or can_fly(draft, who) else "walk", at, profile.size):
+    elif not profile.is_held(board, mode if mode != "fly" or can_fly(draft, who) else "walk", at):
         fall(draft, who, chain)
 
 
@@ -121,15 +121,23 @@ def _take_mode(draft: Draft, who: str, mode: Mode) -> None:
 
 
 def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
-    state, rules = draft.state, draft.book.rules
-    at = state.at[who]
-    reveal_on_contact(draft, who, occupants(draft, who, state.board.beneath(at, state.creatures[who].size)))
-    to = nearest_free(draft, who, at)
+    state, at, profile = draft.state, draft.state.at[who], draft.profile(who)
+    squeezed = profile.least_size < profile.size and not state.board.fits(at, profile.size)
+    below = state.board.beneath(at, profile.size - squeezed)
+    reveal_on_contact(draft, who, occupants(draft, who, below))
+    to = below if squeezed and is_free(draft, who, below) else nearest_free(draft, who, at)
     if to is None:
         raise Refused("occupied", f"There is no free square for {who} to fall to.", at)
     if who in state.moves:
         close_in_place(draft, who, "fell")
-    height = max(0, at[2] - to[2]) * rules.square
+    hit_the_ground(draft, who, at[2], to)
+    trigger_traps(draft, who, None, chain)
+
+
+def hit_the_ground(draft: Draft, who: str, altitude: int, to: Square) -> None:
+    """The fall itself, and what it does to a creature and its riders."""
+    state, rules = draft.state, draft.book.rules
+    height = max(0, altitude - to[2]) * rules.square
     draft.emit(Fell(who, to, height))
     if rules.fall_damage and height > rules.fall_safe:
         rolls = range(min(height // rules.fall_interval, rules.fall_rolls))
@@ -138,7 +146,6 @@ def fall(draft: Draft, who: str, chain: TrapChain = ()) -> None:
             draft.hurt(faller, damage, "fall")
             if damage and rules.fall_posture not in (None, state.status[faller].posture):
                 draft.emit(PostureChanged(faller, rules.fall_posture))
-    trigger_traps(draft, who, None, chain)
 
 
 def trigger_traps(draft: Draft, who: str, came_from: Square | None, chain: TrapChain = ()) -> bool:

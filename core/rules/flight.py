@@ -8,8 +8,8 @@ from .occupancy import occupants, reveal_on_contact
 
 def is_aloft(game: Context, who: str) -> bool:
     state = game.state
-    return state.status[who].mode == "fly" and not state.board.supports(
-        state.at[who], state.creatures[who].size
+    return state.status[who].mode == "fly" and not game.profile(who).is_held(
+        state.board, "walk", state.at[who]
     )
 
 

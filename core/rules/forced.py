@@ -87,9 +87,8 @@ def _move_along(
     """Move a creature along a line: by a distance, or one square when others are driven into it."""
     state, rules, metric = draft.state, draft.book.rules, draft.book.metric
     size, here = state.creatures[who].size, state.at[who]
-    room = (
-        size if state.board.fits(here, size) else draft.profile(who).least_size
-    )  # Nobody is forced to squeeze.
+    least = draft.profile(who).least_size
+    room = size if least == size or state.board.fits(here, size) else least  # Nobody is forced to squeeze.
     if (way := _levelled(draft, who, way)) == _NOWHERE:
         return
     path: list[Square] = []

@@ -26,7 +26,7 @@ from .. import commands
 from ..commands import given_in
 from ..errors import Refused, no_such
 from ..space.board import Board
-from ..space.step import can_stay, has_room
+from ..space.step import has_room
 from ..state.layers import own_sheet
 from .data import patch_data
 from .doors import hide_door
@@ -61,6 +61,7 @@ def add_creature(draft: Draft, creature: Creature) -> None:
     free_square(draft, who, at, mode)
     if creature.posture:
         draft.emit(PostureChanged(who, book.named("posture", creature.posture, book.rules.postures)))
+    if mode == "fly":  # The book may ground it.
         come_to_rest(draft, who)
     if creature.data or creature.seen_by:
         patch_data(draft, who, creature.data, creature.seen_by)
@@ -76,8 +77,8 @@ def supporting_mode(board: Board, profile: Profile, at: Square, wanted: Mode | N
         [wanted] if wanted else ["walk", *sorted(profile.modes, key=lambda mode: mode != "fly")]
     )
     for mode in modes:
-        if can_stay(board, mode, at, profile.size):
-            return "walk" if mode == "fly" and board.supports(at, profile.size) else mode
+        if profile.is_held(board, mode, at):
+            return "walk" if mode == "fly" and profile.is_held(board, "walk", at) else mode
     raise Refused("no_footing", f"Nothing holds {who} at {at}.", at)
 
 
@@ -134,9 +135,7 @@ def put(draft: Draft, command: commands.Put) -> None:
     to, profile = free_square(draft, who, command.to, command.mode or "walk"), draft.profile(who)
     present = state.status[who].mode
     keeps = (
-        who in state.moves
-        and command.mode in (None, present)
-        and can_stay(state.board, present, to, profile.size)
+        who in state.moves and command.mode in (None, present) and profile.is_held(state.board, present, to)
     )
     mode = present if keeps else supporting_mode(state.board, profile, to, command.mode)
     draft.emit(changes.Placed(who, to, mode))

@@ -8,7 +8,7 @@ from ..space.step import has_room
 from ..state.layers import unmounted
 from .draft import Context, Draft, rule
 from .falls import close_move
-from .modes import pay_share
+from .modes import can_fly, pay_share
 from .occupancy import free_square, require_together, side_by_side
 from .opening import take_up_turn_move
 from .passing import require_outside
@@ -97,7 +97,9 @@ def end_link(draft: Draft, who: str, cause: str) -> None:
 def set_down(draft: Draft, follower: Profile, *others: Profile) -> None:
     """After a link has ended, the one that went along flies, falls, or is put beside its mount."""
     state, who = draft.state, follower.id
-    if "fly" in follower.modes and not state.board.supports(state.at[who], state.creatures[who].size):
+    if not draft.profile(who).is_held(state.board, state.status[who].mode, state.at[who]) and can_fly(
+        draft, who
+    ):
         draft.emit(ModeTaken(who, "fly"))
     for party in follower, *others:
         after_change(draft, party, "detached")

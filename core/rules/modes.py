@@ -10,7 +10,7 @@ from ..rulebooks.base import EXPLORING
 from ..rulebooks.options import Action
 from ..space.board import Board
 from ..space.geometry import around
-from ..space.step import can_stay, has_room
+from ..space.step import has_room
 from ..state.layers import changed_speed
 from ..sums import Sum, Worked, spelt, tidy
 from .draft import Context, Draft
@@ -23,7 +23,7 @@ LEAPING_MODES = frozenset({"jump", "teleport"})
 def grant_in(game: Context, profile: Profile, action: Action, multiple: int, flat: int, mode: Mode) -> int:
     """The whole of a move's grant, were it all spent in one mode."""
     speed = profile.modes.get("walk" if mode == action.mode else mode, 0)
-    if action is EXPLORING:
+    if action == EXPLORING:
         return speed if mode in LEAPING_MODES else flat
     distance, status = flat + multiple * speed // action.divisor, game.state.status[profile.sheet.id]
     grant = game.book.grant(action, distance, status, profile.stats, profile.speeds)
@@ -50,9 +50,9 @@ def used_up(game: Context, move: OpenMove) -> OpenMove:
 
 
 def pay_share(draft: Draft, who: str, share: float, what: str) -> None:
-    """Take a share of a creature's walking speed from its open move, in whichever mode it goes on."""
-    move, unit = draft.state.moves.get(who), draft.book.rules.unit
-    cost, left = int(share * draft.profile(who).speeds.get("walk", 0)), draft.left(move)
+    """Take a share of a creature's walking speed, or else of its best one, from its open move."""
+    move, unit, speeds = draft.state.moves.get(who), draft.book.rules.unit, draft.profile(who).speeds
+    cost, left = int(share * (speeds.get("walk") or max(speeds.values(), default=0))), draft.left(move)
     if not move or cost > left or not cost:
         message = f"{who} needs {cost or 'more than 0'} {unit} for {what}, and has {left} {unit} left."
         raise Refused("too_far", message, needed=cost, left=left)
@@ -69,9 +69,8 @@ def can_fly(game: Context, who: str, *, turn_over: bool = False) -> bool:
 
 def can_begin(board: Board, mode: str, at: Square, mover: Profile) -> bool:
     """Whether a mode can be taken up in a square. A teleport needs nothing to push off from."""
-    return has_room(board, mode, at, mover.least_size) and (
-        mode == "teleport" or can_stay(board, mode, at, mover.size)
-    )
+    room = has_room(board, mode, at, mover.size if mode == "dig" else mover.least_size)
+    return room and (mode == "teleport" or mover.is_held(board, mode, at))
 
 
 def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | None:

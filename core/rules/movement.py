@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ...events import MoveAdjusted, Place, Plan, Routed, Ruling
+from ...events import MoveAdjusted, OpenMove, Place, Plan, Routed, Ruling
 from ..commands import Act, Drop, Jump, Move, Posture, Stop, Switch, Teleport
 from ..errors import Refused
 from ..space.step import DROP
@@ -14,12 +14,14 @@ from .flight import waive_upkeep_if_grounded
 from .forced import forced_teleport
 from .jumps import CHECKED_JUMP, JUMP, price_leap
 from .modes import LEAPING_MODES, too_far, used_up
+from .opening import is_untouched
 from .passing import may_end_inside, require_outside, require_way_out
 from .paths import ACROBATICS, follow, total_price
 from .postures import take_posture
 from .reactions import continue_play
 from .search.overlay import Ways
 from .search.routes import route
+from .threats import provoke_in_place
 from .turns import become_actor, require_move
 
 
@@ -134,18 +136,30 @@ def stop(draft: Draft, command: Stop) -> None:
         draft.emit(MoveAdjusted(who, after, -draft.left(move), "stop"))
     else:
         require_outside(draft, who)
-        close_move(draft, who, "stop")
+        if not (draft.book.rules.provoke_in_place and _provokes_unmoved(draft, who, move)):
+            close_move(draft, who, "stop")
+
+
+def _provokes_unmoved(draft: Draft, who: str, move: OpenMove) -> bool:
+    """Pause a move that ends where it began, if that provokes anyone. It closes once they have answered."""
+    if move.spent > draft.state.status[who].carry or move.safe_until >= 0 or is_untouched(draft, who):
+        return False
+    saved = draft.save()
+    draft.emit(MoveAdjusted(who, used_up(draft, move), -draft.left(move), "stop"))
+    if not (provoked := provoke_in_place(draft, who)):
+        draft.rewind(*saved)
+    return provoked
 
 
 @rule
 def drop(draft: Draft, command: Drop) -> None:
     """Let go, or step off a ledge."""
     state, who = draft.state, command.who
-    at, size = state.at[who], state.creatures[who].size
+    at, profile = state.at[who], draft.profile(who)
     if command.to is not None:
         require_move(draft, who)
         follow(draft, who, (DROP, (command.to[0], command.to[1], at[2])))
-    elif state.board.supports(at, size) or not state.board.fits(at, draft.profile(who).least_size):
+    elif profile.is_held(state.board, "walk", at) or not state.board.fits(at, profile.least_size):
         raise Refused("invalid", f"{who} is on the floor. To step off a ledge, give `to`.", at)
     else:
         fall(draft, who)

@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ...events import EXPLORE, MoveOpened, MoveSetAside, MoveTakenUp, OpenMove
+from ...events import EXPLORE, MoveOpened, MoveSetAside, MoveTakenUp, Number, OpenMove
 from ..errors import Refused, unavailable
+from ..state.layers import unmounted
 from .draft import Context, Draft
 from .falls import close_move
 from .modes import usual_mode, with_new_grant
@@ -65,6 +66,16 @@ def take_up_turn_move(draft: Draft) -> bool:
                 draft.emit(MoveTakenUp(opened.who, opened.mode, opened.move))
                 return True
     return False
+
+
+def left_to(game: Context, who: str) -> Number:
+    """What a creature has left to move. A rider keeps its turn's, with which to dismount."""
+    state = game.state
+    if move := state.moves.get(who):
+        return 0 if move.action == EXPLORE else game.left(move)
+    if state.set_aside and who == state.turn and who in state.riders and unmounted(state, who).can_move:
+        return game.left(with_new_grant(game, who, state.set_aside, "walk"))
+    return 0
 
 
 def is_untouched(game: Context, who: str) -> bool:

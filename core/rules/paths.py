@@ -29,7 +29,7 @@ from ..space.prices import SLIPPERY
 from ..space.step import DROP, Steps, can_stay
 from .draft import Context, Draft
 from .dragging import drag_along
-from .falls import close_if_spent, come_to_rest, fall, trigger_traps
+from .falls import close_if_spent, come_to_rest, fall, hit_the_ground, trigger_traps
 from .jumps import CHECKED_JUMP, JUMP, price_leap
 from .modes import LEAPING_MODES, leave_tunnel, switch_working, switched, too_far, used_up
 from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
@@ -213,12 +213,15 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
             pause(draft, who, plan, reactors)
             return True
     draft.emit(leg)
+    if draft.book.actions[move.action].only_mode == JUMP:  # The action is that one jump.
+        after = state.moves[who]
+        draft.emit(MoveAdjusted(who, used_up(draft, after), -draft.left(after), "one jump"))
+        if there[2] < here[2] and state.board.supports(there, draft.profile(who).size):
+            hit_the_ground(draft, who, here[2], there)
     if (isinstance(leg, Moved) or draft.book.rules.teleport_traps) and trigger_traps(draft, who, here):
         return True
     if not (rest and isinstance(rest[0], str)):  # Or the path itself takes a mode that holds it.
         come_to_rest(draft, who)
-    if who in state.moves and draft.book.actions[move.action].only_mode == JUMP:
-        draft.emit(MoveAdjusted(who, used_up(draft, state.moves[who]), 0, "jumped"))
     return who not in state.moves or _waits_on_arrival(draft, who, here, rest, isinstance(leg, Moved))
 
 

@@ -4,6 +4,7 @@ from ...events import PostureChanged
 from ..errors import unavailable
 from ..state.layers import unmounted
 from .draft import Draft
+from .falls import close_if_spent
 from .modes import pay_share
 from .passing import require_way_out
 from .sheets import after_change
@@ -20,3 +21,4 @@ def take_posture(draft: Draft, who: str, name: str) -> None:
     if draft.state.status[who].mode == "fly":
         after_change(draft, profile, "posture")
     require_way_out(draft, who)
+    close_if_spent(draft, who)

@@ -5,11 +5,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from ...events import EXPLORE, Mode, Sheet, TileChange, Zone
+from ...events import EXPLORE, Mode, Sheet, Square, TileChange, Zone
 from ..rulebooks.base import Rulebook
 from ..rulebooks.bodies import Body, hostile
 from ..space.board import Board
 from ..space.prices import DRAGGING, Gait
+from ..space.step import can_stay, can_stay_squeezed
 from ..state.layers import changed_speeds, effects_on
 from ..state.model import State
 from ..state.zones import ground, is_shared, placed, with_zones
@@ -40,6 +41,7 @@ class _Gaits(dict[tuple[str, str, str], Gait]):
             swimmer="swim" in self._speeds or action.only_mode == "swim",
             deepest=walking.deepest if action.fords is None else min(action.fords, walking.deepest),
             factor=rules.postures[posture],
+            squeezes=walking.squeezes and mode != "dig",
         )
         return gait
 
@@ -131,8 +133,10 @@ class Profile:
         digs = "dig" in self.modes or any(action.mode == "dig" for action in rules.actions.values())
         self.may_be_interrupted = digs or bool(self.foes or self.zones or self.drags)
         """Whether more can come of its steps than their price, such as a reaction or a tunnel."""
-        self.shares_squares = book.shares_squares or (
-            rules.tiny_per_square > 1 and self.stats.size_class == "tiny"
+        self.shares_squares = (
+            book.shares_squares
+            or self.stats.size_class == "tiny"
+            or (rules.tiny_with_larger and not all(self.body(other.id).size_class for other in others))
         )
         self._passable: dict[str, bool] = {}
         self._slowing: dict[str, bool] = {}
@@ -169,6 +173,10 @@ class Profile:
             zones = (placed(state, zone) for zone in self.zones.values())
             known = self._own_board = key, with_zones(ground(state), zones, self.sheet.ignores)
         return known[1]
+
+    def is_held(self, board: Board, mode: str, at: Square) -> bool:
+        """Whether a mode holds it in a square. For `walk`, that is whether it is on a floor or in water."""
+        return (can_stay if self.least_size == self.size else can_stay_squeezed)(board, mode, at, self.size)
 
     def body(self, who: str) -> Body:
         """Any creature of the roster, as a hook is given it."""

@@ -89,6 +89,8 @@ def why_no_reaction(
         return "charge_target"
     if move and foe.id in move.asked:
         return "already_asked"
+    if (link := state.links.get(foe.id)) and link.to == who and game.book.rules.provoke != "leave_square":
+        return "still_in_reach"  # It comes along.
     if foe.id in status.passages:
         return "passage"
     return None if state.status[foe.id].pools["reactions"] > 0 else "no_reaction_left"

@@ -148,6 +148,8 @@ def test_a_commit_is_told_alike_from_its_events_and_from_its_view(book, data):
     rules, before = game.rules, game.state
     for commit in played(data, game):
         transitions = game.transitions()
+        if transitions and commit.restores is not None:  # An amendment is told from where it goes back to.
+            before = game.at(commit.restores).state
         assert tell(commit.events, before, rules, game.spared()) == narrate(game, transitions, rules)
         assert not transitions or (transitions[0].before.creatures, transitions[-1].after.creatures) == (
             before.creatures,

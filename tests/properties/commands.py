@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from properties import scenarios
 from properties.choices import chance, maybe, near, pick, weighted
-from properties.scenarios import LEGEND, MODES, RULEBOOKS
+from properties.scenarios import LEGEND, MODES
 from properties.squares import gap, tile_at
 
 from footfall import core
@@ -12,6 +12,7 @@ from footfall import core
 JOURNEYS = {
     "acidquest": [{"periods": 9}, {"pace": "fast", "means": "mount", "periods": 5}, {"scale": "day"}],
     "norova": [{"scale": "area"}, {"activity": "run"}, {"activity": "rapids", "check": True}, {"periods": 2}],
+    "srd5": [{"scale": "day", "pace": "fast"}, {"difficult": True, "periods": 2}],
     "metanoia": [
         {"scale": "local"},
         {"scale": "space", "to": "mars"},
@@ -59,7 +60,7 @@ class Parts:
         self.draw, self.game, self.secrets = draw, game, secrets
         self.state, self.board = game.state, game.board
         self.book, self.size = self.board.rulebook, (self.board.width, self.board.height)
-        self.rules = RULEBOOKS[self.book].rules
+        self.rules = game.rules
         self.actor = self.state.creatures[self.state.actor]
 
     def pick(self, *options):
@@ -330,6 +331,8 @@ def appetite(command, parts, taken):
                 4 if action.checked or not action.provokes else 20 if command.mode or command.hold else 30
             )
             return (command.mode, command.hold), weight
+        case core.Act(action="ready"):
+            return "ready", 6
         case core.Move(path=[square]) if square in taken:
             return "into a creature", 80
         case core.Move() | core.Enter():

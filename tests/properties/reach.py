@@ -82,7 +82,7 @@ def by_single_steps(game):
         if here is not game and is_free(here, who):
             costs[at] = cost
         fork = here.fork()
-        for way in NEIGHBOURS:
+        for way in NEIGHBOURS if here.state.creatures[who].action else ():  # An explorer could begin anew.
             there = tuple(map(sum, zip(at, way, strict=True)))
             try:
                 steps = every("moved", unopposed(fork, Move(who, [there])))

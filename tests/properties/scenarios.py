@@ -56,7 +56,7 @@ OPTIONS = {
     "diagonal_count": ("action", "turn"),
     "corners": (False, True),
     "switch": ("rule", "example", "keep"),
-    "descent": ("full", "level", "free"),
+    "descent": ("full", "level", "half", "free"),
     "upkeep": ("hold", "automatic", "none"),
     "early_reactions": (False, True),
     "pull_remaining": ("stated", "to_source"),
@@ -64,12 +64,36 @@ OPTIONS = {
     "pass_allies": (False, True),
     "fall_damage": ("1d6",),
 }
+RARER_OPTIONS = {
+    "penalties": ("add", "multiply"),
+    "flat_difficulty": (True, False),
+    "passable": (("tiny", "incapacitated"),),
+    "pass_size_gap": (1, 2),
+    "difficult_spaces": (("ally",), ("ally", "foe")),
+    "easy_spaces": (("tiny",),),
+    "tiny_per_square": (2,),
+    "tiny_with_larger": (True,),
+    "end_in_allies": (True,),
+    "squeezing": (True,),
+    "dragging": ("half_speed", "difficult"),
+    "drag_size_gap": (1,),
+    "mount_cost": (0.5,),
+    "jumps": ({"long": 3, "long_per_strength": 0, "high": 1, "run_up": 2},),
+    "provoke_entering": (True,),
+    "provoke_once": (True,),
+    "provoke_in_place": (True,),
+    "measured_reach": (True,),
+}
+GETTING_UP = {"postures": {"prone": 2}, "posture_costs": {"prone": 0.5}, "fall_posture": "prone"}
+READYING = {"ready": {}, "readied": {"speeds": 1, "costs": {"reactions": 1}, "readied_by": "ready"}}
 
 STATS = {
     "unbound": {"body": (4, 2), "min_body": (3,)},
     "acidquest": {"strength": (8, 14, 18), "constitution": (6, 14), "small": (True,), "mount": (True,)},
     "norova": {"speed": (5, 25), "world_dice": ("1d6", 4), "endurance": (12, 60), "armored": (True,)},
     "eternus": {"speed_bonus": (-1, 1, 2)},
+    "srd5": {"strength": (8, 15, 20), "hover": (True,)},
+    "pf2": {"reactive_strike": (True,)},
     "metanoia": {
         "combat_movement": (3, 9),
         "speed_modifier": (-2, 1),
@@ -98,8 +122,10 @@ def speeds(draw, square):
     return {mode: pick(draw, range(2, 7)) * square for mode in modes}
 
 
-def stats(book):
-    return some(STATS.get(book, {}), 0.6)
+@st.composite
+def stats(draw, book):
+    shared = {"size_class": ("tiny", "tiny", "small", "huge"), "incapacitated": (False, False, True)}
+    return draw(some(STATS.get(book, {}), 0.6)) | draw(some(shared, 0.25))
 
 
 @st.composite
@@ -135,7 +161,7 @@ def creatures(draw, book, width, height, secrets=True):
         speeds=modes,
         stats=own,
         size=size,
-        reach=pick(draw, [1, 1, 1, 2]),
+        reach=pick(draw, [1, 1, 1, 1, 2, 3]),
         controller=pick(draw, [None, *SEATS]),
         hidden=secrets and chance(draw, 0.1),
     )
@@ -198,6 +224,9 @@ def maps(draw, book, width, height, crowd, trapped, secrets):
 def scenarios(draw, book, *, side=SIDE, traps=True, secrets=True, **fixed):
     """`fixed` names options that are not left to chance."""
     options = draw(some(OPTIONS, 0.25)) | draw(some({"provoke": ("leave_square", "leave_reach")}, 0.6))
+    if chance(draw, 0.5):
+        options |= draw(some(RARER_OPTIONS, 0.25)) | (GETTING_UP if chance(draw, 0.25) else {})
+        options |= {"actions": READYING} if "ready" not in RULEBOOKS[book].rules.actions else {}
     width, height = pick(draw, range(4, side + 1)), pick(draw, range(4, side + 1))
     crowd = []
     for _ in range(7):

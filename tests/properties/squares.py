@@ -16,7 +16,9 @@ def is_solid(tile, z):
 
 
 def body(creature):
-    return set(product(*(range(n, n + creature.size) for n in creature.at)))
+    """The squares that it needs room for."""
+    size = max(1, creature.size - ("squeezing" in creature.conditions))
+    return set(product(*(range(n, n + size) for n in creature.at)))
 
 
 def might_have_a_hold(board, creature):
@@ -35,9 +37,13 @@ def locale(creature):
     return creature.place or "earth", creature.era or "present", creature.dimension or "home"
 
 
-def clash(board, a, b):
+def clash(game, a, b):
     """Whether two creatures are in one square, and may not stay so."""
-    friends = board.rulebook == Crowded.name and {a.id, b.id} <= FRIENDS
+    rules, tiny = game.rules, [creature.stats.get("size_class") == "tiny" for creature in (a, b)]
+    if game.rulebook.name == Crowded.name:
+        friends = {a.id, b.id} <= FRIENDS
+    else:
+        friends = rules.tiny_per_square > 1 if all(tiny) else any(tiny) and rules.tiny_with_larger
     return gap(a, b) < 1 and locale(a) == locale(b) and not (friends or rides(a) or rides(b))
 
 
@@ -46,5 +52,5 @@ def rides(creature):
 
 
 def is_free(game, who):
-    board, creatures = game.board, game.state.creatures
-    return not any(clash(board, creatures[who], creatures[other]) for other in creatures if other != who)
+    creatures = game.state.creatures
+    return not any(clash(game, creatures[who], creatures[other]) for other in creatures if other != who)

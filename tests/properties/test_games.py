@@ -171,8 +171,8 @@ class Game(RuleBasedStateMachine):
     def reach_equals_a_search_by_single_steps(self, command):
         self.submit(command)
         mover = self.game.state.creatures[self.game.state.actor]
-        # A leap takes no steps. A move closes at its last metre, so a free descent needs a whole path.
-        in_steps = mover.mode not in ("jump", "teleport") and self.rules.descent != "free"
+        # A leap takes no steps. A move closes at its last metre, so a cheap descent needs a whole path.
+        in_steps = mover.mode not in ("jump", "teleport") and self.rules.descent not in ("free", "half")
         if in_steps and (game := self.open_move("steps")):
             check_reach_against_steps(game)
 
@@ -191,17 +191,17 @@ class Game(RuleBasedStateMachine):
 
     @invariant()
     def no_two_creatures_rest_in_one_square(self):
-        state, board = self.game.state, self.game.board
+        state = self.game.state
         passing = state.actor if state.phase in ("moving", "reaction", "ruling") else None
         for a, b in combinations(state.creatures.values(), 2):
-            assert passing in (a.id, b.id) or not clash(board, a, b)
+            assert passing in (a.id, b.id) or not clash(self.game, a, b)
 
     @invariant()
     def nobody_is_in_a_solid_or_held_up_by_nothing(self):
         board = self.game.board
         for creature in self.game.state.creatures.values():
             z, tiles = creature.at[2], [tile_at(board, x, y) for x, y, _ in body(creature)]
-            assert z + creature.size - 1 <= board.ceiling
+            assert max(z for _, _, z in body(creature)) <= board.ceiling
             if any(is_solid(tile_at(board, x, y), z) for x, y, z in body(creature)):
                 assert creature.mode == "dig"
             elif z > max(tile.floor for tile in tiles) and not any(is_solid(tile, z - 1) for tile in tiles):

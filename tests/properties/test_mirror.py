@@ -41,7 +41,7 @@ class Mirror:
     def command(self, command, creatures, rules):
         mover = creatures.get(getattr(command, "who", None))
         size = mover.size if mover else 1
-        if isinstance(command, core.Note | core.Effect | core.Detach):
+        if isinstance(command, core.Note | core.Effect | core.Detach | core.Undo):
             return command
         mirrors = {
             "to": lambda place: self.place(place, size),
@@ -63,7 +63,8 @@ class Mirror:
 def has_a_mirror_image(command):
     """A body is anchored, and grows, from its west side."""
     grows = isinstance(command, core.Change | core.Effect) and isinstance(command.size, int)
-    unflipped = core.Add | core.SetTrap | core.Batch | core.Scene | core.Attach
+    unflipped = core.Add | core.SetTrap | core.Batch | core.Scene | core.Attach | core.Amend
+    unflipped |= core.AddWall | core.RemoveWall | core.AddDoor
     return not (
         grows or isinstance(command, unflipped) or (isinstance(command, core.Effect) and command.area)
     )
@@ -78,7 +79,7 @@ def may_hold_a_tie(events, before):
 @examples(4 / 3)
 @in_every_book
 def test_a_mirrored_map_gives_a_mirrored_game(book, data):
-    scenario = data.draw(scenarios(book))
+    scenario = data.draw(scenarios(book, squeezing=False))  # A body squeezes toward its west side.
     mirror, rules = Mirror(len(scenario.map.rows[0])), scenario.book.rules
     game, twin = (Encounter.start(s, seed="dice") for s in (scenario, mirror.scenario(scenario)))
     for _ in range(60):

@@ -1,11 +1,11 @@
-"""The manual's house rules for D&D 5e, and mistakes in any."""
+"""The manual's house rules for SRD 5.2, and mistakes in any."""
 
 import re
 from pathlib import Path
 
 import pytest
-from games import creature, foe, grid, play, refused, start, the, where
-from travellers import covered, east, trip
+from games import creature, foe, grid, play, refused, start, where
+from travellers import east
 
 from footfall.adapters.scenarios import read_rules
 from footfall.core import (
@@ -13,15 +13,13 @@ from footfall.core import (
     Action,
     BadInput,
     Check,
-    Drop,
     Encounter,
     EndTurn,
     MemoryStore,
     Move,
-    Posture,
-    Push,
     React,
     Rules,
+    Stats,
     Stop,
     audit,
 )
@@ -29,62 +27,36 @@ from footfall.core.rulebooks.catalogue import BUILT_IN
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = (DOCS / "house-rules.md").read_text(encoding="utf-8")
-FIFTH_EDITION = re.search(r"# 5e\.toml\n(.*?)```", MANUAL, re.DOTALL)[1]
+SRD_5_2 = re.search(r"# srd52\.toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 
 @pytest.fixture
-def fifth(tmp_path):
-    (tmp_path / "5e.toml").write_text(FIFTH_EDITION, encoding="utf-8")
-    rules = read_rules(tmp_path / "5e.toml")
-
-    def moving(*others, **more):
-        game = start(creature("a", 0, 0, walk=30), *others, rules=rules, **more)
-        game.submit(Act("a", "move"))
-        return game
-
-    return moving
+def revised(tmp_path):
+    (tmp_path / "srd52.toml").write_text(SRD_5_2, encoding="utf-8")
+    return read_rules(tmp_path / "srd52.toml")
 
 
-def test_the_example_is_under_sixty_lines():
-    assert len(FIFTH_EDITION.splitlines()) < 60
+@pytest.mark.parametrize(
+    ("other", "old", "new"),
+    [
+        (creature("b", 1, 0), 15, 10),
+        (foe("b", 1, 0, stats={"size_class": "tiny"}), None, 10),
+        (foe("b", 1, 0, stats={"incapacitated": True}), None, 15),
+        (foe("b", 1, 0, can_move=False, can_react=False), None, 15),
+        (foe("b", 1, 0), None, None),
+    ],
+)
+def test_srd_5_2_changes_who_is_passed_and_at_what_price(revised, other, old, new):
+    halfling = creature("a", 0, 0, walk=25, stats={"size_class": "small"})
+    games = (start(halfling, other, rules=rules, map=grid("...")) for rules in ("srd5", revised))
+    assert [game.reachable("a").get((2, 0, 0)) for game in games] == [old, new]
 
 
-def test_squares_are_five_feet_and_dash_adds_speed(fifth):
-    game = fifth()
-    game.submit(Move("a", [(1, 1), (2, 2)]))
-    assert game.state.left == 20
-    game.submit(Act("a", "dash"))
-    assert game.state.left == 50
-    refused(game, Act("a", "disengage"), "action_unavailable")
-
-
-def test_crawling_costs_double(fifth):
-    assert the("moved", play(fifth(), Posture("a", "prone"), Move("a", [(1, 0)]))).cost == 10
-
-
-@pytest.mark.parametrize(("action", "x", "awaiting"), [("other", 2, ("orc",)), ("disengage", 6, ())])
-def test_leaving_reach_provokes_unless_the_mover_disengaged(fifth, action, x, awaiting):
-    game = fifth(foe("orc", 1, 1))
-    play(game, Act("a", action), Move("a", east(1, 6)))
-    assert (where(game, "a")[0], game.state.awaiting) == (x, awaiting)
-
-
-def test_a_fall_deals_a_d6_for_each_ten_feet_and_a_push_deals_nothing(fifth):
-    game = fifth(map=grid("5.#"))
-    play(game, Drop("a", (1, 0), rolls=(3, 4)), Push((0, 0, 0), "a", 10))
-    assert game.state.creatures["a"].damage == 7
-
-
-def test_travel_is_at_a_normal_pace(fifth):
-    game = fifth()
-    game.submit(Stop("a"))
-    assert [covered(trip(game, scale=scale)) for scale in ("minute", "hour")] == [(300, "ft"), (3, "mi")]
-
-
-def test_a_log_opens_and_passes_audit_without_the_file(fifth, tmp_path):
+def test_a_log_opens_and_passes_audit_without_the_file(revised, tmp_path):
     store = MemoryStore()
-    play(fifth(store=store), Move("a", east(1, 6)), EndTurn("a"))
-    (tmp_path / "5e.toml").unlink()
+    game = start(creature("a", 0, 0, walk=30), creature("b", 1, 0), rules=revised, store=store)
+    play(game, Move("a", east(1, 6)), EndTurn("a"))
+    (tmp_path / "srd52.toml").unlink()
     assert where(Encounter.load(store), "a") == (6, 0, 0)
     assert audit(store)
 
@@ -105,6 +77,11 @@ def test_reactions_a_round_are_data():
         ({"actions": {"hop": {"follows": ["skip"]}}}, "actions.hop.follows"),
         ({"actions": {"hop": {"unbroken": True}}}, "needs a `kind`"),
         ({"round_costs": {"seconds": 1}}, "round_costs"),
+        ({"turn_move": "wlak"}, "Did you mean 'walk'"),
+        ({"posture_costs": {"prone": 0.5}}, "posture_costs"),
+        ({"fall_posture": "flat"}, "fall_posture"),
+        ({"passable": ["friend"]}, "incapacitated"),
+        ({"actions": {"hop": {"readied_by": "wait"}}}, "actions.hop.readied_by"),
         ({"postures": {"standing": False}}, "'standing' is missing"),
     ],
 )
@@ -122,7 +99,7 @@ def test_the_manual_lists_every_key():
 def test_a_books_page_lists_its_actions_stats_and_options(book):
     page = (DOCS / "rulebooks" / f"{book.name}.md").read_text(encoding="utf-8")
     options = set(book.rules.__struct_fields__) - set(Rules.__struct_fields__)
-    words = {*book.rules.actions, *book.stats.__struct_fields__, *options} - {"abilities"}
+    words = {*book.rules.actions, *book.stats.__struct_fields__, *options} - set(Stats.__struct_fields__)
     assert [word for word in words if f"`{word}`" not in page] == []
 
 

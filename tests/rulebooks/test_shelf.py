@@ -40,7 +40,9 @@ def test_a_demo_plays_replays_passes_audit_and_undoes(book):
 def test_nothing_else_in_the_core_or_the_events_names_a_book():
     folder = Path(core.__file__).parent
     files = [*folder.rglob("*.py"), *(folder.parent / "events").glob("*.py")]
-    names = re.compile(r"\b(unbound|acidquest|nor'?ova|eternus|metanoia)\b", re.IGNORECASE)
+    names = re.compile(
+        r"\b(unbound|acidquest|nor'?ova|eternus|metanoia|srd5|pf2|pathfinder)\b", re.IGNORECASE
+    )
     naming = {file.parent.name for file in files if names.search(file.read_text(encoding="utf-8"))}
     assert naming == {"rulebooks"}
 

@@ -114,6 +114,9 @@ def _limits(name: str, action: Action) -> Iterator[str]:
         f"within {action.area} × {action.area} squares": action.area,
         f"pushes {action.pushes}, on a ruling": action.pushes,
         "needs a check": action.checked,
+        f"ends {action.posture}": action.posture,
+        "one try through a foe": action.tumbles,
+        f"out of turn, after {action.readied_by}": action.readied_by,
         "not split by other actions": action.unbroken,
         "needs the ability": action.trained,
     }
