@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...events import (
-    EXPLORE,
     Answer,
     Challenge,
     Effect,
@@ -27,6 +26,7 @@ from ...events import (
     Wall,
 )
 from ..rules.draft import Context
+from ..rules.opening import left_to
 from ..space.prices import SQUEEZING
 from ..state.data import GAME, NO_DATA
 from ..state.key import position_key
@@ -108,7 +108,7 @@ class Creatures(Mapping[str, CreatureState]):
             at=state.at[who],
             mode=status.mode,
             posture=status.posture,
-            left=0 if move is None or move.action == EXPLORE else self.game.left(move),
+            left=left_to(self.game, who),
             action=move.action if move else None,
             damage=status.damage,
             pools=status.pools.copy(),
@@ -213,14 +213,14 @@ class Situation(Struct, frozen=True):
 
 def situation(version: int, game: Context) -> Situation:
     state = game.state
-    window, status, move = state.window, state.status.get(state.actor), state.moves.get(state.actor)
+    window, status = state.window, state.status.get(state.actor)
     return Situation(
         version=version,
         round=state.round,
         turn=state.turn,
         actor=state.actor,
         phase=state.phase,
-        left=0 if move is None or move.action == EXPLORE else game.left(move),
+        left=left_to(game, state.actor),
         seconds=status.pools.get("seconds") if status else None,
         reactions=status.pools["reactions"] if status else None,
         awaiting=window.awaiting if window else (),

@@ -43,6 +43,7 @@ def differences(old: State, new: State) -> Differences:
         if at is not old.at.get(who)
         or new.status[who] is not old.status[who]
         or new.moves.get(who) is not old.moves.get(who)
+        or (new.set_aside is not old.set_aside and who in (old.turn, new.turn))
         or new.creatures[who] is not old.creatures[who]
         or new.data.get(who) is not old.data.get(who)
         or new.links.get(who) is not old.links.get(who)

@@ -46,7 +46,9 @@ def play(game, work, action="walk"):
             who = None
             continue
         if who is None:
-            submit(Act(who := NAMES[step[0]], action))
+            who = NAMES[step[0]]
+            if action:
+                submit(Act(who, action))
         submit(Move(who, [step[1:]]))
 
 

@@ -7,7 +7,7 @@ from properties.playing import in_every_book, played, random_game
 
 from footfall.adapters.narration import narrate, tell
 from footfall.adapters.narration.scene import describe
-from footfall.core import Act, Change, Enter, Move, Push, React, Teleport
+from footfall.core import Act, Amend, Change, Enter, Move, Push, React, Teleport
 from footfall.events.catalogue import AnyEvent
 
 EVENTS = get_args(AnyEvent)
@@ -148,7 +148,7 @@ def test_a_commit_is_told_alike_from_its_events_and_from_its_view(book, data):
     rules, before = game.rules, game.state
     for commit in played(data, game):
         transitions = game.transitions()
-        if transitions and commit.restores is not None:  # An amendment is told from where it goes back to.
+        if isinstance(commit.command, Amend):  # It is told from where it goes back to.
             before = game.at(commit.restores).state
         assert tell(commit.events, before, rules, game.spared()) == narrate(game, transitions, rules)
         assert not transitions or (transitions[0].before.creatures, transitions[-1].after.creatures) == (

@@ -26,7 +26,9 @@ def moves_and_rebuilding(draw, game):
 @in_every_book
 def test_reach_across_switches_is_the_same_by_either_search(book, data):
     # Where nothing provokes, `safe` changes only which search is used.
-    game = random_game(data, book, side=6, traps=False, secrets=False, provoke="never")
+    game = random_game(
+        data, book, side=6, traps=False, secrets=False, provoke="never", provoke_entering=False
+    )
     for _ in range(16):
         attempt(game, data.draw(moves_and_rebuilding(game)))
         who = game.state.actor
