@@ -1,6 +1,6 @@
 """The commands worth trying now. Only those that the rules accept are offered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ...events import limits
@@ -121,19 +121,23 @@ def _other_choices(game: Context, who: str) -> Iterator[Command]:
 
 def _actions(game: Context, who: str) -> Iterator[Act]:
     state, profile = game.state, game.profile(who)
-    foes = [other.id for other in state.creatures.values() if hostile(profile.sheet, other)]
+    move = state.moves.get(who)
     for name, action in game.book.rules.actions.items():
-        near = [
-            other for other in state.order if action.pushes and other != who and in_reach(game, who, other)
-        ]
+        if move and not (action.interposes or move.refuge):  # Inside an ally, the next action may lead out.
+            continue
+        targets: Sequence[str | None] = [None]
+        if action.charges:
+            targets = [other.id for other in state.creatures.values() if hostile(profile.sheet, other)]
+        elif action.pushes:
+            targets = [other for other in state.order if other != who and in_reach(game, who, other)]
         moves = bool(action.speeds or action.distance)
         openings = [(None, False), *([(None, True)] if moves and state.phase == "upkeep" else ())]
-        if moves and not action.mode and who not in state.moves:
+        if moves and not (action.mode or action.only_mode or move):
             openings += [(mode, False) for mode in profile.modes if mode != state.status[who].mode]
         for seconds in (
             range(max(1, action.timed[0]), min(action.timed[1], 60) + 1) if action.timed else [None]
         ):
-            for target in foes if action.charges else near if action.pushes else [None]:
+            for target in targets:
                 yield from (Act(who, name, mode, hold, target, seconds) for mode, hold in openings)
 
 

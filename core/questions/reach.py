@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from ...events import Number, Place, Square, TurnResumed, TurnStarted, limits
-from ..commands import Act
+from ..commands import Act, Switch
 from ..errors import Refused
 from ..rules.decide import decide
 from ..rules.draft import Context, Draft
@@ -26,8 +26,10 @@ def after_action(game: Context, command: Act) -> Draft:
         state.moves.pop(who, None)
         trial.emit(TurnStarted(who, state.round, profile.turn_pools))
         begin_turn(trial, who)
-    if command != Act(who, rules.turn_move or "") or who not in state.moves:
+    if command != Act(who, rules.turn_move or "", command.mode) or who not in state.moves:
         decide(trial, command)
+    elif command.mode and command.mode != state.status[who].mode:  # The turn's move is already open.
+        decide(trial, Switch(who, command.mode))
     return trial
 
 

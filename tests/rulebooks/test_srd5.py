@@ -57,6 +57,12 @@ def test_a_creature_has_only_the_speeds_on_its_sheet():
     refused(game, Move("a", east(1, 2)), "no_footing")
 
 
+def test_reach_may_be_asked_for_anyones_move_in_any_mode():
+    game = fight(hero(fly=60), creature("b", 0, 5, walk=25))
+    assert game.reachable("a", "move", mode="fly")[12, 0, 0] == 60
+    assert game.reachable("b", "move")[5, 5, 0] == 25
+
+
 def test_the_move_may_be_split_around_the_action():
     assert left_after(fight(hero()), Move("a", east(1, 2)), Act("a", "other"), Move("a", east(3, 4))) == 10
 
