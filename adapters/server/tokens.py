@@ -76,7 +76,7 @@ class Claim(Access, frozen=True):
 
     def text(self, stamp: str = "") -> str:
         whose = (self.seat or self.name or "").encode().hex()
-        return f"{self.role}.{whose}.{self.issue or ''}.{stamp}".rstrip(".")
+        return f"{self.role}.{whose}.{self.issue or ''}".rstrip(".") + (stamp and f"-{stamp}")
 
     @property
     def revocation(self) -> str:
@@ -111,7 +111,8 @@ class Tokens:
         """What a token says, if we signed it. It may have been revoked."""
         text, secret = token.rpartition(".")[0], self._secret
         if secret and token.isascii() and hmac.compare_digest(token, _signed(secret, encounter, text)):
-            role, whose, issue, stamp, *_ = f"{text}...".split(".")
+            text, _, stamp = text.partition("-")
+            role, whose, issue = f"{text}..".split(".")[:3]
             called = bytes.fromhex(whose).decode() or None
             seat, name = (called, None) if role == "seat" else (None, called)
             return Claim(role, seat, name, int(issue or 0), stamp)  # type: ignore[arg-type]
