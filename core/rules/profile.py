@@ -193,9 +193,8 @@ class Profile:
         """Whether that creature's square is difficult to it."""
         if other not in self._slowing:
             rules, mine, its = self._book.rules, self.body(self.id), self.body(other)
-            self._slowing[other] = its.is_any(rules.difficult_spaces, mine) and not its.is_any(
-                rules.easy_spaces, mine
-            )
+            easy = its.is_any(rules.easy_spaces, mine)
+            self._slowing[other] = its.is_any(rules.difficult_spaces, mine) and not easy
         return self._slowing[other]
 
     def may_share(self, others: Iterable[str]) -> bool:

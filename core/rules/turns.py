@@ -75,11 +75,8 @@ def become_actor(draft: Draft, who: str, command: Command | None = None) -> None
     if not (rules.any_time or state.exploring or state.actor == state.turn):
         mover = state.actor if state.actor in state.creatures else "someone"
         raise Refused("reaction_pending", f"The game is waiting for {mover} to finish its readied move.")
-    readied = (
-        isinstance(command, Act)
-        and (action := rules.actions.get(keyword(command.action)))
-        and action.readied_by
-    )
+    action = rules.actions.get(keyword(command.action)) if isinstance(command, Act) else None
+    readied = action and action.readied_by
     may_cut_in = (rules.any_time or readied) and state.phase != "upkeep" and not state.creatures[who].waiting
     if not (may_cut_in or state.exploring):
         raise not_your_turn(draft, who)
@@ -104,12 +101,8 @@ def end_cutting_in(draft: Draft, before: str) -> None:
 def give_back_turn(draft: Draft) -> bool:
     """Once a readied move is over, the turn goes on. Returns whether it now does."""
     state = draft.state
-    over = (
-        state.phase == "ready"
-        and state.actor != state.turn
-        and not (state.exploring or draft.book.rules.any_time)
-    )
-    if over:
+    takes_turns = not (state.exploring or draft.book.rules.any_time)
+    if over := takes_turns and state.phase == "ready" and state.actor != state.turn:
         resume(draft, state.turn)
     return over
 
@@ -179,7 +172,8 @@ def pass_turn(draft: Draft) -> None:
 
 def begin_turn(draft: Draft, who: str) -> None:
     """A flier that owes upkeep opens its own move, so that it can choose whether to pay."""
-    demand_upkeep(draft, who)
+    if draft.state.status[who].mode == "fly":
+        demand_upkeep(draft, who)
     if (name := draft.book.rules.turn_move) and draft.state.phase == "ready":
         open_turn_move(draft, name)
 

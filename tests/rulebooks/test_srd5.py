@@ -2,6 +2,7 @@
 
 import pytest
 from games import creature, foe, grid, kinds, play, refused, start, the, where
+from properties.reach import check_reach_against_moves
 from travellers import covered, east, trip
 
 from footfall.core import (
@@ -360,3 +361,10 @@ def test_nobody_sets_out_in_the_middle_of_a_move():
     game = fight(hero())
     play(game, Move("a", [(1, 0)]))
     refused(game, Travel(("a",)), "action_unfinished")
+
+
+@pytest.mark.parametrize("safe", [False, True])
+def test_a_large_creature_pays_once_for_an_ally_in_the_mud_from_any_side(safe):
+    rows = "........", "..,..,..", "...,....", ".,..,...", "........", "........"
+    others = creature("b", 3, 2), creature("c", 4, 0), creature("d", 2, 4), foe("e", 7, 5)
+    check_reach_against_moves(fight(hero(size=2, walk=45), *others, map=grid(*rows, ceiling=1)), safe=safe)
