@@ -224,7 +224,7 @@ class Game(RuleBasedStateMachine):
         if (
             before
             and not before.exploring
-            and not any(every(kind, events) for kind in ("move_opened", "mode_switched", "move_adjusted"))
+            and not {"move_opened", "move_taken_up", "mode_switched", "move_adjusted"} & {*kinds(events)}
         ):
             paid = [event for kind in ("moved", "jumped", "teleported") for event in every(kind, events)]
             for who in {event.who for event in paid if event.cost}:
