@@ -68,11 +68,11 @@ class Participant(Viewpoint[C], ABC):
             return self.reply(request)
         except Refused as refusal:
             return protocol.failure(refusal)
-        except FootfallError:
+        except FootfallError as error:
             self._referee.log(ERROR, "store_failed", exc_info=True, version=self.version)
-            if self._seat is not None or request.by is not None:  # It may name the host's files, or a secret.
-                error = FootfallError("The game cannot be reached just now. Send the request again.")
-            return protocol.failure(error)
+            if self._seat is None and request.by is None:  # It may name the host's files, or a secret.
+                return protocol.failure(error)
+        return protocol.failure(FootfallError("The game cannot be reached just now. Send the request again."))
 
     def handle(self, raw: bytes | str) -> bytes:
         """Answer a JSON command or question with JSON. Nothing that a client sends makes it raise."""

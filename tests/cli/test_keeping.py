@@ -95,3 +95,9 @@ def test_replay_says_when_and_who_and_audit_notes_time_running_back(cli, cli_jso
     assert "2100-01-02 12:00:00 UTC" in told and "maria" not in told
     assert "commit 25: time runs back 90.000 seconds, to 2100-01-02 11:58:30 UTC" in cli("audit", log).stdout
     assert cli_json("audit", log)["audits"][0]["backdated"][0]["version"] == 25
+
+
+def test_pipe_answers_that_its_game_is_archived(cli, log):
+    cli("archive", log)
+    answers = cli("pipe", "--log", log, input='{"do": "undo"}\n{"ask": "state"}').stdout.splitlines()
+    assert ["is archived" in json.loads(answer)["message"] for answer in answers] == [True, True]
