@@ -52,6 +52,8 @@ class Zone(Value, cache_hash=True):
     affects: tuple[str, ...] | None = None
     """The creatures and sides that it affects, if not all."""
     stops: bool = False
+    altitude: int = 0
+    """In each column, it stops at the floors over and under this."""
 
 
 class Expiry(Value):

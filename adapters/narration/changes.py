@@ -120,7 +120,8 @@ def _door_gone(event: changes.DoorHidden | changes.DoorRemoved, scene: Scene) ->
 @describe.register
 def _door_added(event: changes.DoorAdded, scene: Scene) -> Line:
     door = event.door
-    return Line(f'There is now a {"secret " * door.hidden}door "{door.id}" {_along(door.line)}.')
+    kind = "locked " * door.locked + "secret " * door.hidden + ("window" if door.window else "door")
+    return Line(f'There is now a {kind} "{door.id}" {_along(door.line)}.')
 
 
 @describe.register
@@ -130,7 +131,8 @@ def _door_revealed(event: changes.DoorRevealed, scene: Scene) -> Line:
 
 @describe.register
 def _wall_added(event: changes.WallAdded, scene: Scene) -> Line:
-    return Line(f"There is now a wall {_along(event.wall.line)}.")
+    top = "" if event.wall.top is None else f", up to altitude {event.wall.top}"
+    return Line(f"There is now a wall {_along(event.wall.line)}{top}.")
 
 
 @describe.register

@@ -17,9 +17,9 @@ def _began(event: effects.EffectBegan, scene: Scene) -> Line:
     if effect.bearer:
         where = f"{'surrounds' if zone else 'is on'} {scene.name(effect.bearer)}"
     else:
-        where = (
-            f"covers {counted(len(zone.columns), 'square')} from {square(min(zone.columns))}" if zone else ""
-        )
+        assert zone
+        corner = *min(zone.columns), zone.altitude
+        where = f"covers {counted(len(zone.columns), 'square')} from {square(corner)}"
     what = "; ".join(_in_zone(zone, scene) if zone else _on_sheet(effect, scene))
     return Line(f'"{event.name}" {where}{_lasting(effect.ends, scene)}{what and f": {what}"}.')
 

@@ -116,7 +116,7 @@ class Extending:
             if refusal.code not in RULES:  # Clients know only Footfall's codes.
                 refusal.code = "vetoed"
             raise
-        except (Exception, Fault) as error:
+        except (Exception, Fault, SystemExit) as error:
             return self._fail(handler, draft, error)
         finally:
             self._running.pop()

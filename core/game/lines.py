@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable
-from functools import wraps
-from types import FrameType
+from dis import get_instructions, hasjrel
+from functools import lru_cache, wraps
+from types import CodeType, FrameType
 from typing import Any, ParamSpec, Self, TypeVar
 
 from ...events import limits
@@ -15,6 +16,12 @@ _OURS = __name__.partition(".")[0] + "."
 
 class Fault(BaseException):
     """A fault in an extension. It is no `Exception`, so that a loop which catches those still ends."""
+
+
+@lru_cache(maxsize=1024)
+def _spins(code: CodeType) -> bool:
+    """Python reports no line for a jump to itself, as in `while True: pass`."""
+    return any(step.opcode in hasjrel and step.argval == step.offset for step in get_instructions(code))
 
 
 class Lines:
@@ -34,7 +41,10 @@ class Lines:
             sys.settrace(None)
 
     def _call(self, frame: FrameType, event: str, _: object) -> Any:
-        return None if frame.f_globals.get("__name__", "").startswith(_OURS) else self._line
+        if frame.f_globals.get("__name__", "").startswith(_OURS):
+            return None
+        frame.f_trace_opcodes = _spins(frame.f_code)
+        return self._line
 
     def _line(self, frame: FrameType, event: str, _: object) -> Any:
         self._run += 1

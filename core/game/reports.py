@@ -1,6 +1,7 @@
 """A commit as a seat sees it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...events import Amended, AnyEvent, Redecided
 from ...events.records import Commit, Time
@@ -25,9 +26,8 @@ def report(history: History, commit: Commit[Command], before: State, after: Stat
         events = _shown_events(commit, before, after, seat)
     elif commit.events and isinstance(amended := commit.events[0], Amended):
         base = history.at(commit.restores)
-        changed = position_key(view(before, seat)) != position_key(view(after, seat))
         told = (
-            changed
+            _differ(view(before, seat), view(after, seat))
             or _saw_command(history, amended.version, seat)
             or _sees_replacement(commit, base, after, seat)
         )
@@ -39,6 +39,13 @@ def report(history: History, commit: Commit[Command], before: State, after: Stat
         events = ()
     return (
         Report(commit.version, events, commit.restores, commit.time) if events else Report(commit.version, ())
+    )
+
+
+def _differ(one: State, other: State) -> bool:
+    """Data is compared and not keyed, since what two states share is then passed over."""
+    return one.data != other.data or position_key(replace(one, data={})) != position_key(
+        replace(other, data={})
     )
 
 

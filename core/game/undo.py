@@ -53,7 +53,9 @@ def _target(history: History, now: Moment, command: Undo) -> int:
             raise Refused("forbidden", "Only the host may undo to a version.")
         if command.to == version:
             raise Refused("nothing_to_undo", f"The game is already at version {version}.")
-        if not first <= command.to < version:
+        if 0 <= command.to < first:
+            raise Refused("invalid", f"This fork has no past before version {first}.")
+        if not 0 <= command.to < version:
             raise Refused("invalid", f"There is no version {command.to}: the game is at {version}.")
         return command.to
     if state.last_command <= first:

@@ -15,7 +15,7 @@ _ORIGIN = 0, 0, 0
 
 
 def zone_of(game: Context, area: Area) -> Zone:
-    """A fixed one fills the storey that it starts on. An aura reaches as far up and down as along."""
+    """A fixed one reaches up and down to the next floors. An aura reaches no further than along."""
     board, shape = game.state.board, _checked_shape(area)
     start = game.state.at[game.profile(area.around).id] if area.around else board.square(area.at or ())
     extent = (area.radius or area.length or 0) // game.book.rules.square
@@ -29,11 +29,7 @@ def zone_of(game: Context, area: Area) -> Zone:
     columns = ((start[0] + dx, start[1] + dy) for dx, dy in offsets)
     if not (covered := tuple((x, y) for x, y in columns if 0 <= x < board.width and 0 <= y < board.height)):
         raise Refused("invalid", f"The area covers none of the map, which is {board.width} × {board.height}.")
-    levels = sorted({0, *board.storeys})[1:]
-    low = max((level for level in levels if level <= start[2]), default=-limits.CEILING)
-    return Zone(
-        covered, low, min((level - 1 for level in levels if level > start[2]), default=limits.CEILING)
-    )
+    return Zone(covered, -limits.CEILING, limits.CEILING, altitude=start[2] * bool(board.storeys))
 
 
 def _checked_shape(area: Area) -> str:

@@ -56,7 +56,7 @@ def _work_door(draft: Draft, who: str, door: Door, open: bool) -> None:
         raise Refused("invalid", f"The door '{door.id}' is already {'open' if open else 'closed'}.")
     if door.locked and open:
         raise Refused("locked", f"The door '{door.id}' is locked.")
-    if action := draft.book.rules.door_action:
+    if (action := draft.book.rules.door_action) and not draft.state.exploring:
         act(draft, commands.Act(who, action))
 
 

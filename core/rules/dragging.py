@@ -25,11 +25,12 @@ def drag_along(draft: Draft, leader: str, trail: tuple[Square, ...]) -> None:
         path.pop()
     start = 0
     for n, (here, there) in enumerate(pairwise(path), 1):
-        trapped = any(traps_touched(draft, who, here, there)) and not occupants(draft, who, there)
-        if trapped or n == len(path) - 1:
+        traps = [] if occupants(draft, who, there) else list(traps_touched(draft, who, here, there))
+        if traps or n == len(path) - 1:
             draft.emit(Displaced(who, "drag", tuple(path[start + 1 : n + 1])))
             start = n
-            if trigger_traps(draft, who, here) and state.at[who] != there:
+            trigger_traps(draft, who, here)
+            if state.at[who] != there or any(trap.halt for trap in traps):
                 return
 
 
@@ -39,7 +40,7 @@ def _follows_to(
     """The square just left. Where either is large, the step nearest to it that keeps beside the leader."""
     board, size, its_size = game.state.board, game.profile(who).size, game.profile(leader).size
     if size == its_size == 1:
-        return left if board.fits(left) else None
+        return left if board.fits(left) and board.passable(at, left, 1, True) else None
     game.work(30 * size**2)
     near = (
         to

@@ -19,6 +19,7 @@ _ON_A_CREATURE = "speed", "speeds", "can_move", "can_react", "size", "ignores"
 _ON_AN_AREA = "tile", "affects", "stops"
 _SAME_FOR_ALL = "wall", "floor", "stairs", "water"
 """Keys that shape the ground, which cannot differ between creatures or follow one about."""
+_OTHER_RULINGS = "reaction", "enter"
 
 
 @rule
@@ -53,10 +54,15 @@ def _zone(game: Context, command: commands.Effect, zone: Zone) -> Zone:
     )
     if wrong := [name for name in affects or () if name not in valid]:
         raise Refused("invalid", f"affects: {no_such('side or creature', wrong[0], valid)}")
-    shaping = [key for key in _SAME_FOR_ALL if key in commands.not_at_default(tile)]
-    if shaping and (zone.around or affects is not None):
+    if (shaping := _shaping(tile)) and (zone.around or affects is not None):
         raise Refused("invalid", f"`{shaping[0]}` needs an area that is fixed, and affects everyone.")
+    if command.stops and command.name in _OTHER_RULINGS:
+        raise Refused("invalid", f"'{command.name}' is the name of another ruling. Choose a different one.")
     return replace(zone, tile=tile, affects=affects, stops=command.stops)
+
+
+def _shaping(tile: TileChange) -> list[str]:
+    return [key for key in _SAME_FOR_ALL if key in commands.not_at_default(tile)]
 
 
 def _expiry(game: Context, command: commands.Effect) -> Expiry | None:
@@ -118,10 +124,10 @@ def _consequences(draft: Draft, effect: Effect, name: str) -> Iterator[None]:
     yield
     if old:
         after_change(draft, old, name)
-    elif state.board is not board:
-        draft.work(
-            len(state.board.painted) // 2 + sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values())
-        )
+    if state.board is not board:
+        draft.work(len(state.board.painted) // 2)
+    if effect.zone and _shaping(effect.zone.tile):
+        draft.work(sum(1 + sheet.size**2 // 2 for sheet in state.creatures.values()))
         for who in state.order:
             if is_in_a_solid(draft, who):
                 make_room(draft, who)

@@ -108,8 +108,9 @@ def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
     size, board = draft.profile(who).size, draft.state.board
     if board.levels:  # Beside a hole, the floor that it fell through would seem as near as the one below.
         start = board.beneath(start, size)
-    for height in (start[2], None):
-        for square in _spreading(draft, size, start, height):
+    # It goes as it is, if it can; or else by any opening; or else through anything.
+    for width in dict.fromkeys((size if board.fits(start, size) else 1, 1, None)):
+        for square in _spreading(draft, size, start, width):
             if board.fits(square, size) and not occupants(draft, who, square, known=True):
                 if not (hidden := occupants(draft, who, square)):
                     return square
@@ -117,8 +118,8 @@ def nearest_free(draft: Draft, who: str, start: Square) -> Square | None:
     return None
 
 
-def _spreading(game: Context, size: int, start: Square, height: int | None) -> Iterator[Square]:
-    board = game.state.board
+def _spreading(game: Context, size: int, start: Square, width: int | None) -> Iterator[Square]:
+    board, height = game.state.board, start[2]
     origin = board.beneath(start, size)
     queue, seen = [(0, start[1], start[0])], {start[:2]}
     while queue:
@@ -128,9 +129,9 @@ def _spreading(game: Context, size: int, start: Square, height: int | None) -> I
         for i, j in (x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1):
             if (i, j) in seen or not (0 <= i < board.width and 0 <= j < board.height):
                 continue
-            if height is None or (
-                board.fits((i, j, height), size)
-                and board.passable((x, y, height), (i, j, height), size, False)
+            if width is None or (
+                board.fits((i, j, height), width)
+                and board.passable((x, y, height), (i, j, height), width, False)
             ):
                 seen.add((i, j))
                 floor = board.beneath((i, j, start[2]), size)

@@ -65,9 +65,12 @@ def check_passing(
         message = f"{who} would have {left} {unit} left, too little to get out of {others[0]}'s square."
         raise Refused("no_way_out", message, square, left=left)
     if ends and who != game.state.turn:  # Waiting there would keep everyone else from acting.
-        message = f"It is not {who}'s turn, so its path must lead on out of {others[0]}'s square."
+        message = f"{who}'s path must lead on out of {others[0]}'s square."
         raise Refused(
-            "inside_creature", message, square, rule="Out of turn, no command ends inside a creature."
+            "inside_creature",
+            message,
+            square,
+            rule="Only on its own turn may a creature pause inside another.",
         )
 
 

@@ -55,6 +55,7 @@ def scene(draft: Draft, command: Scene) -> None:
     state = draft.state
     board = empty_state(map := with_doorways(command.map)).board
     at = {who: board.square(place, draft.profile(who).size) for who, place in command.creatures.items()}
+    close_move(draft, state.actor, "placed")  # A turn's own move is taken up again there.
     _stop_everyone(draft)
     for rider, mount in state.riders.items():
         if mount in at and at.setdefault(rider, at[mount]) != at[mount]:

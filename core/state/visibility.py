@@ -334,7 +334,7 @@ VISIBLE: dict[type[Struct], Row] = {
     ),
     effects.Effect: Row("who speed speeds can_move can_react size ignores zone ends", _always),
     effects.SpeedChange: Row("times plus", _always),
-    effects.Zone: Row("columns low high around tile affects stops", _zone),
+    effects.Zone: Row("columns low high around tile affects stops altitude", _zone),
     effects.TileChange: Row(
         "difficult terrain slippery unstable eddies current turbulence wind strong wall floor stairs water",
         _always,

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
-from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from ...events import Column, Place, Square, Tile, Zone
+from ...events import Column, Place, Square, Tile, TileChange, Zone
 from ..space.board import Board
 from .model import State
 
 _OF_THE_AIR = "turbulence", "wind", "strong"
+_NO_CHANGE = TileChange()
 
 
 @lru_cache(maxsize=256)
@@ -29,8 +29,10 @@ def covers(state: State, zone: Zone, at: Square, size: int) -> bool:
     (x, y, z), its_size = _anchor(state, zone)
     if not zone.low - size < at[2] - z < zone.high + its_size:
         return False
-    return not _spread(zone, its_size).isdisjoint(
-        product(range(at[0] - x, at[0] - x + size), range(at[1] - y, at[1] - y + size))
+    columns, spot = _spread(zone, its_size), state.board.spot
+    return any(
+        (i - x, j - y) in columns and spot(i, j, at[2]) == spot(i, j, z + zone.altitude)
+        for i, j in product(range(at[0], at[0] + size), range(at[1], at[1] + size))
     )
 
 
@@ -41,7 +43,7 @@ def placed(state: State, zone: Zone) -> Zone:
     (x, y, z), size, board = *_anchor(state, zone), state.board
     columns = sorted((x + i, y + j) for i, j in _spread(zone, size))
     on_the_map = tuple((i, j) for i, j in columns if 0 <= i < board.width and 0 <= j < board.height)
-    return replace(zone, columns=on_the_map, low=z + zone.low, high=z + size - 1 + zone.high)
+    return replace(zone, columns=on_the_map, low=z + zone.low, high=z + size - 1 + zone.high, altitude=z)
 
 
 def is_shared(zone: Zone) -> bool:
@@ -66,21 +68,29 @@ def with_zones(board: Board, zones: Iterable[Zone], ignores: tuple[str, ...] = (
     """A zone changes the floors that it reaches, and the air over them. Later ones lie over earlier ones."""
     tiles: dict[Place, Tile] = {}
     for zone in zones:
-        keys = {key: value for key, value in asdict(zone.tile).items() if value is not UNSET}
-        in_the_air = {key: keys[key] for key in _OF_THE_AIR if key in keys}
-        for x, y in zone.columns if keys else ():
-            reached = [z for z in board.floors(x, y) if zone.low <= z <= zone.high]
-            for z in reached or [zone.low] * bool(in_the_air):
-                under = tiles.get(spot := board.spot(x, y, z)) or board.tile(x, y, z)
-                tiles[spot] = _overlaid(under, keys if reached else in_the_air, ignores)
+        for x, y in zone.columns if zone.tile != _NO_CHANGE else ():
+            spot = board.spot(x, y, zone.altitude)
+            under = tiles.get(spot) or board.tile(x, y, zone.altitude)
+            reached = zone.low <= under.floor <= zone.high
+            if (tile := _overlaid(under, zone.tile, reached, ignores, *spot[2:])) != under:
+                tiles[spot] = tile
     return board.repainted(tiles) if tiles else board
 
 
-def _overlaid(tile: Tile, keys: dict[str, Any], ignores: tuple[str, ...]) -> Tile:
+@lru_cache(maxsize=1024)
+def _overlaid(
+    tile: Tile, change: TileChange, reached: bool, ignores: tuple[str, ...], storey: int = 0
+) -> Tile:
     """Difficult terrain over difficult terrain is as hard as the worse one that is not ignored."""
-    if not keys.get("difficult"):
-        return replace(tile, **keys)
-    layers = (tile.difficult, tile.terrain), (keys["difficult"], keys.get("terrain"))
-    felt = [layer for layer in reversed(layers) if layer[1] not in ignores]
-    difficult, terrain = max(felt, key=lambda layer: layer[0], default=(False, None))
-    return replace(tile, **keys | {"difficult": difficult, "terrain": terrain})
+    keys = {
+        key: value
+        for key, value in asdict(change).items()
+        if value is not UNSET and (reached or key in _OF_THE_AIR)
+    }
+    if "floor" in keys:
+        keys["floor"] += storey
+    if keys.get("difficult"):
+        layers = (keys["difficult"], keys.get("terrain")), (tile.difficult, tile.terrain)
+        felt = [layer for layer in layers if layer[1] not in ignores]
+        keys["difficult"], keys["terrain"] = max(felt, key=lambda layer: layer[0], default=(False, None))
+    return replace(tile, **keys)

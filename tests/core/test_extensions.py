@@ -300,9 +300,16 @@ def test_a_command_that_is_refused_within_a_rule_leaves_no_trace():
     assert kinds(events) == ["extended", "narrated"] and events[1].text == "0"
 
 
+UNTRACED = pytest.mark.skipif(bool(sys.gettrace()), reason="traced")
+
+
 def spin(host, command):
     while True:
         pass
+
+
+def spin_in_place(host, command):
+    while True: pass  # noqa: E701  # fmt: skip
 
 
 def insist(host, command):
@@ -320,10 +327,10 @@ def insist(host, command):
         (lambda host, command: host.submit(Shout("ada")), "RecursionError"),
         (lambda host, command: host.submit(Undo()), "cannot undo"),
         (lambda host, command: host.roll("lots"), "is not a roll"),
+        (lambda host, command: sys.exit(), "SystemExit"),
         (insist, "more than 2,000 commands"),
-        pytest.param(
-            spin, "1,000,000 lines", marks=pytest.mark.skipif(bool(sys.gettrace()), reason="traced")
-        ),
+        pytest.param(spin, "1,000,000 lines", marks=UNTRACED),
+        pytest.param(spin_in_place, "1,000,000 lines", marks=UNTRACED),
     ],
 )
 def test_a_fault_changes_nothing_and_is_named_only_to_the_host(body, words):

@@ -264,3 +264,21 @@ def test_each_effect_has_a_name_of_its_own():
     game.submit(Effect("haste", "ada"))
     refused(game, Effect("haste", "ada"), "invalid")
     assert "Did you mean 'haste'" in refused(game, EndEffect("hast"), "invalid").message
+
+
+@pytest.mark.parametrize(
+    ("map", "at", "to"),
+    [
+        (Map(size=(6, 6), walls=(((0, 3), (3, 3), (3, 0)),)), (2, 2), (1, 1, 0)),
+        (grid("......", "####..", "..####", "..####"), (1, 0), (4, 0, 0)),
+    ],
+)
+def test_a_creature_that_grows_crosses_no_wall_while_its_own_side_has_room(map, at, to):
+    game = start(creature("ada", *at), map=map)
+    game.submit(Effect("grow", "ada", size=2))
+    assert where(game, "ada") == to
+
+
+def test_a_zone_that_stops_cannot_be_named_for_another_ruling():
+    error = refused(start(ADA), Effect("reaction", area={"at": (1, 0)}, stops=True), "invalid")
+    assert "another ruling" in error.message

@@ -6,6 +6,7 @@ from footfall.core import (
     Attach,
     Change,
     Detach,
+    Door,
     Drop,
     EndTurn,
     Hide,
@@ -13,8 +14,10 @@ from footfall.core import (
     Push,
     Put,
     Remove,
+    SetDoor,
     Slide,
     Teleport,
+    Trap,
     Undo,
 )
 
@@ -157,3 +160,16 @@ def test_nobody_is_attached_through_a_wall():
         GRAB,
         "not_adjacent",
     )
+
+
+def test_a_door_that_closes_between_them_parts_a_dragger_and_its_load():
+    game = dragging(map=grid("....", doors=(Door("gate", ((1, 0), (1, 1)), open=True),)))
+    assert the("detached", play(game, SetDoor("gate", False))).cause == "parted"
+    game.submit(Move("ada", [(2, 0)]))
+    assert where(game, "orc") == (0, 0, 0)
+
+
+def test_a_trap_that_halts_holds_a_dragged_creature():
+    game = dragging(map=grid(".....", traps=(Trap((1, 0), halt=True),)))
+    assert the("detached", play(game, Move("ada", [(2, 0), (3, 0), (4, 0)]))).cause == "parted"
+    assert where(game, "orc") == (1, 0, 0)

@@ -22,6 +22,7 @@ from footfall.core import (
     BadInput,
     Change,
     Damage,
+    Door,
     Effect,
     Encounter,
     EndTurn,
@@ -35,6 +36,7 @@ from footfall.core import (
     Reveal,
     Scene,
     SetData,
+    SetDoor,
     StandingOrder,
     Stop,
     Teleport,
@@ -263,3 +265,18 @@ def test_a_standing_order_is_its_controllers_own():
         "ask",
     ]
     assert next(game.seat("ann").commits()).events == ()
+
+
+def test_a_turns_own_move_goes_on_in_the_next_scene():
+    game = start(creature("ada", 0, 0, walk=30), rules="srd5")
+    play(game, Move("ada", [(1, 0)]), Scene(Map(size=(4, 4)), {"ada": (0, 0)}), Move("ada", [(1, 0)]))
+    assert game.state.left == 20
+
+
+@pytest.mark.parametrize("rules", [*BOOKS, "srd5", "pf2"])
+def test_an_explorer_works_a_door_and_takes_other_actions_for_nothing(rules):
+    game = start(ADA, map=grid("...", doors=(Door("gate", ((1, 0), (1, 1))),)), rules=rules)
+    game.submit(Explore())
+    assert kinds(game.seat("ann").submit(SetDoor("gate", True, "ada")).events) == ["door_set"]
+    for _ in range(4):
+        assert the("action_taken", play(game, Act("ada", "other")))

@@ -7,6 +7,8 @@ from footfall.core import (
     Act,
     BadInput,
     Drop,
+    Effect,
+    EndEffect,
     Jump,
     Move,
     Paint,
@@ -218,3 +220,34 @@ def test_a_jump_is_not_offered_to_where_a_large_body_would_not_fit():
     reach = moving(ogre, map=map, rules="acidquest", action="move").reachable("ogre", jumping=True)
     assert (2, 0, 0) not in reach
     assert (3, 0, 0) in reach
+
+
+def test_an_effects_floor_counts_from_its_storey():
+    game = start(creature("ada", 0, 0, 3), map=house("...", "..."))
+    game.submit(Effect("dais", area={"at": (0, 0, 3)}, tile={"floor": 1}))
+    assert where(game, "ada") == (0, 0, 4)
+    game.submit(EndEffect("dais"))
+    assert where(game, "ada") == (0, 0, 3)
+
+
+@pytest.mark.parametrize(("altitude", "left"), [(0, 4), (3, 5)])
+def test_an_aura_stops_at_a_floor(altitude, left):
+    game = moving(foe("orc", 0, 0), creature("ada", 3, 0, altitude), map=house("....", "...."))
+    game.submit(Effect("chill", area={"around": "ada", "radius": 3}, tile={"difficult": True}))
+    game.submit(Move("orc", [(1, 0)]))
+    assert game.state.left == left
+
+
+@pytest.mark.parametrize(("altitude", "waits"), [(0, True), (3, False)])
+def test_an_aura_stops_no_move_beyond_a_floor(altitude, waits):
+    game = moving(foe("orc", 0, 0), creature("ada", 5, 0, altitude), map=house("......", "......"))
+    game.submit(Effect("ward", area={"around": "ada", "radius": 3}, stops=True))
+    game.submit(Move("orc", [(1, 0), (2, 0), (3, 0)]))
+    assert bool(game.state.rulings) == waits
+
+
+def test_an_area_covers_ground_that_rises_past_a_storey():
+    game = moving(creature("ada", 4, 1), map=house("....3 ....3", "..___ _____"))
+    game.submit(Effect("web", area={"at": (3, 0), "to": (4, 1)}, tile={"difficult": True}))
+    game.submit(Move("ada", [(4, 0)]))
+    assert game.state.left == 4
