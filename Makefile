@@ -27,7 +27,7 @@ check: .venv/.dev build/types/footfall $(PAGE_TOOLS)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=build/types $(BIN)/lint-imports --no-cache
-	cd adapters/viewer && ../../$(PAGE_TOOLS)/.bin/biome ci --error-on-warnings
+	$(PAGE_TOOLS)/.bin/biome ci --error-on-warnings
 
 bench: .venv/.dev .venv/.bench
 	$(BIN)/python tests/benchmarks/run.py $(ONLY)

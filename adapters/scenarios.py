@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
+from math import prod
 from os import PathLike
 from pathlib import Path
 from typing import Any
 from warnings import warn
 
+from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 from ..core import BadInput, Extension, Rulebook, Scenario
@@ -62,16 +64,40 @@ class ScenarioTable(Value):
 
 
 def _table(
-    data: Any, given: ExtensionClasses, default: ExtensionClasses
+    data: Any, given: ExtensionClasses, default: ExtensionClasses, path: Path | None
 ) -> tuple[ScenarioTable, ExtensionClasses]:
     """Its extensions are found first, since its script may use their commands."""
     keys = {keyword(key): key for key in data} if isinstance(data, dict) else {}
     if "extensions" in keys:
         default = named_extensions(read_as(data[keys["extensions"]], tuple[Name, ...], "extensions"), given)
-    if "script" in keys and (own := combined(default).commands):
+    if "script" in keys:
         with naming("script"):
-            data = data | {keys["script"]: as_stored(data[keys["script"]], own)}
+            script, own = with_maps_read(data[keys["script"]], path), combined(default).commands
+            data = data | {keys["script"]: as_stored(script, own) if own else script}
     return read_as(data, ScenarioTable), default
+
+
+def with_maps_read(commands: Any, scenario: Path | None = None) -> Any:
+    """The plain data of some commands, with the `map` of each `scene` read as a scenario's is."""
+    squares = 0
+
+    def read(data: Any, depth: int) -> Any:
+        nonlocal squares
+        if depth > limits.NESTING or not isinstance(data, list | dict):
+            return data
+        if isinstance(data, list):
+            return [read(item, depth + 1) for item in data]
+        keys = {keyword(key): key for key in data}
+        if "map" not in keys or keyword(str(data.get(keys.get("do")))) != "scene":
+            inner = (keys[key] for key in keys.keys() & {"command", "commands"})
+            return data | {key: read(data[key], depth + 1) for key in inner}
+        if squares > limits.MAP_SIDE**2:
+            raise BadInput("These scenes have more squares in all than the largest map. Send fewer at once.")
+        map = read_as(data[keys["map"]], MapTable, "map").load(scenario).map
+        squares += prod(map.size or (len(map.rows), len(map.rows[0]))) * (1 + len(map.storeys))
+        return data | {keys["map"]: to_builtins(map)}
+
+    return read(commands, 0)
 
 
 def read_scenario(path: str | PathLike[str], extensions: Sequence[type[Extension]] = ()) -> Scenario:
@@ -81,7 +107,7 @@ def read_scenario(path: str | PathLike[str], extensions: Sequence[type[Extension
     """
     path = Path(path)
     with naming(path):
-        table, chosen = _table(read_table(path), extensions, extensions)
+        table, chosen = _table(read_table(path), extensions, extensions, path)
         with naming("rules"):
             book = read_rules(beside(path, table.rules) if _names_a_file(table.rules) else table.rules)
         loaded = table.map.load(path)
@@ -104,7 +130,7 @@ def _cut_off(scenario: Scenario) -> Iterator[str]:
 
 def scenario_from(data: object, extensions: ExtensionClasses = ()) -> Scenario:
     """A scenario from plain data with a file's keys. It may come from anyone, so it may name no file."""
-    table, chosen = _table(data, extensions, ())
+    table, chosen = _table(data, extensions, (), None)
     with naming("rules"):
         book = _book(table.rules)
     return table.scenario(book, table.map.load(None), chosen)

@@ -14,10 +14,10 @@ _ENDINGS = {"expired": "wears off", "scene": "is left behind"}
 @describe.register
 def _began(event: effects.EffectBegan, scene: Scene) -> Line:
     effect, zone = event.effect, event.effect.zone
+    where = "begins"
     if effect.bearer:
         where = f"{'surrounds' if zone else 'is on'} {scene.name(effect.bearer)}"
-    else:
-        assert zone
+    elif zone:
         corner = *min(zone.columns), zone.altitude
         where = f"covers {counted(len(zone.columns), 'square')} from {square(corner)}"
     what = "; ".join(_in_zone(zone, scene) if zone else _on_sheet(effect, scene))

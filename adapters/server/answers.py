@@ -13,6 +13,7 @@ from ...core.toolkit import Append, Participant, Question, log, protocol
 from ...events import Commit
 from ..aio import AsyncSeat
 from ..aio.workers import Batcher
+from ..scenarios import with_maps_read
 from .metrics import Metrics
 
 Answer = tuple[int, bytes]
@@ -63,7 +64,7 @@ class Answers:
         check()
         began, kind = perf_counter(), "unreadable"
         try:
-            request = protocol.parse(raw, game.extensions)
+            request = protocol.parse(raw, game.extensions, with_maps_read if seat is game else None)
             kind = str(request.__struct_config__.tag)
             if isinstance(request, Question):
                 game.refresh()

@@ -1,7 +1,7 @@
 """Commands and questions as JSON: one object in, one object out."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from msgspec import MsgspecError, Struct, json
@@ -18,6 +18,8 @@ from .viewpoint import Viewpoint
 
 T = TypeVar("T")
 Request = AnyCommand | requests.AnyQuestion
+Prepare = Callable[[Any], Any]
+"""Rewrites the plain data of a request that is not in the form that is stored."""
 
 _COMMANDS, _QUESTIONS = json.Decoder(AnyCommand), json.Decoder(requests.AnyQuestion)
 _UNREADABLE = MsgspecError, RecursionError, UnicodeError
@@ -33,7 +35,7 @@ encode = json.Encoder(enc_hook=_plain).encode
 """Any command, event, commit or answer as JSON."""
 
 
-def parse(raw: bytes | str, extensions: ExtensionClasses = ()) -> Request:
+def parse(raw: bytes | str, extensions: ExtensionClasses = (), prepare: Prepare | None = None) -> Request:
     """Read a command or a question for a game with these extensions, or raise `Refused`."""
     if len(raw) > limits.REQUEST_BYTES:
         raise Refused("limit", f"A request is at most {limits.REQUEST_BYTES:,} bytes.")
@@ -41,16 +43,17 @@ def parse(raw: bytes | str, extensions: ExtensionClasses = ()) -> Request:
     try:
         request: Request = (_QUESTIONS if b'"ask"' in raw else _COMMANDS).decode(raw)
     except _UNREADABLE:
-        request = _parse_loosely(raw, combined(extensions).commands)
+        request = _parse_loosely(raw, combined(extensions).commands, prepare)
     return request
 
 
-def _parse_loosely(raw: bytes, own: OwnCommands) -> Any:
+def _parse_loosely(raw: bytes, own: OwnCommands, prepare: Prepare | None) -> Any:
     try:
         data = json.decode(raw.removeprefix(BOM_UTF8))
         keys = set(map(keyword, data)) if isinstance(data, dict) else set()
         if not keys & {"do", "ask"}:
             raise BadInput("A request is a JSON object with `do` or `ask`.")
+        data = prepare(data) if prepare else data
         return read_request(data, AnyCommand if "do" in keys else requests.AnyQuestion, own)
     except RecursionError:
         raise Refused("limit", f"A request is nested at most {limits.NESTING} deep.") from None

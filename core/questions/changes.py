@@ -48,7 +48,7 @@ def differences(old: State, new: State) -> Differences:
         or new.data.get(who) is not old.data.get(who)
         or new.links.get(who) is not old.links.get(who)
         or new.standing_orders.get(who) != old.standing_orders.get(who)
-        or (new.board is not old.board and new.status[who].mode == "dig")  # It may have room to breathe.
+        or new.board is not old.board  # Its conditions may depend on its room.
     ]
     return Differences(
         creatures, new.board is not old.board or new.traps is not old.traps or new.scene != old.scene

@@ -123,8 +123,10 @@ def _take_posture(draft: Draft, profile: Profile, name: str, posture: str) -> No
 
 
 def _act_while_exploring(draft: Draft, profile: Profile, name: str, action: Action) -> None:
-    """An action that does more than grant distance may be taken as often as wanted."""
-    if not (action.checked or action.pushes or action.area or action.only_mode == "jump"):
+    """Any action but one that only grants distance may be taken as often as wanted."""
+    if (action.speeds or action.distance) and not (
+        action.checked or action.area or action.only_mode == "jump"
+    ):
         rule = "Outside a fight, creatures move with no action."
         raise unavailable(f"{profile.id} is exploring, and needs no '{name}': just move.", rule)
     draft.emit(Refreshed(profile.id, profile.turn_pools.copy()))

@@ -122,6 +122,7 @@ def _holds(game: Context, who: str, link: Link) -> bool:
     if link.to in follower.elsewhere:
         return False
     if link.kind == "dragged":
-        return max(gap(here, follower.size, there, state.creatures[link.to].size)) <= 1
+        overlap = not any(gap(here, follower.size, there, state.creatures[link.to].size))
+        return overlap or side_by_side(game, who, here, link.to, there)
     fits = unmounted(state, who).size <= follower.size
     return here == there and fits and has_room(state.board, "walk", here, follower.least_size)

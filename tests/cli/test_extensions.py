@@ -77,3 +77,9 @@ def test_an_installed_extension_is_found_by_name(cli, write_scenario, folder, mo
 def test_only_what_the_host_names_is_imported(cli, write_scenario, arguments, words):
     scenario = write_scenario(ADA, extensions=["combat.py"])
     assert words in " ".join(cli("run", scenario, *arguments, code=1).stderr.split())
+
+
+def test_what_an_extension_prints_is_not_among_pipes_answers(cli, write_scenario, folder):
+    (folder / "loud.py").write_text(SOURCE.replace("host.say", "print"))
+    result = cli("pipe", write_scenario(ADA, ORC), "--extension", "loud.py", input=json.dumps(ATTACK))
+    assert json.loads(result.stdout)["ok"] and "Steel rings." in result.stderr

@@ -113,3 +113,12 @@ def test_it_outlives_its_database_connection(spawn, ford, postgres_url):  # noqa
     sql(postgres_url, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
     assert send(game, STATE).get("code") in (None, "unavailable")
     assert send(game, STATE)["state"]["version"] == 1
+
+
+def test_a_scene_takes_a_map_as_a_scenario_writes_it(cli, ford):
+    map = {"rows": "\n  ...\n  ...\n", "paint": [{"at": [1, 0], "wall": True}]}
+    scene = {"do": "scene", "map": map, "creatures": {"ilsa": [0, 0]}}
+    lines = {"do": "batch", "commands": [scene]}, {"ask": "board"}, scene | {"map": {"file": "ford.toml"}}
+    changed, board, refusal = answers(cli("pipe", ford, input="\n".join(json.dumps(line) for line in lines)))
+    assert changed["ok"] and board["board"]["rows"] == [".#.", "..."]
+    assert refusal["code"] == "invalid" and "itself a file" in refusal["message"]

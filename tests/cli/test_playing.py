@@ -156,3 +156,16 @@ def test_a_replay_marks_what_an_amendment_replaced_and_an_amendment_that_was_und
     cli("pipe", "--log", log, input="\n".join(map(json.dumps, lines)))
     commits = cli_json("replay", log, "--from", "23")["commits"]
     assert [commit["undone"] for commit in commits] == [True, False, True, False]
+
+
+def test_a_script_explores_and_goes_on_to_a_map_in_a_file(cli, write_scenario, folder):
+    (folder / "cellar.map").write_text("type octile\nheight 1\nwidth 3\nmap\n.@.\n")
+    scene = {"do": "scene", "map": {"file": "cellar.map"}, "creatures": {"ada": [2, 0]}}
+    told = cli(
+        "run",
+        write_scenario({"id": "ada", "at": [0, 0]}, script=[{"do": "explore"}, scene]),
+        "--log",
+        "game.jsonl",
+    ).stdout
+    assert "\nExploring\n" in told and "Version 2: exploring." in told
+    assert '"rows":[".#."]' in cli("pipe", "--log", "game.jsonl", input='{"ask": "board"}').stdout

@@ -149,7 +149,7 @@ VALUES = {
     events.Zone: (
         "columns, low, high, around=None, tile=TileChange(difficult=UNSET, terrain=UNSET, slippery=UNSET, "
         "unstable=UNSET, eddies=UNSET, current=UNSET, turbulence=UNSET, wind=UNSET, strong=UNSET, "
-        "wall=UNSET, floor=UNSET, stairs=UNSET, water=UNSET), affects=None, stops=False"
+        "wall=UNSET, floor=UNSET, stairs=UNSET, water=UNSET), affects=None, stops=False, altitude=0"
     ),
     events.Expiry: "round, who=None, at='start'",
     events.Wall: "line, bottom=None, top=None, see_through=False",

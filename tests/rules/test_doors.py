@@ -185,3 +185,10 @@ def test_lines_may_be_lists():
     game = start(ada(0, 0))
     play(game, AddWall([[3, 0], [3, 3]]), AddDoor(Door("d", [[3, 1], [3, 2]])))
     assert game.board.walls == (((3, 0), (3, 1)), ((3, 2), (3, 3)))
+
+
+def test_a_patch_has_the_condition_that_a_new_wall_brings():
+    game = start(creature("ogre", 2, 3, size=2), rules="srd5")
+    game.submit(AddWall(((3, 2), (3, 5))))
+    assert game.state.creatures["ogre"].conditions == ("squeezing",)
+    assert any(change["path"] == "/state/creatures/ogre/conditions" for change in game.patch(0))

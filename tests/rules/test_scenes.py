@@ -279,4 +279,4 @@ def test_an_explorer_works_a_door_and_takes_other_actions_for_nothing(rules):
     game.submit(Explore())
     assert kinds(game.seat("ann").submit(SetDoor("gate", True, "ada")).events) == ["door_set"]
     for _ in range(4):
-        assert the("action_taken", play(game, Act("ada", "other")))
+        assert the("action_taken", play(game, Act("ada", "other", seconds=1 if rules == "unbound" else None)))

@@ -186,3 +186,9 @@ def test_a_listed_origin_gets_cors_answers_and_no_other_does():
 def test_a_wrong_route_or_method_is_answered_in_json(table, path, status, code):
     found, answer = fetch(table.url + path)
     assert (found, answer["ok"], answer["code"]) == (status, False, code)
+
+
+def test_the_host_may_write_a_scenes_map_as_a_scenario_does(table):
+    scene = {"do": "scene", "map": {"rows": "..\n.#"}, "creatures": {"ilsa": [0, 0]}}
+    assert table.client("ann").post(scene)[1]["code"] == "invalid"
+    assert table.client(HOST).play(scene)["version"] == 1

@@ -3,6 +3,7 @@
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,6 +12,7 @@ import click
 from ....core import Encounter, FootfallError
 from ....core.toolkit import Question, protocol
 from ....events import limits
+from ...scenarios import with_maps_read
 from ..games import open_to_play
 from ..options import extension_option, id_option, sender_option, signed
 
@@ -25,8 +27,9 @@ def command(scenario: Path | None, log: str | None, id: str | None, sender: str 
     """Answer JSON commands and questions, one a line."""
     if scenario is None and log is None:
         raise click.UsageError("Give a SCENARIO to start, or a --log to carry on.")
-    with open_to_play(log, id, scenario) as game:
-        answers = sys.stdout.buffer
+    answers = sys.stdout.buffer
+    # An extension's `print` must not pass for an answer.
+    with redirect_stdout(sys.stderr), open_to_play(log, id, scenario) as game:
         for request in _requests(sys.stdin.buffer):
             answers.write(protocol.sendable(_answer(game, request, sender)) + b"\n")
             answers.flush()
@@ -34,7 +37,7 @@ def command(scenario: Path | None, log: str | None, id: str | None, sender: str 
 
 def _answer(game: Encounter, line: bytes, sender: str | None) -> dict[str, Any]:
     try:
-        request = protocol.parse(line, game.extensions)
+        request = protocol.parse(line, game.extensions, with_maps_read)
         if isinstance(request, Question):
             game.refresh()  # Other processes may write to the same database. A command finds out by itself.
     except FootfallError as error:

@@ -11,7 +11,7 @@ import click
 from ....core import BadInput, Encounter, Refused, Scenario
 from ....core.toolkit import ExtensionClasses, Question, protocol
 from ...files import naming, read_text
-from ...scenarios import read_scenario
+from ...scenarios import read_scenario, with_maps_read
 from ...stores import open_store
 from ..games import default_id, given_extensions, start
 from ..options import extension_option, printing_options, sender_option, signed
@@ -72,7 +72,7 @@ def read_script(path: Path, extensions: ExtensionClasses) -> list[Step]:
     with naming(path):
         for place, raw in _entries(read_text(path)):
             try:
-                steps.append(Step(f"{path}: {place}", protocol.parse(raw, extensions)))
+                steps.append(Step(f"{path}: {place}", protocol.parse(raw, extensions, with_maps_read)))
             except Refused as mistake:
                 raise BadInput(f"{place}: {mistake}") from None
     return steps

@@ -84,7 +84,10 @@ class CommitPrinter:
         if self.headings and self._turn != (turn := (state.round, state.turn)):
             self._turn = turn
             say()
-            say(f"Round {state.round} · {name_of(state.turn, state)}", "bold")
+            say(
+                "Exploring" if state.exploring else f"Round {state.round} · {name_of(state.turn, state)}",
+                "bold",
+            )
 
     def _print_sent(self, commit: Any) -> None:
         """When and by whom, wherever that changes. A seat's report has no command."""
@@ -126,4 +129,5 @@ def status_line(state: Situation, unit: str) -> str:
         "upkeep": f" {actor} is aloft, and owes upkeep.",
         "moving": f" {actor} has {amount(state.left, unit)} left.",
     }.get(state.phase, f" The game waits for {listed(waiting)}." if waiting else "")
-    return f"Version {state.version}: round {state.round}, {name_of(state.turn, state)}'s turn.{detail}"
+    when = "exploring" if state.exploring else f"round {state.round}, {name_of(state.turn, state)}'s turn"
+    return f"Version {state.version}: {when}.{detail}"
