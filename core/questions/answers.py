@@ -84,9 +84,10 @@ def _modifiers(game: Context, taken: tuple[str, ...]) -> dict[str, int]:
 def _conditions(game: Context, who: str) -> tuple[str, ...]:
     state, status = game.state, game.state.status[who]
     conditions = status.conditions + (status.voyage.conditions if status.voyage else ())
-    if status.mode == "dig" and not state.board.fits(state.at[who], state.creatures[who].size):
+    digs, at, size = status.mode == "dig", state.at[who], state.creatures[who].size
+    if digs and state.board.encloses(at, size) and not state.board.fits(at, size):
         conditions += ("holding_breath",) * game.book.holds_breath(game.profile(who).stats)
-    elif game.book.rules.squeezing and not state.board.fits(state.at[who], state.creatures[who].size):
+    elif game.book.rules.squeezing and not state.board.fits(at, size):
         conditions += (SQUEEZING,)
     return conditions
 

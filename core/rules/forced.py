@@ -87,8 +87,8 @@ def _move_along(
     """Move a creature along a line: by a distance, or one square when others are driven into it."""
     state, rules, metric = draft.state, draft.book.rules, draft.book.metric
     size, here = state.creatures[who].size, state.at[who]
-    least = draft.profile(who).least_size
-    room = size if least == size or state.board.fits(here, size) else least  # Nobody is forced to squeeze.
+    squeezes = rules.squeezing and size > 1 and state.status[who].mode != "dig"
+    room = size - (squeezes and not state.board.fits(here, size))  # Nobody is forced to begin squeezing.
     if (way := _levelled(draft, who, way)) == _NOWHERE:
         return
     path: list[Square] = []

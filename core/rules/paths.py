@@ -247,9 +247,9 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
             pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
             return ()
         if (
-            (state.traps and any(traps_touched(draft, who, here, there)))
+            (entering := foes and provoked_on_entering(draft, foes, mover.size, here, there))
+            or (state.traps and any(traps_touched(draft, who, here, there)))
             or (mover.zones and zone_entered(draft, mover, here, there))
-            or (foes and provoked_on_entering(draft, foes, mover.size, here, there))
         ):
             _advance(draft, leg, taken + 1, crowded)
             rest = path[taken + 1 :] + rest
@@ -264,10 +264,10 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
         fall(draft, who)
     elif not stopped and leg.causes and leg.causes[taken] == SLIPPERY:
         rest = _slide(draft, who, came_from, rest)
-    waits = (
-        (foes or mover.zones) and who in state.moves and _waits_on_arrival(draft, who, came_from, rest, True)
-    )
-    return () if waits else rest
+    if not ((foes or mover.zones) and who in state.moves):
+        return rest
+    provokes = bool(entering) or state.at[who] != there  # A step is judged before it leaves any tunnel.
+    return () if _waits_on_arrival(draft, who, came_from, rest, provokes) else rest
 
 
 def _waits_on_arrival(draft: Draft, who: str, came_from: Square, rest: Plan, provokes: bool) -> bool:

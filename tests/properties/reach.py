@@ -7,7 +7,7 @@ import pytest
 from games import every, where
 from properties.squares import is_free
 
-from footfall.core import Change, Move, React, Refused, RemoveTrap, Resolve, Reveal, StandingOrder
+from footfall.core import Change, Detach, Move, React, Refused, RemoveTrap, Resolve, Reveal, StandingOrder
 
 NEIGHBOURS = [way for way in product((-1, 0, 1), repeat=3) if any(way)]
 
@@ -95,11 +95,15 @@ def by_single_steps(game):
 
 
 def check_reach_against_steps(game):
-    """It first takes away the two things that make a whole path differ from its steps, so give it a fork."""
+    """It first takes away what makes a whole path differ from its steps, so give it a fork."""
     state, who = game.state, game.state.actor
     if state.creatures[who].stats.get("tunnels"):  # A path is priced on the ground as it was before it.
         game.submit(Change(who, stats={"tunnels": False}))
+    for other in state.creatures.values():  # It is also priced with a dragged creature where that was.
+        if other.link and (other.link.to, other.link.kind) == (who, "dragged"):
+            game.submit(Detach(other.id))
     if who != state.turn:  # No command may then end inside an ally, though a path may go through one.
         for other in state.order:
-            game.submit(Change(other, side="party" if other == who else "foes"))
+            stats = {"size_class": "medium", "incapacitated": False}
+            game.submit(Change(other, side="party" if other == who else "foes", stats=stats))
     assert dict(game.reachable(who)) == near(by_single_steps(game))

@@ -37,14 +37,22 @@ def locale(creature):
     return creature.place or "earth", creature.era or "present", creature.dimension or "home"
 
 
+def is_tiny(creature):
+    return creature.stats.get("size_class") == "tiny"
+
+
+def overlap(a, b):
+    return gap(a, b) < 1 and locale(a) == locale(b) and not (rides(a) or rides(b))
+
+
 def clash(game, a, b):
     """Whether two creatures are in one square, and may not stay so."""
-    rules, tiny = game.rules, [creature.stats.get("size_class") == "tiny" for creature in (a, b)]
+    rules, tiny = game.rules, [is_tiny(a), is_tiny(b)]
     if game.rulebook.name == Crowded.name:
         friends = {a.id, b.id} <= FRIENDS
     else:
         friends = rules.tiny_per_square > 1 if all(tiny) else any(tiny) and rules.tiny_with_larger
-    return gap(a, b) < 1 and locale(a) == locale(b) and not (friends or rides(a) or rides(b))
+    return overlap(a, b) and not friends
 
 
 def rides(creature):
@@ -52,5 +60,10 @@ def rides(creature):
 
 
 def is_free(game, who):
-    creatures = game.state.creatures
-    return not any(clash(game, creatures[who], creatures[other]) for other in creatures if other != who)
+    others = dict(game.state.creatures)
+    mover = others.pop(who)
+    met = [other for other in others.values() if overlap(mover, other)]
+    counted = is_tiny(mover) and game.rulebook.name != Crowded.name
+    if counted and sum(map(is_tiny, met)) >= game.rules.tiny_per_square:
+        return False
+    return not any(clash(game, mover, other) for other in met)
