@@ -75,13 +75,15 @@ class Board(Space):
     def marked_traps(self) -> list[Place]:
         return self.layout.marked_traps
 
-    def _fit(self, fittings: Fittings) -> None:
+    def _fit(self, fittings: Fittings, alike: "Board | None" = None) -> None:
+        """A board whose walls and doors stand `alike` lends it all that has been worked out from them."""
         self.fittings, self.doors = fittings, {door.id: door for door in fittings.doors}
-        self.walls = Walls(fittings.standing) if fittings.walls or fittings.doors else None
+        bare = not (fittings.walls or fittings.doors)
+        self.walls = alike.walls if alike else None if bare else Walls(fittings.standing)
         self.has_secrets = any(door.hidden for door in fittings.doors)
         self.levels = sorted({*self.storeys, *(self.walls.levels if self.walls else ())})
-        self.unedited = self
-        """The board with the same fittings, and no other edits."""
+        self.unedited: Board = alike or self
+        """The board with the same fittings, locks aside, and no other edits."""
 
     def _apply(self, edits: Edits) -> None:
         self.edits = edits
@@ -119,7 +121,7 @@ class Board(Space):
         if (board := self._variants.get(edits)) is None:
             if edits.fittings and not (edits.doors or edits.tiles):
                 board = copy(self._original)
-                board._fit(edits.fittings)
+                board._fit(edits.fittings, self.unedited if edits.fittings.stands_as(self.fittings) else None)
             else:
                 board = copy(self.with_edits(Edits(fittings=edits.fittings)))
             board._apply(edits)

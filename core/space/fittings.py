@@ -62,6 +62,11 @@ class Fittings(Value, frozen=True, cache_hash=True, dict=True):
     def _index(self) -> Walls:
         return Walls(Fittings(self.walls))
 
+    def stands_as(self, other: "Fittings") -> bool:
+        """Whether they differ in nothing but locks."""
+        own, its = ([replace(door, locked=False) for door in one.doors] for one in (self, other))
+        return own == its and self.walls == other.walls
+
     def along(self, other: Wall | Door) -> list[Wall]:
         """The walls that something lies along."""
         near = ((self.walls[n], segments) for n, segments in self._index.around(other.line).items())

@@ -1,6 +1,6 @@
 """Distance and lines between squares, in whole numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import count, islice, product
 from typing import Literal
@@ -121,6 +121,13 @@ def ray(start: Square, direction: Square) -> Iterator[Square]:
             (2 * k * abs(d) + longest - 1) // (2 * longest) * (1 if d > 0 else -1) for d in direction
         )
         yield start[0] + dx, start[1] + dy, start[2] + dz
+
+
+def line(start: Square, end: Square) -> Iterable[Square]:
+    """The squares of the true line after its start, up to its end."""
+    dx, dy, dz = direction = offset(start, end)
+    length = max(abs(dx), abs(dy), abs(dz))
+    return (end,) if length == 1 else islice(ray(start, direction), length)
 
 
 def packed(square: Square) -> int:

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, product
+from itertools import product
 
 from ...events import Column, Place, Square, Tile, limits
-from .geometry import offset, ray
+from .geometry import line
 from .storeys import bed
 from .walls import Walls
 
@@ -179,8 +179,8 @@ class Space(ABC):
                 and any(self._capped((x, y, low), size) for x, y in ((x0, y1), (x1, y0)))
             ):
                 return False
-            box = product(*map(dict.fromkeys, zip(here, there, strict=True)))
-            return all(self.fits(corner, size) for corner in box)
+            xs, ys, zs = map(dict.fromkeys, zip(here, there, strict=True))
+            return all(self.fits(corner, size) for corner in product(xs, ys, zs))
         # Otherwise what is open is open above, so the box's lowest layer decides.
         if x0 != x1 and y0 != y1 and not (self.fits((x0, y1, low), size) and self.fits((x1, y0, low), size)):
             return False
@@ -228,9 +228,8 @@ class Space(ABC):
             return True
         if self.solid(*start):
             return False
-        direction = offset(start, end)
         x, y, z = start
-        for i, j, k in islice(ray(start, direction), max(map(abs, direction))):
+        for i, j, k in line(start, end):
             level = k if self.storeys else end[2]
             pinched = i != x and j != y and self.solid(i, y, level) and self.solid(x, j, level)
             if pinched or self.solid(i, j, k) or (k != z and self._sealed((x, y, z), (i, j, k), sight)):

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from games import creature, foe, grid, start
 
-from footfall.core import Act, Door, Effect, Map, Move, Refused, SetDoor, Storey, Wall
+from footfall.core import Act, Door, Effect, Explore, Map, Move, Refused, SetDoor, Storey, Wall
 from footfall.core.rules.search import reach, routes
 from footfall.core.space.bitboard.masks import Masks
 from footfall.core.space.crossings import BOTH, sides_cut, spot
@@ -122,6 +122,12 @@ def test_the_masks_hold_the_same_steps_as_the_board(upstairs, mode, size):
             assert set(board.derived[Masks, gait].exits(here, int)) == allowed
 
 
+def test_reach_charges_no_toll_for_a_switch_while_exploring():
+    game = start(creature("ada", 0, 0, fly=6), map=grid("..3"))
+    game.submit(Explore())
+    assert game.reachable("ada", switching=True)[2, 0, 3] == 8
+
+
 def test_a_route_does_not_cut_a_corner_under_a_storey():
     map = grid(".#.......", "........#", storeys=[Storey(3, ["." * 9] * 2)])
     assert start(creature("ada", 0, 0), map=map).route("ada", (2, 0)).cost == 4
@@ -136,3 +142,16 @@ def test_the_index_of_walls_finds_every_step_that_they_cut(seed):
         step = (x, y), (x + dx, y + dy)
         sides = sides_cut(*step, segments)
         assert [walls.between(*step, (), graze) for graze in (False, True)] == [sides != 0, sides == BOTH]
+
+
+def test_a_lock_changes_no_step_of_a_door_that_stands_open_or_shut():
+    game = start(creature("ada", 0, 0), map=grid("...", doors=[Door("gate", ((1, 0), (1, 1)))]))
+    game.submit(Act("ada", "walk"))
+    for change, squares in (
+        ({"locked": True}, 0),
+        ({"open": True}, 2),
+        ({"locked": False}, 2),
+        ({"open": False}, 0),
+    ):
+        game.submit(SetDoor("gate", **change))
+        assert len(game.reachable("ada")) == squares

@@ -1,8 +1,10 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import pairwise, product
+from operator import or_
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -10,6 +12,7 @@ from ....events import OpenMove, Sheet, Square, Zone, limits
 from ...errors import Refused
 from ...space.bitboard.box import Box
 from ...space.bitboard.flood import Obstacles
+from ...space.bitboard.frame import shift
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
 from ...space.prices import SLIPPERY, Gait
@@ -37,6 +40,14 @@ class Ways(Struct, frozen=True, gc=False):
     jumping: bool = False
 
 
+class Crowd(NamedTuple):
+    """What creatures make of a box's squares."""
+
+    closed: int
+    difficult: int
+    no_stopping: int
+
+
 class Overlay:
     """The creatures that a mover knows of, within `radius` squares of `start`."""
 
@@ -47,47 +58,56 @@ class Overlay:
         self.confined = bool(move.track)
         self._mover = mover = game.profile(who)
         (x, y, _), span = start, radius + (limits.CREATURE_SIZE if mover.among_large else 1)
-        self._occupied: dict[Square, list[str]] = {}
         self._zones: list[tuple[Square, Square, Sheet | Zone | None]] = []
         """Boxes, by two corners, where a step may provoke that foe, enter that zone, or meet a price."""
         left, right, top, bottom, unnoticed = x - span, x + span, y - span, y + span, mover.unnoticed
-        for other, at in state.at.items():
-            if left <= at[0] <= right and top <= at[1] <= bottom and other not in unnoticed:
-                self._add(state.creatures[other], at)
-        self.closed: set[Square] = set()
-        """Where it may not pass."""
-        self._difficult: list[Square] = []
-        for at, others in self._occupied.items():
-            if blocker_among(game, mover, move, others):
-                self.closed.add(at)
-            elif (game.book.rules.difficult_spaces or move.through) and is_difficult(mover, move, others):
-                self._difficult.append(at)
+        self._others = {
+            other: at
+            for other, at in state.at.items()
+            if left <= at[0] <= right and top <= at[1] <= bottom and other not in unnoticed
+        }
+        for other in self._others if game.book.prices_creatures else ():
+            self._add_zone(state.creatures[other], 1, None)
         self._stops = [zone for zone in mover.zones.values() if zone.stops] if safe else []
-        self.no_stopping = (
-            self._occupied.keys()
-            if not mover.shares_squares
-            else {at for at, others in self._occupied.items() if not mover.may_share(others)}
-        )
         for zone in self._stops:
             self._zones += [(*corners, zone) for corners in _edge_of(placed(state, zone), mover.size)]
         self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
         for foe in able_to_react(game, who, move, radius + 1) if safe else ():
             self._add_zone(foe, foe.reach + 2 * game.book.rules.provoke_entering, foe)
 
-    def _add(self, other: Sheet, at: Square) -> None:
-        if (side := other.size + self._mover.size - 1) == 1:
-            self._occupied.setdefault(at, []).append(other.id)
-        else:
-            self._game.work(side**3 // 4)
-            for square in around(at, other.size, self._mover.size):
-                self._occupied.setdefault(square, []).append(other.id)
-        if self._game.book.prices_creatures:
-            self._add_zone(other, 1, None)
-
     def _add_zone(self, other: Sheet, margin: int, foe: Sheet | None) -> None:
         x, y, z = self._game.state.at[other.id]
         below, above = self._mover.size - 1 + margin, other.size - 1 + margin
         self._zones.append(((x - below, y - below, z - below), (x + above, y + above, z + above), foe))
+
+    def _closes(self, others: list[str]) -> bool:
+        return blocker_among(self._game, self._mover, self._move, others) is not None
+
+    def _slows(self, others: list[str]) -> bool:
+        may = self._game.book.rules.difficult_spaces or self._move.through
+        return bool(may) and is_difficult(self._mover, self._move, others)
+
+    # Square by square
+
+    @cached_property
+    def _occupied(self) -> dict[Square, list[str]]:
+        """Those whom the mover would overlap in each square."""
+        occupied, size, sheets = dict[Square, list[str]](), self._mover.size, self._game.state.creatures
+        for other, at in self._others.items():
+            if (side := sheets[other].size + size - 1) > 1:
+                self._game.work(side**3 // 4)
+            for square in around(at, sheets[other].size, size) if side > 1 else [at]:
+                occupied.setdefault(square, []).append(other)
+        return occupied
+
+    @cached_property
+    def closed(self) -> set[Square]:
+        """Where it may not pass."""
+        return {at for at, others in self._occupied.items() if self._closes(others)}
+
+    @cached_property
+    def no_stopping(self) -> set[Square]:
+        return {at for at, others in self._occupied.items() if not self._mover.may_share(others)}
 
     def _zones_near(self, at: Square) -> list[Sheet | None]:
         """The zones that touch a square's block of the map, each as its foe."""
@@ -104,18 +124,49 @@ class Overlay:
 
     @cached_property
     def _beside_difficult(self) -> set[Square]:
-        self._game.work(4 * len(self._difficult))
-        return {square for at in self._difficult for square in around(at, 1, margin=1)}
+        difficult = [at for at, others in self._occupied.items() if self._slows(others)]
+        self._game.work(4 * len(difficult))
+        return {square for at in difficult for square in around(at, 1, margin=1)}
 
-    def obstacles(self, box: Box, mode: str) -> Obstacles:
-        """All this as masks, for a flood that begins at the move's present cost."""
-        found = Obstacles(box.mask(self.closed - {self._start}) if self.closed else 0)
-        if difficult := self._difficult and box.mask(self._difficult):
+    # As masks
+
+    def crowd(self, box: Box) -> Crowd:
+        closed = difficult = no_stopping = 0
+        for squares, others in self._groups(box):
+            if self._closes(others):
+                closed |= squares
+            elif self._slows(others):
+                difficult |= squares
+            if not self._mover.may_share(others):
+                no_stopping |= squares
+        return Crowd(closed & ~box.bit(self._start), difficult, no_stopping)
+
+    def _groups(self, box: Box) -> list[tuple[int, list[str]]]:
+        """The squares where the mover would overlap the same creatures, and those creatures."""
+        groups, taken = list[tuple[int, list[str]]](), 0
+        size, sheets, work = self._mover.size, self._game.state.creatures, self._game.work
+        work(len(self._others) * box.bits // 20_000)
+        for other, at in self._others.items():
+            its_size = sheets[other].size
+            alone = squares = box.bit(at) if size == its_size == 1 else box.cube(at, size - 1, its_size - 1)
+            if squares & taken:
+                work(len(groups) * (2000 + box.bits) // 40_000)
+                shared = [(both, [*others, other]) for these, others in groups if (both := these & squares)]
+                groups = [(rest, others) for these, others in groups if (rest := these ^ these & squares)]
+                groups, alone = groups + shared, squares & ~taken
+            if alone:
+                groups.append((alone, [other]))
+                taken |= alone
+        return groups
+
+    def obstacles(self, box: Box, mode: str, crowd: Crowd) -> Obstacles:
+        """For a flood that begins at the move's present cost."""
+        found = Obstacles(crowd.closed)
+        if difficult := crowd.difficult:
             by_ticks, uneven = self.masks(mode).surcharges(box, self._game.cached_work)
             found.delays = {ticks: these for ticks, dear in by_ticks.items() if (these := dear & difficult)}
-            for x, y, z in self._difficult if uneven & difficult else ():
-                if uneven & box.bit((x, y, z)):
-                    found.irregular |= box.cuboid((x - 1, y - 1, z - 1), (x + 1, y + 1, z + 1))
+            if uneven := uneven & difficult:
+                found.irregular = reduce(or_, (shift(uneven, -by) & bits for by, _, bits in box.steps))
         if self._zones:
             self._guard(box, found)
         if found.irregular:
@@ -142,6 +193,8 @@ class Overlay:
         self._game.work(box.bits // 5000)
         return self.steps_from(here, mode, self._move.spent + ticks)
 
+    # Steps
+
     def _gait(self, mode: str) -> Gait:
         return self._mover.gaits[mode, self._game.state.status[self._mover.id].posture, self._move.action]
 
@@ -155,7 +208,8 @@ class Overlay:
 
     def changed(self, mode: str, way: list[Square]) -> set[Square]:
         """The squares of a way over the bare board that may be barred or dearer when it enters them."""
-        changed = self.closed.union(self._difficult).intersection(way)
+        met = self._occupied.keys() & way
+        changed = {at for at in met if self._closes(self._occupied[at]) or self._slows(self._occupied[at])}
         for here, there in pairwise([self._start, *way]) if self._zones else ():
             if self._zones_near(here):
                 _, bare, _ = self._game.steps(self._mover.id, mode)[here, there]

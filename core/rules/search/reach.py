@@ -38,8 +38,9 @@ def _flood(game: Context, who: str, move: OpenMove, safe: bool) -> Reachable | N
     box = overlay.masks(mode).box(start, radius, budget, game.cached_work)
     if box is None or not (first := box.bit(start) & box.sources):
         return None
-    fronts = Flood(box, overlay.obstacles(box, mode)).fronts([first], budget)
-    return Reachable(box, fronts, overlay.no_stopping, metric, move.spent)
+    crowd = overlay.crowd(box)
+    fronts = Flood(box, overlay.obstacles(box, mode, crowd)).fronts([first], budget)
+    return Reachable(box, fronts, crowd.no_stopping, metric, move.spent)
 
 
 class _ModeFlood(NamedTuple):
@@ -47,6 +48,7 @@ class _ModeFlood(NamedTuple):
 
     box: Box
     budget: int
+    toll: int
     switch_before: int
     """A switch to this mode is of use while fewer ticks than this have been spent."""
 
@@ -60,19 +62,18 @@ def _flood_each_mode(game: Context, who: str, move: OpenMove, safe: bool) -> Rea
     overlay = Overlay(game, who, move, start, max(flood.budget for flood in floods.values()), safe)
     if not (first := box.bit(start) & box.sources):
         return None
-    toll = metric.ticks(game.book.rules.switch_toll)
-    fronts, seeds = dict[Mode, list[int]](), {present: [first]}
+    crowd, fronts, seeds = overlay.crowd(box), dict[Mode, list[int]](), {present: [first]}
     while seeds:
         mode, its_seeds = seeds.popitem()
-        flood = Flood(floods[mode].box, overlay.obstacles(floods[mode].box, mode))
+        flood = Flood(floods[mode].box, overlay.obstacles(floods[mode].box, mode, crowd))
         fronts[mode] = flood.fronts(_together(its_seeds, fronts.get(mode, [])), floods[mode].budget)
-        for to, (its_box, _, switch_before) in floods.items():
+        for to, (its_box, _, toll, switch_before) in floods.items():
             if to != mode:
                 switched = [0] * toll + [front & its_box.footholds for front in fronts[mode][:switch_before]]
                 if _gains(switched, fronts.get(to, [])):
                     seeds[to] = _together(switched, seeds.get(to, []))
     reached = [0, *accumulate(reduce(_together, fronts.values()), or_)]
-    return Reachable(box, list(map(xor, reached, reached[1:])), overlay.no_stopping, metric, move.spent)
+    return Reachable(box, list(map(xor, reached, reached[1:])), crowd.no_stopping, metric, move.spent)
 
 
 def _together(fronts: list[int], others: list[int]) -> list[int]:
@@ -91,23 +92,25 @@ def _mode_floods(game: Context, who: str, move: OpenMove) -> dict[Mode, _ModeFlo
     if book.rules.switch == "example" or present not in modes or not LEAPING_MODES.isdisjoint(modes):
         return None
     budgets: dict[Mode, int] = {present: move.limit - move.spent}
+    tolls = {present: 0}
     for mode in modes:
         if after := after_switch(game, who, move, mode):
             if mode == present and after.limit != move.limit:
                 return None
-            budgets[mode] = after.limit - move.spent
+            budgets[mode], tolls[mode] = after.limit - move.spent, after.spent - move.spent
     most = max(budgets.values())
     if not 0 <= min(budgets.values()) <= most < MAX_FRONTS:
         return None
     radius, z = most // book.metric.straight, state.at[who][2]
     lowest = z - radius if "dig" in budgets else state.board.lowest
     altitudes = max(z - radius, lowest), min(z + radius, state.board.ceiling)
-    floods, toll = {}, book.metric.ticks(book.rules.switch_toll)
+    floods = {}
     for mode, budget in budgets.items():
         masks = (steps := game.steps(who, mode)).board.derived[Masks, steps.gait]
         if (box := masks.box(state.at[who], radius, most, game.cached_work, altitudes)) is None:
             return None
-        floods[mode] = _ModeFlood(box, budget, _too_late(game, who, move, mode, budget - toll - box.cheapest))
+        switch_before = _too_late(game, who, move, mode, budget - tolls[mode] - box.cheapest)
+        floods[mode] = _ModeFlood(box, budget, tolls[mode], switch_before)
     return floods
 
 

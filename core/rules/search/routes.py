@@ -105,7 +105,7 @@ def _way_on_masks(game: Context, who: str, move: OpenMove, goal: Square, safe: b
         if not box or not (first := box.bit(start) & box.sources):
             raise _Undecided
         last, ticks = box.bit(goal), min(budget, most, _BITS // box.bits)
-        flood = Flood(box, overlay.obstacles(box, gait.mode))
+        flood = Flood(box, overlay.obstacles(box, gait.mode, overlay.crowd(box)))
         fronts = flood.fronts([first], ticks, last)
         game.work(len(fronts) * box.bits // 20_000)
         if fronts[-1] & last:

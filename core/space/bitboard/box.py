@@ -1,7 +1,7 @@
 """The steps within a part of the board, as bitboards, and how a whole front takes them at once."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import combinations, product
 from operator import or_
 from typing import NamedTuple
@@ -149,6 +149,17 @@ class Box:
         layer = repeated((1 << len(xs)) - 1, width, len(ys)) << ys.start * width + xs.start
         return repeated(layer, self._layer, len(zs)) << zs.start * self._layer
 
+    def cube(self, at: Square, before: int, after: int) -> int:
+        """The squares from so many before one to so many after it, along each axis."""
+        (x, y, z), (left, top, width, height) = at, self.frame
+        if not (before <= x - left < width - after and before <= y - top < height - after):
+            return self.cuboid((x - before, y - before, z - before), (x + after, y + after, z + after))
+        whole = _cube(before + 1 + after, width, self._layer)
+        return (
+            shift(whole, self.offset((x - before - left, y - before - top, z - before - self.low)))
+            & self.everywhere
+        )
+
     def bit(self, square: Square) -> int:
         """0 for a square outside the box."""
         return 0 if (index := self.index(square)) is None else 1 << index
@@ -163,6 +174,11 @@ class Box:
         return int.from_bytes(octets, "little")
 
 
+@lru_cache(maxsize=64)
+def _cube(side: int, width: int, layer: int) -> int:
+    return repeated(repeated((1 << side) - 1, width, side), layer, side)
+
+
 def _spreader(moves: list[_Move]) -> Callable[[list[int], int, int], None]:
     def anywhere(fronts: list[int], ticks: int, front: int) -> None:
         for a, b, masks, arrivals in moves:
@@ -175,28 +191,39 @@ def _spreader(moves: list[_Move]) -> Callable[[list[int], int, int], None]:
                 spread |= spread << b - a
                 spread = (spread | spread << b + a) >> b
             for lift, price, entered in arrivals:
-                fronts[ticks + price] |= (shift(spread, lift) if lift else spread) & entered
+                lifted = spread if not lift else spread << lift if lift > 0 else spread >> -lift
+                fronts[ticks + price] |= lifted & entered
 
     match moves:
-        case [
-            (1, row, None, [(0, price1, entered1), (0, price2, entered2)]),
-            (a, b, (up_a, down_a, up_b, down_b), [(0, price3, entered3), (0, price4, entered4)]),
-        ]:
+        case [(1, row, walls, straight), (a, b, (up_a, down_a, up_b, down_b), diagonal)] if (
+            (a, b) == (row - 1, row + 1) and _are_simple(straight) and _are_simple(diagonal)
+        ):
+            (_, price1, entered1), (_, price2, entered2), *_ = *straight, (0, 0, 0)
+            (_, price3, entered3), (_, price4, entered4), *_ = *diagonal, (0, 0, 0)
+            east, west, south, north = walls or (0, 0, 0, 0)
 
             def on_one_floor(fronts: list[int], ticks: int, front: int) -> None:
                 """The commonest case, unrolled: it is a quarter quicker."""
-                spread = front | front << a
-                spread = (spread | spread << b) >> row
+                if walls:
+                    spread = (front & east) << 1 | (front & west) >> 1
+                    spread |= (front & south) << row | (front & north) >> row
+                else:
+                    spread = front | front << a
+                    spread = (spread | spread << b) >> row
+                slanting = (front & up_a) << a | (front & down_a) >> a
+                slanting |= (front & up_b) << b | (front & down_b) >> b
                 fronts[ticks + price1] |= spread & entered1
-                fronts[ticks + price2] |= spread & entered2
-                spread = (front & up_a) << a | (front & down_a) >> a
-                spread |= (front & up_b) << b | (front & down_b) >> b
-                fronts[ticks + price3] |= spread & entered3
-                fronts[ticks + price4] |= spread & entered4
+                fronts[ticks + price3] |= slanting & entered3
+                if price2 or price4:
+                    fronts[ticks + price2] |= spread & entered2
+                    fronts[ticks + price4] |= slanting & entered4
 
-            if (a, b) == (row - 1, row + 1):
-                return on_one_floor
+            return on_one_floor
     return anywhere
+
+
+def _are_simple(arrivals: list[_Arrival]) -> bool:
+    return len(arrivals) < 3 and not any(lift for lift, _, _ in arrivals)
 
 
 def _agree(a: _Fan, b: _Fan) -> bool:

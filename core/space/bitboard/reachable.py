@@ -1,6 +1,6 @@
 """A flood's fronts, read as a mapping from squares to their costs."""
 
-from collections.abc import Collection, ItemsView, Iterator, Mapping, ValuesView
+from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from functools import lru_cache, reduce
 from itertools import chain, compress, repeat
 from operator import itemgetter, or_
@@ -20,10 +20,8 @@ _LAYERS: Cache[tuple[Frame, int], list[Square]] = Cache()
 class Reachable(Mapping[Square, Number]):
     """The squares are listed only when they are asked for."""
 
-    def __init__(
-        self, box: Box, fronts: list[int], taken: Collection[Square], metric: Metric, spent: int
-    ) -> None:
-        self._box, self._fronts, self._taken = box, fronts, taken
+    def __init__(self, box: Box, fronts: list[int], taken: int, metric: Metric, spent: int) -> None:
+        self._box, self._fronts, self._free = box, fronts, ~(taken | fronts[0])
         self._costs = _costs(metric, spent, len(fronts))
         self._listed: dict[Square, Number] | None = None
 
@@ -31,16 +29,16 @@ class Reachable(Mapping[Square, Number]):
         try:
             if self._listed is not None:
                 return self._listed[square]
-            bit = 0 if square in self._taken else self._box.bit(square)
+            bit = self._box.bit(square) & self._free
         except (TypeError, ValueError):
             raise KeyError(square) from None
         for ticks, front in enumerate(self._fronts):
-            if ticks and front & bit:
+            if front & bit:
                 return self._costs[ticks]
         raise KeyError(square)
 
     def __len__(self) -> int:
-        return (reduce(or_, self._fronts) & self._free()).bit_count()
+        return (reduce(or_, self._fronts) & self._free).bit_count()
 
     def __iter__(self) -> Iterator[Square]:
         return iter(self._dict())
@@ -54,9 +52,6 @@ class Reachable(Mapping[Square, Number]):
     def __repr__(self) -> str:
         return repr(self._dict())
 
-    def _free(self) -> int:
-        return ~(self._box.mask(self._taken) | self._fronts[0])
-
     def _dict(self) -> dict[Square, Number]:
         if self._listed is None:
             self._listed = dict(self._pairs())
@@ -64,8 +59,11 @@ class Reachable(Mapping[Square, Number]):
 
     def _pairs(self) -> Iterator[tuple[Square, Number]]:
         """With the ticks spelt out as a byte for each square, C does all the scanning."""
-        box, ticks = self._box, _numbered(self._fronts, self._free())
-        squares = chain.from_iterable(map(_layer, repeat(box.frame), range(box.low, box.high + 1)))
+        box, (first, ticks) = self._box, _numbered(self._fronts, self._free)
+        above, skipped = divmod(first, box.frame.area)
+        highest = (first + len(ticks) - 1) // box.frame.area
+        layers = [_layer(box.frame, box.low + z) for z in range(above, highest + 1)]
+        squares = chain(layers[0][skipped : skipped + len(ticks)], *layers[1:])
         costs = itemgetter(*ticks.translate(None, b"\0"), 0, 0)(self._costs)  # Two or more make a tuple.
         return zip(compress(squares, ticks), costs, strict=False)
 
@@ -91,22 +89,23 @@ def _layer(frame: Frame, z: int) -> list[Square]:
     return squares
 
 
-def _numbered(fronts: list[int], among: int) -> bytes:
-    """A byte for each bit, which holds the number of its front."""
+def _numbered(fronts: list[int], among: int) -> tuple[int, bytes]:
+    """The first bit in any front; and from there on, a byte for each bit with the number of its front."""
     digits = []  # For each binary digit, the squares whose number has it.
     while odd := fronts[1::2]:
         digits.append(reduce(or_, odd) & among)
         fronts = list(map(or_, fronts[::2], [*odd, 0]))
-    blocks = (fronts[0].bit_length() + 7) // 8
+    first = (fronts[0] & -fronts[0]).bit_length() - 1
+    blocks = ((length := fronts[0].bit_length() - first) + 7) // 8
     rows = bytearray(8 * blocks)
     for place, digit in enumerate(digits):
-        rows[place::8] = digit.to_bytes(blocks, "little")
+        rows[place::8] = (digit >> first).to_bytes(blocks, "little")
     # Eight bytes are now the digits of eight squares. Transposed as 8 × 8 bits, they are their numbers.
     bits = int.from_bytes(rows, "little")
     for by, mask in _swaps(blocks.bit_length()):
         moved = (bits ^ bits >> by) & mask
         bits ^= moved | moved << by
-    return bits.to_bytes(8 * blocks, "little")
+    return first, bits.to_bytes(length, "little")
 
 
 @lru_cache
