@@ -96,12 +96,13 @@ class Walls:
     def cuts(self, patch: Column, way: Column, work: Callable[[int], object] = int) -> _Cuts:
         """What cuts each step of a patch, in one of the four `WAYS`. `work` is told what is new."""
         if (cuts := self._cuts.get(patch + way)) is None:
-            work(len(segments := self._patches.get(patch, ())))
+            segments = self._patches.get(patch, ())
             cuts, (xs, ys) = {}, (range(n * PATCH, (n + 1) * PATCH) for n in patch)
             for segment in segments:
                 for column, sides in steps_cut(segment, way, xs, ys):
                     cuts.setdefault(column, []).append((segment[2], sides))
             self._cuts[patch + way] = cuts
+            work(len(segments) + sum(map(len, cuts.values())) // 3)
         return cuts
 
     def cutting(self, here: Column, there: Column) -> Sequence[tuple[int, int]]:

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from games import creature, foe, grid, start
 
-from footfall.core import Act, Door, Effect, Explore, Map, Move, Refused, SetDoor, Storey, Wall
+from footfall.core import Act, BadInput, Door, Effect, Explore, Map, Move, Refused, SetDoor, Storey, Wall
 from footfall.core.rules.search import reach, routes
 from footfall.core.space.bitboard.masks import Masks
 from footfall.core.space.crossings import BOTH, sides_cut, spot
@@ -34,7 +34,8 @@ def fight(dice):
     walls, door = [line(dice, SIDE) for _ in range(dice.choice((0, 20)))], Door("door", line(dice, SIDE))
     map = grid(*("".join(row) for row in rows), walls=walls, doors=[door], ceiling=2)
     places = dice.sample(list(product(range(0, SIDE - 1, 2), repeat=2)), 40)
-    mover = creature("ada", *places[0], size=dice.choice((1, 1, 2)), fly=4, climb=dice.choice((0, 3)))
+    speeds = {"walk": 6, "fly": 4} | dice.choice(({}, {"climb": 3}, {"jump": 3}, {"teleport": 2, "jump": 2}))
+    mover = creature("ada", *places[0], size=dice.choice((1, 1, 2)), speeds=speeds)
     others = [
         dice.choice((foe, foe, creature))(f"c{n}", x, y, reach=dice.choice((1, 1, 2)))
         for n, (x, y) in enumerate(places[1:])
@@ -50,7 +51,7 @@ def fight(dice):
     }
     try:
         game = start(mover, *others, map=map, **options)
-    except Refused:
+    except BadInput:
         return fight(dice)
     game.submit(SetDoor("door", True))
     game.submit(Effect("web", area={"around": others[0].id, "radius": 3}, stops=True))

@@ -1,9 +1,8 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial, reduce
+from functools import cached_property, partial
 from itertools import pairwise, product
-from operator import or_
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,7 +11,6 @@ from ....events import OpenMove, Sheet, Square, Zone, limits
 from ...errors import Refused
 from ...space.bitboard.box import Box
 from ...space.bitboard.flood import Obstacles
-from ...space.bitboard.frame import shift
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
 from ...space.prices import SLIPPERY, Gait
@@ -162,13 +160,13 @@ class Overlay:
     def obstacles(self, box: Box, mode: str, crowd: Crowd) -> Obstacles:
         """For a flood that begins at the move's present cost."""
         found = Obstacles(crowd.closed)
-        if difficult := crowd.difficult:
-            by_ticks, uneven = self.masks(mode).surcharges(box, self._game.cached_work)
-            found.delays = {ticks: these for ticks, dear in by_ticks.items() if (these := dear & difficult)}
-            if uneven := uneven & difficult:
-                found.irregular = reduce(or_, (shift(uneven, -by) & bits for by, _, bits in box.steps))
         if self._zones:
             self._guard(box, found)
+        if difficult := crowd.difficult:
+            by_ticks, uneven, dearer = self.masks(mode).surcharges(box, self._game.cached_work)
+            found.delays = {ticks: these for ticks, dear in by_ticks.items() if (these := dear & difficult)}
+            if uneven & difficult:
+                found.reprice(box, uneven & difficult, dearer)
         if found.irregular:
             found.steps_from = partial(self._steps_in, box, mode)
         return found
@@ -177,15 +175,16 @@ class Overlay:
         """Each zone becomes a guard, or else its squares are irregular."""
         guards, allowance = [], _GUARDED
         for first, last, cause in self._zones:
-            if not (squares := box.cuboid(first, last)):
-                continue
             if isinstance(cause, Zone):
-                guards.append(zone_guard(self._game, self._mover, cause, box))
-            elif cause and self._move.safe_until <= self._move.spent and squares.bit_count() <= allowance:
+                guards += [zone_guard(self._game, self._mover, cause, box)] if box.cuboid(first, last) else []
+                continue
+            side = last[0] - first[0] + 1
+            squares = side * side * min(side, box.high - box.low + 1)
+            if cause and self._move.safe_until <= self._move.spent and squares <= allowance:
                 guards.append(foe_guard(self._game, self._mover, cause, box))
-                allowance -= squares.bit_count()
+                allowance -= squares
             else:
-                found.irregular |= squares
+                found.irregular |= box.cuboid(first, last)
         self._game.work(len(guards) * len(box.steps) * box.bits // 50_000)
         found.guarded, found.guarded_steps = guarded_steps(box, guards, found.irregular)
 

@@ -11,7 +11,7 @@ from ...errors import Refused
 from ...space.bitboard.bends import TooWinding
 from ...space.bitboard.flood import Flood
 from ...space.geometry import offset
-from ...space.step import can_stay, has_room
+from ...space.step import has_room
 from ..draft import Context
 from ..jumps import JUMP, arc, holding_mode
 from ..modes import LEAPING_MODES
@@ -44,7 +44,7 @@ def route(game: Context, who: str, to: Place, ways: Ways) -> tuple[Plan, Number,
         raise Refused("occupied", f"{met[0]} is at {goal}.", goal)
     leaps = mode in LEAPING_MODES or (ways.jumping and JUMP in profile.modes)
     if not (
-        any(can_stay(state.board, mode, goal, profile.size) for mode in modes)
+        any(profile.is_held(state.board, mode, goal) for mode in modes)
         or (leaps and holding_mode(game, who, goal))
     ):
         raise Refused("no_footing", f"Nothing would hold {who} at {goal}.", goal)
@@ -121,7 +121,7 @@ def _way_by_bends(game: Context, who: str, move: OpenMove, goal: Square, safe: b
     """Creatures make no step cheaper. So the search leaves them out, but for those that were in its way."""
     start, mode = game.state.at[who], game.state.status[who].mode
     overlay, doubtful = Overlay(game, who, move, start, limits.MAP_SIDE, safe), set[Square]()
-    if bends := overlay.masks(mode).bends(start[2], game.cached_work):
+    if (bends := overlay.masks(mode).bends(start[2], game.cached_work)) and bends.leave(start):
         for _ in range(_TRIES):
             found = bends.way(
                 start, goal, doubtful, partial(overlay.price, mode), game.work, game.cached_work

@@ -84,6 +84,10 @@ class Bends:
         """Among scattered rubble nearly every square is a bend, and a flood is quicker."""
         return self._causes < 2 * self._box.sources.bit_count()
 
+    def leave(self, square: Square) -> bool:
+        """Whether the box has any step out of a square. It has none out of a solid, though a mover may."""
+        return bool(self._box.bit(square) & self._box.sources)
+
     def _bytes(self, bits: int) -> bytes:
         return bits.to_bytes(self._box.bits // 8 + 1, "little")
 

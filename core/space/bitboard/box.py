@@ -27,6 +27,8 @@ class Surcharges(NamedTuple):
     """The squares that cost so many ticks more, from every direction."""
     uneven: int
     """Those for which it depends on the direction."""
+    steps: list[Step]
+    """All steps, at the dearer prices."""
 
 
 class Box:
@@ -63,12 +65,13 @@ class Box:
 
     def compared_with(self, dearer: Edges) -> Surcharges:
         """The same steps at other prices, as what each square costs more to enter."""
-        entered: dict[int, int] = {}
-        for (by, price, bits), (its_by, its_price, its_bits) in product(self.steps, self._steps(dearer)):
+        entered, steps = dict[int, int](), self._steps(dearer)
+        for (by, price, bits), (its_by, its_price, its_bits) in product(self.steps, steps):
             if by == its_by and (both := bits & its_bits):
                 entered[its_price - price] = entered.get(its_price - price, 0) | shift(both, by)
         uneven = reduce(or_, (a & b for a, b in combinations(entered.values(), 2)), 0)
-        return Surcharges({ticks: squares & ~uneven for ticks, squares in entered.items() if ticks}, uneven)
+        by_ticks = {ticks: squares & ~uneven for ticks, squares in entered.items() if ticks}
+        return Surcharges(by_ticks, uneven, steps)
 
     def _fans(self, edges: Edges) -> list[tuple[_Fan, list[_Arrival]]]:
         """Steps up, along and down share one level spread, where their masks agree."""

@@ -23,6 +23,8 @@ def _has_room(board: Board, gait: Gait, at: Square) -> bool:
 
 
 def _holds(board: Board, gait: Gait, at: Square) -> bool:
+    if gait.mode == "dig" and not has_room(board, gait.mode, at, gait.size):
+        return False  # Nobody squeezes to dig.
     return (can_stay_squeezed if gait.squeezes else can_stay)(board, gait.mode, at, gait.size)
 
 

@@ -42,11 +42,25 @@ class Obstacles(Struct, gc=False):
     steps_from: Callable[[Square, int], Iterable[tuple[Square, int]]] = lambda *_: ()
     """The steps out of an `irregular` square, given the ticks to it."""
 
+    def reprice(self, box: Box, squares: int, dearer: list[Step]) -> None:
+        """Guard the neighbours of some squares, so that those are entered by `dearer` steps alone."""
+        into = {by: shift(squares, -by) for by in {by for by, _, _ in box.steps}}
+        beside = reduce(or_, into.values()) & ~(self.guarded | self.irregular)
+        allowed, steps = dict.fromkeys(into, 0), dict[tuple[int, int], int]()
+        for by, price, sources in self.guarded_steps + [(*step[:2], step[2] & beside) for step in box.steps]:
+            allowed[by] |= (entering := sources & into[by])
+            steps[by, price] = steps.get((by, price), 0) | sources ^ entering
+        for by, price, sources in dearer:
+            steps[by, price] = steps.get((by, price), 0) | sources & allowed[by]
+        self.guarded |= beside
+        self.guarded_steps = [(*step, sources) for step, sources in steps.items() if sources]
+
 
 class Flood:
     def __init__(self, box: Box, obstacles: Obstacles) -> None:
         self._box, self._obstacles = box, obstacles
-        self.dearest = box.dearest + max(obstacles.delays, default=0)
+        dearest = max([box.dearest, *(price for _, price, _ in obstacles.guarded_steps)])
+        self.dearest = dearest + max(obstacles.delays, default=0)
         """Of the steps that it has met."""
         self._came_from: dict[tuple[int, int], tuple[int, int]] = {}
         """From a square's bit and the ticks to it, to the same for the irregular square before."""
@@ -105,8 +119,9 @@ class Flood:
         usual = box.everywhere ^ (obstacles.guarded | obstacles.irregular)
         guarded = {(by, price): sources for by, price, sources in obstacles.guarded_steps}
         steps = [
-            (by, price, sources & usual | guarded.get((by, price), 0)) for by, price, sources in box.steps
+            (by, price, sources & usual | guarded.pop((by, price), 0)) for by, price, sources in box.steps
         ]
+        steps += [(*step, sources) for step, sources in guarded.items()]
         ticks, at = len(fronts) - 1, goal.bit_length() - 1
         while ticks:
             path.append(box.square(at))
