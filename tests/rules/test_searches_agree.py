@@ -129,6 +129,19 @@ def test_reach_charges_no_toll_for_a_switch_while_exploring():
     assert game.reachable("ada", switching=True)[2, 0, 3] == 8
 
 
+@pytest.mark.parametrize("area", [{"around": "orc", "radius": 3}, {"at": (2, 0), "to": (5, 3)}])
+def test_a_safe_flight_keeps_out_of_a_zone_beside_a_hole_in_a_storey(area, monkeypatch):
+    map = grid(*["." * 8] * 4, storeys=[Storey(2, ["...__..."] * 4)], ceiling=4)
+    game = start(creature("ada", 0, 0, 2, fly=12), foe("orc", 6, 1, can_react=False), map=map)
+    game.submit(Effect("web", area=area, stops=True))
+    game.submit(Act("ada", "walk", "fly"))
+    safe = dict(game.reachable("ada", safe=True))
+    assert (2, 0, 2) in safe
+    assert len(safe) < len(game.reachable("ada"))
+    monkeypatch.setattr(reach, "can_flood", lambda *_: False)
+    assert game.reachable("ada", safe=True) == safe
+
+
 def test_a_route_does_not_cut_a_corner_under_a_storey():
     map = grid(".#.......", "........#", storeys=[Storey(3, ["." * 9] * 2)])
     assert start(creature("ada", 0, 0), map=map).route("ada", (2, 0)).cost == 4

@@ -1,6 +1,6 @@
 """Reachable and routes.
 
-Both flood the board's bitboards where they can, and otherwise go square by square in `dijkstra`: for √2
+Both use the board's bitboards where they can, and otherwise go square by square in `dijkstra`: for √2
 diagonals, free descents, slippery ground, leaps, confined moves, and routes that switch modes. Either way,
-`overlay` says which few squares need the full step among creatures.
+`overlay` says what creatures change.
 """

@@ -48,14 +48,21 @@ class _Layer(NamedTuple):
 class Search:
     """It yields each free square where a move could end and the ticks then spent, cheapest first.
 
-    With a `goal` it heads for that square, and yields no other.
+    With a `goal` it heads for that square, and yields no other. It looks only for ways `under` some ticks.
     """
 
     def __init__(
-        self, game: Context, who: str, move: OpenMove, start: Square, ways: Ways, goal: Square | None = None
+        self,
+        game: Context,
+        who: str,
+        move: OpenMove,
+        start: Square,
+        ways: Ways,
+        goal: Square | None = None,
+        under: int = UNBOUNDED,
     ) -> None:
         self._game, self._mover = game, game.profile(who)
-        self._start, self._ways, self._goal = start, ways, goal
+        self._start, self._ways, self._goal, self._under = start, ways, goal, under
         mode, modes = game.state.status[who].mode, self._mover.modes
         self._modes = [*modes] if ways.switching else [JUMP, mode, "walk"] * (ways.jumping and JUMP in modes)
         """Those that it may switch to."""
@@ -83,7 +90,9 @@ class Search:
         low, high = self._altitudes[0] << 24, self._altitudes[1] + 1 << 24
         everywhere = overlay.confined or (self._mover.board(game.state).slippery and game.book.rules.slides)
         while queue:
-            _, back, _, at, key = heappop(queue)
+            least, back, _, at, key = heappop(queue)
+            if least >= self._under:
+                return
             (_, masks, best, came_from), (mode, _, limit, run_up), spent = self._layers[key], key, -back
             if spent > best[at]:
                 continue
@@ -154,7 +163,8 @@ class Search:
                 holds = can_stay(board, mode, there, size)
                 end, layer = (there, landed) if holds else (end, fallen)
             least = spent + metric.span(offset(here, there))
-            if least <= limit and least < self._layers[layer].best.get(packed(end), UNBOUNDED):
+            gains = least <= limit and least < self._layers[layer].best.get(at := packed(end), UNBOUNDED)
+            if gains and least + self._estimate(at) < self._under:
                 ends[there] = end, layer
         for there, price in self._overlay.leaps_from(here, mode, spent, run_up, ends):
             end, layer = ends[there]

@@ -66,7 +66,7 @@ def _provoking(game: Context, foe: Sheet, size: int, threatened: Square) -> Unsa
 
 
 def zone_guard(game: Context, mover: Profile, zone: Zone, box: Box) -> Guard:
-    """A zone covers the same columns at each of its altitudes."""
+    """On a map with no storeys, a zone covers the same columns at each of its altitudes."""
     state, size, frame = game.state, mover.size, box.frame
     columns = placed(state, zone).columns
     game.work(len(columns) // 8)

@@ -173,19 +173,19 @@ class Overlay:
 
     def _guard(self, box: Box, found: Obstacles) -> None:
         """Each zone becomes a guard, or else its squares are irregular."""
-        guards, allowance = [], _GUARDED
+        game, mover, guards, allowance = self._game, self._mover, [], _GUARDED
+        exposed = self._move.safe_until <= self._move.spent
         for first, last, cause in self._zones:
-            if isinstance(cause, Zone):
-                guards += [zone_guard(self._game, self._mover, cause, box)] if box.cuboid(first, last) else []
-                continue
             side = last[0] - first[0] + 1
             squares = side * side * min(side, box.high - box.low + 1)
-            if cause and self._move.safe_until <= self._move.spent and squares <= allowance:
-                guards.append(foe_guard(self._game, self._mover, cause, box))
+            if isinstance(cause, Sheet) and exposed and squares <= allowance:
+                guards.append(foe_guard(game, mover, cause, box))
                 allowance -= squares
+            elif isinstance(cause, Zone) and not game.state.board.storeys and box.cuboid(first, last):
+                guards.append(zone_guard(game, mover, cause, box))
             else:
                 found.irregular |= box.cuboid(first, last)
-        self._game.work(len(guards) * len(box.steps) * box.bits // 50_000)
+        game.work(len(guards) * len(box.steps) * box.bits // 50_000)
         found.guarded, found.guarded_steps = guarded_steps(box, guards, found.irregular)
 
     def _steps_in(self, box: Box, mode: str, here: Square, ticks: int) -> Iterator[tuple[Square, int]]:

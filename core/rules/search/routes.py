@@ -79,9 +79,8 @@ def cheapest_way(game: Context, who: str, move: OpenMove, goal: Square, ways: Wa
         with suppress(_Undecided):
             return _way_on_masks(game, who, move, goal, ways.safe)
     on_foot = ways.jumping and cheapest_way(game, who, move, goal, replace(ways, jumping=False))
-    search = Search(game, who, move, game.state.at[who], ways, goal)
-    found = next(((search.way(), spent) for _, spent in search), None)
-    return on_foot if on_foot and found and on_foot[1] <= found[1] else found
+    search = Search(game, who, move, game.state.at[who], ways, goal, on_foot[1] if on_foot else UNBOUNDED)
+    return next(((search.way(), spent) for _, spent in search), on_foot or None)
 
 
 def _way_on_masks(game: Context, who: str, move: OpenMove, goal: Square, safe: bool) -> _Found:
