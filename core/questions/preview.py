@@ -1,7 +1,7 @@
 """What a command would cost, and whom it would provoke."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import Any
 
@@ -30,9 +30,10 @@ from ..rules.decide import decide
 from ..rules.draft import Draft
 from ..rules.reactions import ATTACK
 from ..space.geometry import Metric
+from ..state.evolve import evolve
 from ..state.model import State
 from ..sums import tidy
-from .changes import states_around, step_costs
+from .changes import step_costs
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -75,11 +76,14 @@ class Preview(Struct, frozen=True, omit_defaults=True):
 def preview(before: State, draft: Draft, who: str | None) -> Preview:
     """Describe a decided draft. Its dice are not the game's, and none of them is told."""
     _decline_and_pass(before, draft)
-    state, changes = draft.state, list(states_around(before, draft.events))
-    steps = tuple(_steps(draft.book.metric, changes))
-    provokes = (
-        Provocation(e.who, then.at[e.target]) for e, then, _ in changes if isinstance(e, ReactionOffered)
-    )
+    state, steps, provokes = draft.state, list[Step](), list[Provocation]()
+    then = before.copy()
+    for event in draft.events:
+        if isinstance(event, Moved | Teleported | ModeSwitched):
+            steps += _steps(draft.book.metric, then, event)
+        elif type(event) is ReactionOffered:
+            provokes.append(Provocation(event.who, then.at[event.target]))
+        evolve(then, event)
     rulings = (event.ruling for event in draft.events if isinstance(event, RulingRequested))
     stops = tuple(
         ruling.about for ruling in rulings if ruling.path is not None and ruling.about in before.effects
@@ -88,7 +92,7 @@ def preview(before: State, draft: Draft, who: str | None) -> Preview:
     traps = tuple(event.trap.at for event in draft.events if isinstance(event, TrapTriggered))
     cost = tidy(sum(step.cost for step in steps))
     return Preview(
-        cost, draft.left(move), steps, tuple(provokes), traps, stops=stops, **_journey(draft.events)
+        cost, draft.left(move), tuple(steps), tuple(provokes), traps, stops=stops, **_journey(draft.events)
     )
 
 
@@ -130,13 +134,11 @@ def _decline_and_pass(before: State, draft: Draft) -> None:
             return
 
 
-def _steps(metric: Metric, changes: list[tuple[Event, State, State]]) -> Iterator[Step]:
-    for event, before, _ in changes:
-        if isinstance(event, Jumped) or (isinstance(event, Teleported) and event.price):
-            yield Step(event.path[-1] if isinstance(event, Jumped) else event.to, event.cost, leap=True)
-        elif isinstance(event, Moved):
-            yield from map(Step, event.path, step_costs(metric, before, event), event.causes or repeat(""))
-        elif isinstance(event, ModeSwitched):
-            yield Step(
-                before.at[event.who], event.move.tolls - before.moves[event.who].tolls, mode=event.mode
-            )
+def _steps(metric: Metric, before: State, event: Moved | Teleported | ModeSwitched) -> Iterable[Step]:
+    if isinstance(event, ModeSwitched):
+        return [Step(before.at[event.who], event.move.tolls - before.moves[event.who].tolls, mode=event.mode)]
+    if isinstance(event, Teleported):
+        return [Step(event.to, event.cost, leap=True)] if event.price else []
+    if isinstance(event, Jumped):
+        return [Step(event.path[-1], event.cost, leap=True)]
+    return map(Step, event.path, step_costs(metric, before, event), event.causes or repeat(""))

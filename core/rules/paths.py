@@ -36,7 +36,7 @@ from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
 from .profile import Profile
 from .steps import slide_end, step
-from .threats import able_to_react, pause, provoked, provoked_on_entering
+from .threats import able_to_react, foes_along, pause, provoked, provoked_on_entering
 from .traps import traps_touched
 from .zones import wait_in_zone, zone_entered
 
@@ -233,6 +233,7 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
     if move.heading and _must_balance(draft, who, path[0]):
         draft.emit(RulingRequested(who, Ruling(who, "balance", path=plan)))
         return ()
+    near = foes_along(draft, foes, mover.size, {start, *path}) if foes else {}
     here, spent, stopped = start, move.spent, False
     for taken, there in enumerate(path):
         spent += leg.prices[taken]
@@ -241,13 +242,13 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
             reveal_on_contact(draft, who, unseen)
             stop_if_stuck(draft, who)
             return ()
-        exposed = foes and spent > move.safe_until and (taken or not answered)
-        if exposed and (reactors := provoked(draft, foes, mover.size, here, there)):
+        exposed = here in near and spent > move.safe_until and (taken or not answered)
+        if exposed and (reactors := provoked(draft, near[here], mover.size, here, there)):
             _advance(draft, leg, taken, crowded)
             pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
             return ()
         if (
-            (entering := foes and provoked_on_entering(draft, foes, mover.size, here, there))
+            (entering := there in near and provoked_on_entering(draft, near[there], mover.size, here, there))
             or (state.traps and any(traps_touched(draft, who, here, there)))
             or (mover.zones and zone_entered(draft, mover, here, there))
         ):

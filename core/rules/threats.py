@@ -1,11 +1,13 @@
 """Who threatens a square, and which steps provoke them."""
 
+from collections.abc import Collection
 from itertools import product
 
 from msgspec.structs import replace
 
 from ...events import MoveAdjusted, MovePaused, OpenMove, Plan, ReactionOffered, Revealed, Sheet, Square
 from ..space.bitboard.survey import Work
+from ..space.board import Board
 from ..space.cache import Cache
 from ..space.geometry import around, gap
 from .draft import Context, Draft
@@ -19,6 +21,16 @@ def _is_near(foe: Sheet, at: Square, square: Square, size: int) -> bool:
     )
 
 
+class _Lines(Cache[tuple[Square, Square], bool]):
+    """Whether each line is clear. While a player picks a path, the same few come up again and again."""
+
+    def __init__(self, board: Board, _: None) -> None:
+        self._board = board
+
+    def __missing__(self, ends: tuple[Square, Square]) -> bool:
+        return self.keep(ends, self._board.clear_line(*ends), 300)
+
+
 def threatens(game: Context, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
     """Whether any square of a body is within the foe's reach, along a clear line."""
     board, metric, reach = game.state.board, game.book.metric, foe.reach
@@ -28,7 +40,7 @@ def threatens(game: Context, foe: Sheet, foe_at: Square, square: Square, size: i
     if measured and metric.span(gap(foe_at, foe.size, square, size)) > metric.limit(reach * metric.square):
         return False
     if size == foe.size == 1:
-        return board.clear_line(foe_at, square)
+        return board.derived[_Lines, None][foe_at, square]
     # Between large bodies under open sky, the highest line is the clearest.
     (left, top, its_z), (x, y, z) = foe_at, square
     pairs = product(range(its_z, its_z + foe.size)[::-1], range(z, z + size)[::-1])
@@ -118,12 +130,30 @@ def in_reach(game: Context, who: str, target: str) -> bool:
     )
 
 
+def foes_along(
+    game: Context, foes: list[Sheet], size: int, squares: Collection[Square]
+) -> dict[Square, list[Sheet]]:
+    """For those of some squares that are within any foe's reach, walls and altitudes aside, those foes."""
+    game.work(len(foes) * len(squares) // 8)
+    near: dict[Square, list[Sheet]] = {}
+    for foe in foes:
+        (x, y, _), low, high = game.state.at[foe.id], -size - foe.reach, foe.size + foe.reach
+        for square in squares:
+            if low < square[0] - x < high and low < square[1] - y < high:
+                near.setdefault(square, []).append(foe)
+    return near
+
+
 def threatening(game: Context, foes: list[Sheet], size: int, square: Square) -> list[Sheet]:
     """Those of the foes that threaten a body."""
-    at = game.state.at
-    near = [foe for foe in foes if _is_near(foe, at[foe.id], square, size)]
-    game.work(len(foes) // 2 + sum(2 + foe.reach // 4 for foe in near))
-    return [foe for foe in near if threatens(game, foe, at[foe.id], square, size, game.work)]
+    at, found = game.state.at, []
+    game.work(len(foes) // 2)
+    for foe in foes:
+        if _is_near(foe, at[foe.id], square, size):
+            game.work(2 + foe.reach // 4)
+            if threatens(game, foe, at[foe.id], square, size, game.work):
+                found.append(foe)
+    return found
 
 
 def provoked(game: Context, foes: list[Sheet], size: int, here: Square, there: Square) -> list[str]:
