@@ -18,20 +18,20 @@ from pathlib import Path
 
 import atheris
 
-from footfall.core.game import protocol
-
 with atheris.instrument_imports(include=["footfall"]):
     from footfall.adapters.maps import movingai, read_map, tiled, uvtt  # noqa: F401
     from footfall.adapters.scenarios import read_rules, read_scenario
     from footfall.core import BadInput, Encounter, FootfallError, MemoryStore, audit
     from footfall.core.dice import parse_dice
-    from footfall.core.reading import read_as
+    from footfall.core.game import protocol
+    from footfall.core.parsing import read_as
     from footfall.core.space.board import Board
     from footfall.events.chain import SEAL, Chain
     from footfall.events.terrain import Map
 
 SAMPLES = Path(__file__).parents[1] / "maps" / "samples"
 DEMOS = sorted((Path(__file__).parents[2] / "adapters" / "demos").glob("*.toml"))
+SCRIPTED = SAMPLES / "tower.toml", *DEMOS
 TOKEN = re.compile(rb'"[^"\n]*"|-?[\d.]+|\w+|\[[^\[\]]*\]|\{[^{}]*\}')
 ODDITIES = b"""0 -1 1 2 0.5 199 2048 10000 1e308 1e-320 99999999999999999999 nan inf NaN null true false [] {}
 [[]] [0,0] [0,0,0] [-1,-1] "" "?" "0" "-1" "nan" "1e308" "\\u0000" "\\ud800" "fly" "dig" "walk" "9d9"
@@ -105,7 +105,7 @@ def log_target(resealed):
                 game.handle(question)
             list(game.spectator().commits())
 
-    return target, lambda: [played(path) for path in (SAMPLES / "keep.toml", *DEMOS)]
+    return target, lambda: [played(path) for path in (SAMPLES / "keep.toml", *SCRIPTED)]
 
 
 def dice(data, folder):
@@ -115,7 +115,7 @@ def dice(data, folder):
 
 def protocol_target(seat):
     """The first line picks a scenario. Every other gets an answer, and the log that results is sound."""
-    scenarios = [read_scenario(path) for path in (SAMPLES / "keep.toml", *DEMOS)]
+    scenarios = [read_scenario(path) for path in (SAMPLES / "keep.toml", *SCRIPTED)]
 
     def target(data, folder):
         choice, *lines = data.split(b"\n")
