@@ -5,8 +5,9 @@ centre is nudged off that lattice, so a wall through a centre leaves the square 
 and a doorway that ends on a centre line stays usable.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, product
+from math import floor
 
 from ...events import Column, Point
 
@@ -18,6 +19,8 @@ _CENTRE_X, _CENTRE_Y = SQUARE // 2 + 3, SQUARE // 2 + 7
 Spot = tuple[int, int]
 Segment = tuple[Spot, Spot, int]
 """Its ends, and the number of its wall or door."""
+Cuts = dict[Column, list[tuple[int, int]]]
+"""For each column, the walls and doors that cut a step from it: their numbers, and on which sides."""
 
 LEFT, RIGHT, BOTH = 1, 2, 3
 """A slanting line can run through a wall's very end, so it is tried bent a hair to each side."""
@@ -57,38 +60,41 @@ def sides_cut(here: Column, there: Column, segments: Sequence[Segment]) -> int:
     return LEFT * on_the_left + RIGHT * (crosses(a, right, segments) or crosses(right, b, segments))
 
 
-def steps_cut(segment: Segment, way: Column, xs: range, ys: range) -> Iterator[tuple[Column, int]]:
-    """The columns of a rectangle whose step in one of the `WAYS` a segment cuts, and on which sides.
+def steps_cut(segments: Sequence[Segment], way: Column, xs: range, ys: range) -> Cuts:
+    """What cuts the steps out of a rectangle's columns, in one of the `WAYS`.
 
     Such steps lie end to end in lanes. A segment that runs clean across a lane cuts one of its steps.
     Only where it ends in a lane, or passes a centre, need `sides_cut` decide.
     """
-    (dx, dy), ((ax, ay), (bx, by), _) = way, segment
-    ax, ay, bx, by = ax - _CENTRE_X, ay - _CENTRE_Y, bx - _CENTRE_X, by - _CENTRE_Y
-    a, b = ((ay - dy * ax, ax), (by - dy * bx, bx)) if dx else ((ax, ay), (bx, by))
-    (near, start), (far, end) = (a, b) if a < b else (b, a)  # Each is across the lanes, and then along them.
-    first, last = -((_SLACK - near) // SQUARE), (far + _SLACK) // SQUARE
-    if last - first > len(xs):
-        lanes = [y - dy * x if dx else x for x in (xs[0], xs[-1]) for y in (ys[0], ys[-1])]
-        first, last = max(first, min(lanes)), min(last, max(lanes))
-    slope = (end - start) / (far - near or 1)
-    doubt = _SLACK * (1 + abs(slope))
-    for lane in range(first, last + 1):
-        along = start + (lane * SQUARE - near) * slope
-        low, high = int((along - doubt) // SQUARE), int((along + doubt) // SQUARE)
-        clean = low == high and near + _SLACK < lane * SQUARE < far - _SLACK
-        if low < high:
-            within = xs if dx else ys
-            low = max(low, (min(start, end) - _SLACK) // SQUARE, within[0])
-            high = min(high, (max(start, end) + _SLACK) // SQUARE, within[-1])
-        for n in range(low, high + 1):
-            x, y = column = (n, lane + dy * n) if dx else (lane, n)
-            if (
-                x in xs
-                and y in ys
-                and (sides := BOTH if clean else sides_cut(column, (x + dx, y + dy), [segment]))
-            ):
-                yield column, sides
+    (dx, dy), cuts = way, Cuts()
+    lanes = [y - dy * x if dx else x for x in (xs[0], xs[-1]) for y in (ys[0], ys[-1])]
+    first_lane, last_lane, within = min(lanes), max(lanes), xs if dx else ys
+    for segment in segments:
+        (ax, ay), (bx, by), number = segment
+        ax, ay, bx, by = ax - _CENTRE_X, ay - _CENTRE_Y, bx - _CENTRE_X, by - _CENTRE_Y
+        near, start, far, end = (ay - dy * ax, ax, by - dy * bx, bx) if dx else (ax, ay, bx, by)
+        if near > far:  # These two are measured across the lanes, and the other two along them.
+            near, start, far, end = far, end, near, start
+        if (first := -((_SLACK - near) // SQUARE)) > (last := (far + _SLACK) // SQUARE):
+            continue
+        slope = (end - start) / (far - near or 1)
+        doubt = _SLACK * (1 + abs(slope))
+        for lane in range(max(first, first_lane), min(last, last_lane) + 1):
+            along = start + (lane * SQUARE - near) * slope
+            low, high = floor((along - doubt) / SQUARE), floor((along + doubt) / SQUARE)
+            clean = low == high and near + _SLACK < lane * SQUARE < far - _SLACK
+            if low < high:
+                low = max(low, (min(start, end) - _SLACK) // SQUARE, within[0])
+                high = min(high, (max(start, end) + _SLACK) // SQUARE, within[-1])
+            for n in range(low, high + 1):
+                x, y = column = (n, lane + dy * n) if dx else (lane, n)
+                if (
+                    x in xs
+                    and y in ys
+                    and (sides := BOTH if clean else sides_cut(column, (x + dx, y + dy), [segment]))
+                ):
+                    cuts.setdefault(column, []).append((number, sides))
+    return cuts
 
 
 def columns_near(a: Spot, b: Spot) -> set[Column]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...events import Column, Door, Line, Map, Square, Wall, limits
 from . import crossings
-from .crossings import BOTH, SQUARE, Segment, Spot, centre, crosses, sides_cut, spot, steps_cut
+from .crossings import BOTH, SQUARE, Cuts, Segment, Spot, centre, crosses, sides_cut, spot, steps_cut
 from .lines import measured, point_on
 
 if TYPE_CHECKING:
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 _NEAR = SQUARE // 10
 PATCH = 16
-_Cuts = dict[Column, list[tuple[int, int]]]
-"""For each column, the walls and doors that cut a step from it: their numbers, and on which sides."""
 _ENDLESS = 2 * limits.DISTANCE
 
 
@@ -54,7 +52,7 @@ class Walls:
 
     def __init__(self, plan: "Map | Fittings") -> None:
         self._patches: dict[Column, list[Segment]] = defaultdict(list)
-        self._cuts: dict[tuple[int, ...], _Cuts] = {}
+        self._cuts: dict[tuple[int, ...], Cuts] = {}
         self._beside: dict[Column, list[Segment]] = {}
         walls = [wall if isinstance(wall, Wall) else Wall(wall) for wall in plan.walls]
         barriers: list[Wall | Door] = [*walls, *plan.doors]
@@ -93,15 +91,12 @@ class Walls:
             if (y < bottom or j < bottom) and (y > top or j > top)
         }
 
-    def cuts(self, patch: Column, way: Column, work: Callable[[int], object] = int) -> _Cuts:
+    def cuts(self, patch: Column, way: Column, work: Callable[[int], object] = int) -> Cuts:
         """What cuts each step of a patch, in one of the four `WAYS`. `work` is told what is new."""
         if (cuts := self._cuts.get(patch + way)) is None:
             segments = self._patches.get(patch, ())
-            cuts, (xs, ys) = {}, (range(n * PATCH, (n + 1) * PATCH) for n in patch)
-            for segment in segments:
-                for column, sides in steps_cut(segment, way, xs, ys):
-                    cuts.setdefault(column, []).append((segment[2], sides))
-            self._cuts[patch + way] = cuts
+            xs, ys = (range(n * PATCH, (n + 1) * PATCH) for n in patch)
+            cuts = self._cuts[patch + way] = steps_cut(segments, way, xs, ys)
             work(len(segments) + sum(map(len, cuts.values())) // 3)
         return cuts
 
