@@ -65,8 +65,8 @@ def each(ask, subjects):
 
 
 def first_reach(rows, walls):
-    def contender(release):
-        return lambda: each(lambda seat: seat.reachable("c0"), list(fights(release, rows, walls, 1)))
+    def contender(release, **how):
+        return lambda: each(lambda seat: seat.reachable("c0", **how), list(fights(release, rows, walls, 1)))
 
     costs, starts = (
         costs_of(rows),
@@ -78,6 +78,9 @@ def first_reach(rows, walls):
     )
     versus("first reach in a place", RELEASE, ours / PLACES, theirs / PLACES)
     versus("first reach in a place", "tcod Dijkstra (no thin walls)", ours / PLACES, in_c / PLACES)
+    for how in "safe", "switching":
+        ours, theirs = race(*(contender(release, **{how: True}) for release in RELEASES), rounds=3)
+        versus(f"first {how} reach in a place", RELEASE, ours / PLACES, theirs / PLACES)
 
 
 def warm_questions(rows, walls):

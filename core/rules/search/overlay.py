@@ -14,7 +14,7 @@ from ...space.bitboard.flood import Obstacles
 from ...space.bitboard.masks import Masks
 from ...space.geometry import around, packed, unpacked
 from ...space.prices import SLIPPERY, Gait
-from ...space.step import Edge
+from ...space.step import Edge, Steps
 from ...state.zones import placed
 from ..draft import Context
 from ..jumps import Arc, arc
@@ -200,9 +200,12 @@ class Overlay:
     def masks(self, mode: str) -> Masks:
         return self._mover.board(self._game.state).derived[Masks, self._gait(mode)]
 
+    def _bare_step(self, mode: str, here: Square, there: Square) -> Edge:
+        return self._mover.board(self._game.state).derived[Steps, self._gait(mode)][here, there]
+
     def price(self, mode: str, here: Square, there: Square, ticks: int) -> int | None:
         """Of one step of the board's, so many ticks further into the move; None if it is barred."""
-        edge = self._game.steps(self._mover.id, mode)[here, there]
+        edge = self._bare_step(mode, here, there)
         return next((price for _, price in self._steps(here, [edge], mode, self._move.spent + ticks)), None)
 
     def changed(self, mode: str, way: list[Square]) -> set[Square]:
@@ -211,8 +214,8 @@ class Overlay:
         changed = {at for at in met if self._closes(self._occupied[at]) or self._slows(self._occupied[at])}
         for here, there in pairwise([self._start, *way]) if self._zones else ():
             if self._zones_near(here):
-                _, bare, _ = self._game.steps(self._mover.id, mode)[here, there]
-                if self.price(mode, here, there, limits.AMOUNT) != bare:
+                _, bare, _ = self._bare_step(mode, here, there)
+                if self.price(mode, here, there, self._move.safe_until) != bare:
                     changed.update(around(there, 1, margin=1))
         return changed
 

@@ -22,7 +22,8 @@ from .survey import Work
 _ANY = 8
 """In place of the direction that a square was entered in: any step may follow."""
 _NEVER = 1 << 62
-_MOST_NODES = 30_000
+_FEW, _MOST = 500, 30_000
+"""Of nodes. Between these, it gives up once it has taken about half as long as a flood would."""
 
 _Node = tuple[int, int, int]
 """A square's bit, the direction that it was entered in, and the ticks to it."""
@@ -82,7 +83,7 @@ class Bends:
     @property
     def are_few(self) -> bool:
         """Among scattered rubble nearly every square is a bend, and a flood is quicker."""
-        return self._causes < 2 * self._box.sources.bit_count()
+        return self._causes < self._box.sources.bit_count()
 
     def leave(self, square: Square) -> bool:
         """Whether the box has any step out of a square. It has none out of a solid, though a mover may."""
@@ -173,12 +174,15 @@ class Bends:
         best, came_from = {first: 0}, {(first, _ANY, 0): (first, _ANY, 0)}
         queue = [(0, 0, first, _ANY)]
         while queue:
-            _, back, at, entered = heappop(queue)
+            least, back, at, entered = heappop(queue)
             if (spent := -back) > best[at]:
                 continue
             node = at, entered, spent
-            if at == last or len(came_from) > _MOST_NODES:
+            if at == last:
                 break
+            if len(came_from) > _FEW and len(came_from) > min(_MOST, least * box.bits // 40_000):
+                work(len(came_from) // 2)
+                raise TooWinding
             y, x = divmod(at, width)
             entered = _ANY if at in near else entered
             if (lines := known.get(at << 4 | entered)) is None:
@@ -202,8 +206,6 @@ class Bends:
                     rest = i * straight + j * slant if i > j else j * straight + i * slant
                     heappush(queue, (total + rest, -total, end, direction))
         work(len(came_from) // 2)
-        if len(came_from) > _MOST_NODES:
-            raise TooWinding
         return (self._squares(node, came_from), spent) if node[0] == last else None
 
     def _squares(self, node: _Node, came_from: dict[_Node, _Node]) -> list[Square]:
