@@ -91,6 +91,7 @@ class Roster(dict[str, Sheet]):
         if (view := self.views.get(seat)) is None:
             seen = {id: as_seen for id, sheet in self.items() if (as_seen := sheet_seen_by(sheet, seat))}
             view = self.views[seat] = self if seen == self else Roster(seen)
+            view.bodies |= {id: body for id, body in self.bodies.copy().items() if seen.get(id) is self[id]}
         return view
 
 
