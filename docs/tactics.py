@@ -117,23 +117,23 @@ class Tactics(Extension):
             host.submit(SetData({"hp": hp, "bloodied": hp < 8}, target, seen_by={"bloodied": "all"}))
 
 
+def fighter(
+    id: str, at: tuple[int, int], seat: str, ignores: tuple[str, ...] = (), **data: object
+) -> Creature:
+    side = "party" if seat == "ann" else "foes"
+    return Creature(id=id, at=at, side=side, controller=seat, speeds={"walk": 30}, ignores=ignores, data=data)
+
+
 PIT = Scenario(
     title="The Pit",
     rules="srd5",
     extensions=[Tactics],
     map=Map(rows=("..........", "...#..,,..", "...#..,,..", "..........")),
     creatures=[
-        Creature(id="ilsa", at=(0, 1), controller="ann", data={"hp": 14, "spells": ["haste", "web"]}),
-        Creature(id="orc", at=(9, 1), side="foes", controller="ben", data={"hp": 15}),
-        Creature(id="bran", at=(0, 2), controller="ann", data={"hp": 18}),
-        Creature(
-            id="spider",
-            at=(9, 2),
-            side="foes",
-            controller="ben",
-            ignores=("web",),
-            data={"hp": 9, "spells": ["web"]},
-        ),
+        fighter("ilsa", (0, 1), "ann", hp=14, spells=["haste", "web"]),
+        fighter("orc", (9, 1), "ben", hp=15),
+        fighter("bran", (0, 2), "ann", hp=18),
+        fighter("spider", (9, 2), "ben", ignores=("web",), hp=9, spells=["web"]),
     ],
 )
 

@@ -44,6 +44,7 @@ def scenario(scale):
             "at": at,
             "side": "foes" if n % 2 else "party",
             "controller": f"s{n % 2}",
+            "speeds": {"walk": 30},
             "data": data,
         }
         for n, at in enumerate(places)
