@@ -1,5 +1,6 @@
 """Turns data as people type it into typed values, or says where and why it cannot."""
 
+import re
 from functools import cache
 from typing import Any, TypeVar
 
@@ -24,7 +25,11 @@ def read_as(data: object, kind: type[T], place: str = "") -> T:
         return convert(_tidy(data, _shape_of(kind), place, 0), kind, strict=False)  # type: ignore[arg-type]
     except ValidationError as error:
         cause, _, where = str(error).partition(" - at `")
-        raise _mistake(place + where.rpartition("$")[2].rstrip("`"), cause.replace("`", "") + ".") from None
+        raise _mistake(place + where.rpartition("$")[2].rstrip("`"), _plainly(cause)) from None
+
+
+def _plainly(cause: str) -> str:
+    return re.sub(r"^Expected int\b.*, got float$", "Expected a whole number", cause.replace("`", "")) + "."
 
 
 def _mistake(place: str, cause: str) -> BadInput:

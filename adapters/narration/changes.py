@@ -163,7 +163,11 @@ def _noted(event: changes.Noted, scene: Scene) -> Line:
     heading = spaced(event.kind).capitalize() + (f" ({', '.join(about)})" if about else "")
     data = ", ".join(f"{key} = {literal(value)}" for key, value in event.data.items())
     body = "; ".join(filter(None, (event.text and f'"{event.text}"', data)))
-    return Line(f"{heading}: {body}." if body else f"{heading}.")
+    return Line(_sentence(f"{heading}: {body}" if body else heading))
+
+
+def _sentence(text: str) -> str:
+    return text if text.rstrip("\"')").endswith((".", "!", "?")) else f"{text}."
 
 
 @describe.register
@@ -202,7 +206,7 @@ def _bookkeeping(event: changes.Redecided | extensions.Extended, scene: Scene) -
 
 @describe.register
 def _narrated(event: extensions.Narrated, scene: Scene) -> Line:
-    text = event.text if event.text.rstrip("\"')").endswith((".", "!", "?")) else f"{event.text}."
+    text = _sentence(event.text)
     return Line(f"(Secret) {text}" if event.secret else text)
 
 

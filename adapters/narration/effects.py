@@ -6,7 +6,7 @@ from msgspec import to_builtins
 
 from ...events import effects
 from .scene import Line, Scene, describe
-from .words import counted, figure, listed, literal, spaced, square
+from .words import figure, listed, literal, spaced, square
 
 _ENDINGS = {"expired": "wears off", "scene": "is left behind"}
 
@@ -18,8 +18,9 @@ def _began(event: effects.EffectBegan, scene: Scene) -> Line:
     if effect.bearer:
         where = f"{'surrounds' if zone else 'is on'} {scene.name(effect.bearer)}"
     elif zone:
-        corner = *min(zone.columns), zone.altitude
-        where = f"covers {counted(len(zone.columns), 'square')} from {square(corner)}"
+        xs, ys = zip(*zone.columns, strict=True)
+        first, last = (square((end(xs), end(ys), zone.altitude)) for end in (min, max))
+        where = f"covers {first}" if first == last else f"covers {len(xs)} squares between {first} and {last}"
     what = "; ".join(_in_zone(zone, scene) if zone else _on_sheet(effect, scene))
     return Line(f'"{event.name}" {where}{_lasting(effect.ends, scene)}{what and f": {what}"}.')
 

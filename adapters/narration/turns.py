@@ -112,6 +112,9 @@ def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
 def _move_closed(event: turns.MoveClosed | turns.MoveLapsed, scene: Scene) -> Line | None:
     if event.cause == "deferred" or not (event.abandoned or event.cause in _CLOSINGS):
         return None
+    action = (mover := scene.was(event.who)) and mover.action
+    if action and action == scene.rules.turn_move and event.cause in ("end_turn", EXPLORE):
+        return None  # Nobody asked for that move.
     how = f"{scene.name(event.who)} {_CLOSINGS.get(event.cause, 'stops')}"
     if not event.abandoned:
         return Line(f"{how}.")

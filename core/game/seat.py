@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 from logging import ERROR
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import json
 
@@ -117,9 +117,6 @@ class Seat(Participant[Report]):
         from .encounter import Encounter  # It hands out seats, so it imports this module.
 
         return Encounter(as_known_to(self._seat or SPECTATOR, self._referee, seed))
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("A seat leads to the whole game, with its secrets. Pickle its `fork()` instead.")
 
 
 def unshared(commit: T) -> T:

@@ -55,6 +55,11 @@ class Viewpoint(Position, Generic[C]):
         self._last_seen: tuple[Moment, Moment] | None = None
         """A moment and the seat's view of it, since several questions come between two commits."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(
+            "A view leads to the whole game, with its secrets. Pickle its `state`, or a `fork()`."
+        )
+
     def _now(self) -> Moment:
         moment = self._moment or self._referee.history.now
         if self._seat is None:

@@ -1,7 +1,7 @@
 """The state as callers see it: copies, through which nobody can change the game."""
 
 from collections.abc import Iterator, Mapping
-from typing import cast
+from typing import Any, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -148,6 +148,19 @@ class Creatures(Mapping[str, CreatureState]):
     def __repr__(self) -> str:
         return repr(dict(self))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _CopiedCreatures, (dict(self),), {"key": self.key}
+
+    @property
+    def key(self) -> str:
+        return position_key(self.game.state)
+
+
+class _CopiedCreatures(dict[str, CreatureState]):
+    """What a pickle makes of `Creatures`, which leaves the game behind."""
+
+    key: str
+
 
 class Effects(Mapping[str, Effect]):
     """Each effect is copied out when it is asked for, with its zone where it lies now."""
@@ -169,6 +182,9 @@ class Effects(Mapping[str, Effect]):
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
 
 
 class OpenWindow(Struct, frozen=True):
@@ -209,7 +225,7 @@ class Situation(Struct, frozen=True):
     @property
     def key(self) -> str:
         """Equal for equal positions however they were reached, in any process."""
-        return position_key(cast(Creatures, self.creatures).game.state)
+        return cast(Creatures, self.creatures).key
 
 
 def situation(version: int, game: Context) -> Situation:

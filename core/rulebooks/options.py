@@ -179,6 +179,8 @@ class Rules(Data):
     """A move provokes each foe at most once."""
     provoke_in_place: bool = False
     """An action that moves or changes posture, and leaves no square, provokes as it ends."""
+    provoke_along_jumps: bool = False
+    """A jump provokes as the steps along its line would, and not only as one step from end to end."""
     measured_reach: bool = False
     """Reach past two squares is counted as movement is, and not as a square."""
     reaction_name: Name = "reaction"

@@ -70,6 +70,7 @@ class Pf2(Rulebook):
         provoke="leave_square",
         provoke_once=True,
         provoke_in_place=True,
+        provoke_along_jumps=True,
         measured_reach=True,
         reaction_name="Reactive Strike",
         fall_damage="1",
@@ -105,7 +106,8 @@ class Pf2(Rulebook):
             return "it is prone" if prone else "it is not prone"
         if speeds.get("walk", 0) < (least := _LEAST_SPEED.get(name, 0)):
             return f"its Speed is under {least} ft"
-        if action.only_mode == "jump" and action.checked and status.paces < _RUN_UP:
+        has_run_up = status.paces >= _RUN_UP and status.taken[-1:] == ("stride",)
+        if action.only_mode == "jump" and action.checked and not has_run_up:
             return "it has not just taken a Stride of 10 ft"
         needed = "walk" if action.checked or action.only_mode == "jump" else action.only_mode
         if needed and needed not in speeds and action.only_mode not in speeds:

@@ -65,6 +65,7 @@ class Srd5(Rulebook):
         mount_size_gap=1,
         mount_cost=0.5,
         provoke="leave_reach",
+        provoke_along_jumps=True,
         reaction_name="opportunity attack",
         fall_damage="1d6",
         fall_interval=10,

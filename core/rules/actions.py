@@ -268,7 +268,8 @@ def _new_move(
     """The move, and the book's own working of its grant."""
     rules, metric, who = game.book.rules, game.book.metric, command.who
     status = game.state.status[who]
-    spent = status.carry + (metric.ticks(rules.upkeep_cost) if hold else 0)
+    goes_on = not action.readied_by  # A readied move is on another turn than the creature's last one.
+    spent = status.carry * goes_on + (metric.ticks(rules.upkeep_cost) if hold else 0)
     multiple = action.speeds * (command.seconds or 1) if action.timed else action.speeds
     grant = grant_in(game, profile, action, multiple, action.distance, mode)
     grant, working = (grant, ()) if type(grant) is int else (int(grant), working_of(grant))
@@ -277,7 +278,7 @@ def _new_move(
         message = f"Holding altitude takes {rules.upkeep_cost} {rules.unit}, and '{name}' grants {grant}."
         raise Refused("too_far", message, needed=rules.upkeep_cost, left=grant)
     move = OpenMove(name, grant, limit, spent, multiple, action.distance, 0, -1 if action.provokes else limit)
-    if status.paces and mode == status.mode:
+    if status.paces and goes_on and mode == status.mode:
         move = replace(move, paces=status.paces)
     if action.charges:
         move = replace(move, target=command.target, track=_track(game, who, command.target, mode))

@@ -12,7 +12,7 @@ from ..state.model import State
 from .areas import zone_of
 from .draft import Context, Draft, rule
 from .falls import come_to_rest
-from .occupancy import is_in_a_solid
+from .occupancy import if_there_is_room, is_in_a_solid
 from .sheets import after_change, make_room
 
 _ON_A_CREATURE = "speed", "speeds", "can_move", "can_react", "size", "ignores"
@@ -94,13 +94,8 @@ def end_effect(draft: Draft, command: commands.EndEffect) -> None:
 def end_due_effects(draft: Draft) -> None:
     """One whose end would leave a creature no room anywhere lasts until a turn when there is some."""
     for name in [name for name, effect in draft.state.effects.items() if _is_due(draft.state, effect.ends)]:
-        saved = draft.save()
-        try:
+        with if_there_is_room(draft):
             _end(draft, name, "expired")
-        except Refused as refusal:
-            if refusal.code != "occupied":
-                raise
-            draft.rewind(*saved)
 
 
 def _is_due(state: State, ends: Expiry | None) -> bool:

@@ -3,6 +3,7 @@
 from ...events import Attached, Detached, Link, ModeTaken, Place, Placed, Revealed
 from ..commands import Attach, Detach
 from ..errors import Refused
+from ..rulebooks.bodies import Body
 from ..space.geometry import gap
 from ..space.step import has_room
 from ..state.layers import unmounted
@@ -48,17 +49,25 @@ def _objection(game: Context, command: Attach) -> str | None:
         return game.profile(to).drags and f"{to} already drags {game.profile(to).drags}."
     if any(link.to == who for link in links.values()):
         return f"{who} has a creature attached to it, and so cannot ride."
-    rider, mount, gap = game.profile(who).body(who), game.profile(to).body(to), game.book.rules.mount_size_gap
-    fits = rider.sheet.size <= mount.sheet.size and (
-        gap is None or mount.size_class - rider.size_class >= gap
+    return None if _can_carry(game, to, who) else f"{who} is too large to ride {to}."
+
+
+def _can_carry(game: Context, mount: str, rider: str) -> bool:
+    sheet, body, least = (
+        unmounted(game.state, rider),
+        game.profile(mount).body(mount),
+        game.book.rules.mount_size_gap,
     )
-    return None if fits else f"{who} is too large to ride {to}."
+    return sheet.size <= body.sheet.size and (
+        least is None or body.size_class - Body(sheet, game.book.read_stats(sheet)).size_class >= least
+    )
 
 
 def _pay_for_riding(draft: Draft, who: str, what: str) -> None:
-    """Outside the rider's own move, it is the host who is setting the scene."""
-    if (share := draft.book.rules.mount_cost) and who == draft.state.turn and who in draft.state.moves:
-        pay_share(draft, who, share, what)
+    """Outside the rider's own turn, it is the host who is setting the scene."""
+    state, rules = draft.state, draft.book.rules
+    if rules.mount_cost and who == state.turn and (rules.turn_move or who in state.moves):
+        pay_share(draft, who, rules.mount_cost, what)
 
 
 @rule
@@ -124,5 +133,5 @@ def _holds(game: Context, who: str, link: Link) -> bool:
     if link.kind == "dragged":
         overlap = not any(gap(here, follower.size, there, state.creatures[link.to].size))
         return overlap or side_by_side(game, who, here, link.to, there)
-    fits = unmounted(state, who).size <= follower.size
+    fits = _can_carry(game, link.to, who)
     return here == there and fits and has_room(state.board, "walk", here, follower.least_size)

@@ -4,7 +4,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...events import EXPLORE, Mode, MoveAdjusted, Number, OpenMove, Revealed, Square, Tunnelled, Working
+from ...events import (
+    EXPLORE,
+    Mode,
+    MoveAdjusted,
+    MoveSetAside,
+    Number,
+    OpenMove,
+    Revealed,
+    Square,
+    Tunnelled,
+    Working,
+)
 from ..errors import Refused
 from ..rulebooks.base import EXPLORING
 from ..rulebooks.options import Action
@@ -50,16 +61,19 @@ def used_up(game: Context, move: OpenMove) -> OpenMove:
 
 
 def pay_share(draft: Draft, who: str, share: float, what: str) -> None:
-    """Take a share of a creature's walking speed, or else of its best one, from its open move."""
-    move, unit, speeds = draft.state.moves.get(who), draft.book.rules.unit, draft.profile(who).speeds
-    cost, left = int(share * (speeds.get("walk") or max(speeds.values(), default=0))), draft.left(move)
+    """Take a share of a creature's walking speed, or of its best one, from its move, open or set aside."""
+    state, profile = draft.state, draft.profile(who)
+    mode: Mode = max(profile.speeds, key=lambda mode: (mode == "walk", profile.speeds[mode]), default="walk")
+    aside = who == state.turn and profile.sheet.can_move and state.set_aside
+    move = with_new_grant(draft, who, aside, mode) if aside else state.moves.get(who)
+    cost, left, unit = int(share * profile.speeds.get(mode, 0)), draft.left(move), draft.book.rules.unit
     if not move or cost > left or not cost:
         message = f"{who} needs {cost or 'more than 0'} {unit} for {what}, and has {left} {unit} left."
         raise Refused("too_far", message, needed=cost, left=left)
     after = replace(
         move, flat=move.flat - cost, grant=move.grant - cost, limit=draft.book.metric.limit(move.grant - cost)
     )
-    draft.emit(MoveAdjusted(who, after, -cost, what))
+    draft.emit(MoveSetAside(who, after, what) if aside else MoveAdjusted(who, after, -cost, what))
 
 
 def can_fly(game: Context, who: str, *, turn_over: bool = False) -> bool:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ...events import MoveAdjusted, OpenMove, Place, Plan, Routed, Ruling
+from ...events import MoveAdjusted, Place, Plan, Routed, Ruling
 from ..commands import Act, Drop, Jump, Move, Posture, Stop, Switch, Teleport
 from ..errors import Refused
 from ..space.step import DROP
@@ -14,14 +14,13 @@ from .flight import waive_upkeep_if_grounded
 from .forced import forced_teleport
 from .jumps import CHECKED_JUMP, JUMP, price_leap
 from .modes import LEAPING_MODES, too_far, used_up
-from .opening import is_untouched
 from .passing import may_end_inside, require_outside, require_way_out
 from .paths import ACROBATICS, follow, total_price
 from .postures import take_posture
 from .reactions import continue_play
 from .search.overlay import Ways
 from .search.routes import route
-from .threats import provoke_in_place
+from .threats import provoke_if_unmoved
 from .turns import become_actor, require_move
 
 
@@ -136,19 +135,8 @@ def stop(draft: Draft, command: Stop) -> None:
         draft.emit(MoveAdjusted(who, after, -draft.left(move), "stop"))
     else:
         require_outside(draft, who)
-        if not (draft.book.rules.provoke_in_place and _provokes_unmoved(draft, who, move)):
+        if not (draft.book.rules.provoke_in_place and provoke_if_unmoved(draft, who, move)):
             close_move(draft, who, "stop")
-
-
-def _provokes_unmoved(draft: Draft, who: str, move: OpenMove) -> bool:
-    """Pause a move that ends where it began, if that provokes anyone. It closes once they have answered."""
-    if move.spent > draft.state.status[who].carry or move.safe_until >= 0 or is_untouched(draft, who):
-        return False
-    saved = draft.save()
-    draft.emit(MoveAdjusted(who, used_up(draft, move), -draft.left(move), "stop"))
-    if not (provoked := provoke_in_place(draft, who)):
-        draft.rewind(*saved)
-    return provoked
 
 
 @rule

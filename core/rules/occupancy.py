@@ -1,6 +1,7 @@
 """Who is in a square, and where there is room for one more."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from heapq import heappop, heappush
 
 from ...events import Place, Revealed, Square
@@ -91,6 +92,18 @@ def reveal_on_contact(draft: Draft, who: str, others: list[str]) -> None:
     for other in others:
         if other in unseen:
             draft.emit(Revealed(other, draft.state.at[other]))
+
+
+@contextmanager
+def if_there_is_room(draft: Draft) -> Iterator[None]:
+    """What would leave a creature no room anywhere does not happen, so that the turn can still pass."""
+    saved = draft.save()
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.code != "occupied":
+            raise
+        draft.rewind(*saved)
 
 
 def nearest_room(draft: Draft, who: str, at: Square) -> Square:

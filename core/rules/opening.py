@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from ...events import EXPLORE, MoveOpened, MoveSetAside, MoveTakenUp, Number, OpenMove
+from ...events import EXPLORE, ModeTaken, MoveOpened, MoveSetAside, MoveTakenUp, Number, OpenMove
 from ..errors import Refused, unavailable
 from ..state.layers import unmounted
 from .draft import Context, Draft
@@ -42,9 +42,13 @@ def close_free_move(draft: Draft) -> bool:
 
 
 def open_turn_move(draft: Draft, name: str) -> None:
-    """It is set aside for a creature that cannot move yet."""
+    """It is set aside for a creature that cannot move yet. One that has clambered up a ledge walks on."""
     who, action = draft.state.turn, draft.book.actions[name]
     move = OpenMove(name, 0, 0, multiple=action.speeds, flat=action.distance)
+    state, profile = draft.state, draft.profile(who)
+    clambers = state.status[who].mode == "climb" and "climb" not in profile.speeds
+    if clambers and profile.is_held(state.board, "walk", state.at[who]):
+        draft.emit(ModeTaken(who, "walk"))
     try:
         draft.emit(_opened(draft, who, move))
     except Refused:

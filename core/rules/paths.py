@@ -36,7 +36,7 @@ from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
 from .profile import Profile
 from .steps import slide_end, step
-from .threats import able_to_react, foes_along, pause, provoked, provoked_on_entering
+from .threats import able_to_react, foes_along, pause, provoked, provoked_by_jump, provoked_on_entering
 from .traps import traps_touched
 from .zones import wait_in_zone, zone_entered
 
@@ -208,8 +208,8 @@ def _leap(draft: Draft, leg: Moved | Teleported, plan: Plan, rest: Plan, answere
         stop_if_stuck(draft, who)
         return True
     if isinstance(leg, Moved) and not answered and move.spent + leg.prices[0] > move.safe_until:
-        foes = able_to_react(draft, who, move, 1, ambush=True)
-        if reactors := provoked(draft, foes, draft.profile(who).size, here, there):
+        foes = able_to_react(draft, who, move, max(map(abs, offset(here, there))), ambush=True)
+        if reactors := provoked_by_jump(draft, foes, draft.profile(who).size, here, there):
             pause(draft, who, plan, reactors)
             return True
     draft.emit(leg)

@@ -1,6 +1,7 @@
 """The course of an evening: exploring, fights, and going on to another map."""
 
 from ...events import (
+    EXPLORE,
     Detached,
     EffectEnded,
     ExplorationBegan,
@@ -23,17 +24,18 @@ from .occupancy import free_square
 from .turns import interrupt_actor, pass_turn
 
 
-def _stop_everyone(draft: Draft) -> None:
+def _stop_everyone(draft: Draft, cause: str = "halted") -> None:
+    close_move(draft, draft.state.actor, cause)
     interrupt_actor(draft)
     for who in list(draft.state.moves):
-        close_move(draft, who, "halted")
+        close_move(draft, who, cause)
 
 
 @rule
 def explore(draft: Draft, command: Explore) -> None:
     if draft.state.exploring:
         raise Refused("invalid", "The party is already exploring.")
-    _stop_everyone(draft)
+    _stop_everyone(draft, EXPLORE)
     draft.emit(ExplorationBegan())
 
 
@@ -55,8 +57,7 @@ def scene(draft: Draft, command: Scene) -> None:
     state = draft.state
     board = empty_state(map := with_doorways(command.map)).board
     at = {who: board.square(place, draft.profile(who).size) for who, place in command.creatures.items()}
-    close_move(draft, state.actor, "placed")  # A turn's own move is taken up again there.
-    _stop_everyone(draft)
+    _stop_everyone(draft, "placed")  # A turn's own move is taken up again there.
     for rider, mount in state.riders.items():
         if mount in at and at.setdefault(rider, at[mount]) != at[mount]:
             draft.emit(Detached(rider, "scene"))

@@ -1,7 +1,7 @@
 """Who threatens a square, and which steps provoke them."""
 
 from collections.abc import Collection
-from itertools import product
+from itertools import pairwise, product
 
 from msgspec.structs import replace
 
@@ -9,8 +9,10 @@ from ...events import MoveAdjusted, MovePaused, OpenMove, Plan, ReactionOffered,
 from ..space.bitboard.survey import Work
 from ..space.board import Board
 from ..space.cache import Cache
-from ..space.geometry import around, gap
+from ..space.geometry import around, gap, line
 from .draft import Context, Draft
+from .modes import used_up
+from .opening import is_untouched
 
 
 def _is_near(foe: Sheet, at: Square, square: Square, size: int) -> bool:
@@ -95,7 +97,8 @@ def why_no_reaction(
         return "exploring"
     if not foe.can_react:
         return "cannot_react"
-    if not game.book.shields.isdisjoint(status.taken):
+    readied = move and game.book.actions[move.action].readied_by  # What shielded it was on another turn.
+    if not (game.book.shields.isdisjoint(status.taken) or readied):
         return "shielded"
     if move and foe.id == move.target:
         return "charge_target"
@@ -165,6 +168,12 @@ def provoked(game: Context, foes: list[Sheet], size: int, here: Square, there: S
     return [foe.id for foe in foes if foe not in staying]
 
 
+def provoked_by_jump(game: Context, foes: list[Sheet], size: int, here: Square, there: Square) -> list[str]:
+    squares = line(here, there) if foes and game.book.rules.provoke_along_jumps else [there]
+    found = (foe for step in pairwise((here, *squares)) for foe in provoked(game, foes, size, *step))
+    return list(dict.fromkeys(found))
+
+
 def provoked_on_entering(
     game: Context, foes: list[Sheet], size: int, here: Square, there: Square
 ) -> list[str]:
@@ -192,3 +201,15 @@ def provoke_in_place(draft: Draft, who: str) -> bool:
     if reactors := [foe.id for foe in threatening(draft, foes, draft.profile(who).size, draft.state.at[who])]:
         pause(draft, who, (), reactors)
     return bool(reactors)
+
+
+def provoke_if_unmoved(draft: Draft, who: str, move: OpenMove) -> bool:
+    """Pause a move that ends where it began, if that provokes anyone. It closes once they have answered."""
+    is_over = move.spent > draft.state.status[who].carry or not draft.left(move)  # It has moved, or provoked.
+    if is_over or move.safe_until >= 0 or is_untouched(draft, who):
+        return False
+    saved = draft.save()
+    draft.emit(MoveAdjusted(who, used_up(draft, move), -draft.left(move), "stop"))
+    if not (paused := provoke_in_place(draft, who)):
+        draft.rewind(*saved)
+    return paused

@@ -14,6 +14,8 @@ def traps_touched(game: Context, who: str, here: Square | None, there: Square) -
     if not state.traps or state.status[who].mode == "fly":
         return
     size = state.creatures[who].size
+    if size > 1 and game.book.rules.squeezing and not state.board.fits(there, size):
+        size -= 1
     for x, y in product(range(there[0], there[0] + size), range(there[1], there[1] + size)):
         trap = state.traps.get(state.board.spot(x, y, there[2]))
         if trap is None or state.board.floor(x, y, 1, there[2]) != there[2]:

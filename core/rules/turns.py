@@ -23,9 +23,10 @@ from .effects import end_due_effects
 from .falls import close_move, fall
 from .flight import demand_upkeep, is_aloft, sink
 from .modes import can_fly
-from .occupancy import is_inside
+from .occupancy import if_there_is_room, is_inside
 from .opening import is_untouched, open_free_move, open_turn_move
 from .passing import require_outside, stop_if_stuck
+from .threats import provoke_if_unmoved
 
 
 def require_phase(game: Context, kind: type[Command], who: str | None) -> None:
@@ -132,10 +133,13 @@ def end_turn(draft: Draft, command: EndTurn) -> None:
         require_outside(draft, who)
         if draft.book.rules.any_time:
             draft.emit(TurnResumed(who))
+        elif draft.book.rules.provoke_in_place and provoke_if_unmoved(draft, who, state.moves[who]):
+            return  # The turn cannot end before the answers.
         else:
             close_move(draft, who, "end_turn")
     if state.status[who].mode == "fly" and _falls_as_turn_ends(draft, who):
-        fall(draft, who)
+        with if_there_is_room(draft):
+            fall(draft, who)
     draft.emit(TurnEnded(who))
     pass_turn(draft)
 

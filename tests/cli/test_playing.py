@@ -169,3 +169,14 @@ def test_a_script_explores_and_goes_on_to_a_map_in_a_file(cli, write_scenario, f
     ).stdout
     assert "\nExploring\n" in told and "Version 2: exploring." in told
     assert '"rows":[".#."]' in cli("pipe", "--log", "game.jsonl", input='{"ask": "board"}').stdout
+
+
+def test_a_turns_own_move_ends_without_remark_and_a_note_with_one_full_stop(cli, write_scenario):
+    script = [{"do": "end_turn", "who": "ada"}, {"do": "note", "text": "Done."}, {"do": "explore"}]
+    told = cli("run", write_scenario({"id": "ada", "at": [0, 0]}, rules="srd5", script=script)).stdout
+    assert "1  Ada ends the turn." in told and 'Note: "Done."\n' in told and "3  The party explores." in told
+
+
+def test_a_fraction_is_refused_in_plain_words(cli, ford):
+    answer = cli("pipe", ford, input='{"do": "move", "who": "ilsa", "to": [1.5, 2]}').stdout
+    assert "to[0]: Expected a whole number." in answer

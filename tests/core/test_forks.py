@@ -206,3 +206,14 @@ def test_forks_of_forks_record_what_the_game_itself_would(before):
     assert child.submit(commands[0]) == next(game.commits())
     assert (child.hash, list(child.commits())) == (game.hash, list(game.commits()))
     assert fork.at(before).receipt() == game.at(before).receipt()
+
+
+def test_answers_pickle_as_plain_values_whatever_has_been_asked():
+    game = moving(creature("ada", 0, 0))
+    game.submit(Effect("web", area={"at": (2, 2)}, tile={"difficult": True}))
+    reach, state = game.reachable("ada"), game.state
+    assert pickle.loads(pickle.dumps(reach)) == dict(reach)
+    copied = pickle.loads(pickle.dumps(state))
+    assert (copied, copied.key) == (state, state.key)
+    with pytest.raises(TypeError, match="fork"):
+        pickle.dumps(game.at(0))

@@ -67,6 +67,13 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_to_headings(page):
+    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#([^)]+)", BLOCK.sub("", text(page))):
+        headings = re.findall(r"^#+ (.*)", text(page.parent / target if target else page), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def test_the_readme_lists_every_page():
     assert [name(page) for page in PAGES[1:] if f"({name(page)})" not in text("README.md")] == []
 

@@ -82,6 +82,7 @@ RARER_OPTIONS = {
     "provoke_entering": (True,),
     "provoke_once": (True,),
     "provoke_in_place": (True,),
+    "provoke_along_jumps": (True,),
     "measured_reach": (True,),
 }
 GETTING_UP = {"postures": {"prone": 2}, "posture_costs": {"prone": 0.5}, "fall_posture": "prone"}

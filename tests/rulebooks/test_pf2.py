@@ -317,3 +317,43 @@ def test_readying_takes_two_actions_and_the_stride_the_reaction():
 def test_travel_goes_by_the_speed():
     legs = [covered(trip(fight(hero()), scale=scale)) for scale in ("minute", "hour", "day")]
     assert legs == [(250, "ft"), (2.5, "mi"), (20, "mi")]
+
+
+def test_a_leap_through_reach_provokes():
+    game = fight(hero(walk=30), guard(2, 1))
+    play(game, LEAP, Jump("a", (3, 0)))
+    assert game.state.awaiting == ("guard",)
+
+
+def test_hovering_provokes_however_it_is_ended():
+    game = fight(hero(1, 0, 1, fly=60), guard(0, 0))
+    play(game, FLY, END)
+    assert game.state.awaiting == ("guard",)
+    play(game, React("guard", take=False), END)
+    assert (game.state.turn, where(game, "a")) == ("guard", (1, 0, 1))
+
+
+def test_a_readied_move_counts_its_diagonals_afresh():
+    game = fight(hero(), foe("orc", 9, 9))
+    play(
+        game, STEP, Move("a", [(1, 1)]), Act("a", "ready"), END, Act("a", "readied_step"), Move("a", [(2, 2)])
+    )
+    assert where(game, "a") == (2, 2, 0)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        (STEP, Move("a", [(1, 0)]), STEP, Move("a", [(2, 0)])),
+        (STRIDE, Move("a", [(1, 0), (2, 0)]), STOP, Act("a", "other")),
+    ],
+)
+def test_only_the_stride_just_before_it_is_a_jumps_run_up(before):
+    play(game := fight(hero()), *before)
+    refused(game, Act("a", "long_jump", success=True), "action_unavailable")
+
+
+def test_a_flier_with_nowhere_to_fall_stays_up_and_its_turn_still_ends():
+    game = fight(hero(0, 0, 1, fly=30), creature("b", 0, 0), map=grid("."))
+    play(game, END)
+    assert (game.state.turn, where(game, "a")) == ("b", (0, 0, 1))

@@ -368,3 +368,48 @@ def test_a_large_creature_pays_once_for_an_ally_in_the_mud_from_any_side(safe):
     rows = "........", "..,..,..", "...,....", ".,..,...", "........", "........"
     others = creature("b", 3, 2), creature("c", 4, 0), creature("d", 2, 4), foe("e", 7, 5)
     check_reach_against_moves(fight(hero(size=2, walk=45), *others, map=grid(*rows, ceiling=1)), safe=safe)
+
+
+def test_a_jump_into_and_out_of_reach_provokes_and_is_not_safe():
+    game = fight(hero(stats={"strength": 20}), foe("orc", 4, 1), map=grid(".......", "####.##"))
+    game.submit(Move("a", [(1, 0), (2, 0)]))
+    assert (6, 0, 0) not in game.reachable("a", jumping=True, safe=True)
+    game.submit(Jump("a", (6, 0)))
+    assert game.state.awaiting == ("orc",)
+    game.submit(React("orc", take=False))
+    assert where(game, "a") == (6, 0, 0)
+
+
+def test_a_prone_creature_that_can_only_fly_gets_up_for_half_that_speed():
+    game = fight(hero(walk=0, fly=40))
+    play(game, Change("a", posture="prone"), EndTurn("a"), STAND)
+    assert (game.state.left, game.state.creatures["a"].mode) == (20, "fly")
+
+
+def test_disengage_does_not_cover_a_readied_move():
+    game = fight(hero(1, 0, stats={"abilities": ["bonus_disengage"]}), foe("orc", 0, 0))
+    play(game, Act("a", "bonus_disengage"), Act("a", "ready"), EndTurn("a"), Act("a", "readied_move"))
+    game.submit(Move("a", [(2, 0)]))
+    assert game.state.awaiting == ("orc",)
+
+
+def test_a_squeezing_creature_springs_no_trap_beyond_the_wall():
+    game = fight(hero(walk=90, size=2), map=grid(".........", "..##^##..", walls=(((2, 1), (7, 1)),)))
+    assert "trap_triggered" not in kinds(play(game, Move("a", to=(7, 0))))
+
+
+def test_a_rider_that_has_given_up_its_move_cannot_mount():
+    game = fight(hero(), creature("horse", 1, 0, size=2))
+    game.submit(Stop("a"))
+    refused(game, Attach("a", "horse", "rider"), "too_far")
+
+
+def test_a_mount_that_shrinks_to_its_riders_class_sheds_it():
+    game = fight(hero(), creature("horse", 1, 0, size=2))
+    assert the("detached", play(game, Attach("a", "horse", "rider"), Effect("shrink", "horse", size=1)))
+
+
+def test_whoever_has_clambered_onto_a_ledge_walks_on_its_next_turn():
+    game = fight(hero(), map=grid(".111"))
+    play(game, Move("a", ["climb", (0, 0, 1), (1, 0, 1)]), EndTurn("a"), Move("a", [(2, 0), (3, 0)]))
+    assert game.state.left == 20

@@ -282,3 +282,9 @@ def test_a_creature_that_grows_crosses_no_wall_while_its_own_side_has_room(map, 
 def test_a_zone_that_stops_cannot_be_named_for_another_ruling():
     error = refused(start(ADA), Effect("reaction", area={"at": (1, 0)}, stops=True), "invalid")
     assert "another ruling" in error.message
+
+
+def test_a_safe_route_flies_over_an_aura_that_stops():
+    game = start(creature("ada", 0, 0, fly=30), creature("bran", 5, 0), map=Map(size=(11, 1)))
+    play(game, Act("ada", "walk", "fly"), Effect("ward", area={"around": "bran", "radius": 3}, stops=True))
+    assert game.route("ada", (10, 0, 0), safe=True).cost == game.reachable("ada", safe=True)[10, 0, 0]

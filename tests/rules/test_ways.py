@@ -183,3 +183,10 @@ def test_the_plain_search_goes_round_rough_ground_in_every_direction(dx, dy):
 def test_a_foe_far_from_the_corner_of_the_map_still_bars_the_way():
     game = moving(creature("ada", 0, 30), foe("orc", 0, 32), map=Map(size=(1, 40)))
     assert max(y for _, y, _ in game.reachable("ada")) == 31
+
+
+def test_a_long_route_with_no_diagonals_is_the_cheapest():
+    walls = ((15, 17), (20, 22)), ((12.69, 15.13), (19.69, 15.13)), ((19, 13), (15, 17))
+    map = grid(*["." * 26] * 18, "." * 20 + "#" * 6, "." * 26, walls=walls)
+    game = moving(creature("ada", 2, 2, walk=200), map=map, diagonal="none")
+    assert game.route("ada", (20, 19)).cost == game.reachable("ada")[20, 19, 0] == 37

@@ -93,7 +93,8 @@ class CommitPrinter:
         """When and by whom, wherever that changes. A seat's report has no command."""
         sent = shown_time(commit.time) if commit.time else _NO_TIME
         if (command := getattr(commit, "command", None)) and command.sender:
-            sent += f" · sent by {command.sender}" + (f" for {command.by}" if command.by else "")
+            seat = command.by or getattr(command, "seat", None)
+            sent += f" · sent by {command.sender}" + (f" for {seat}" if seat else "")
         if self._times and sent != self._sent:
             say(sent, "dim", margin=_MARGIN)
         self._sent = sent

@@ -13,6 +13,7 @@ from ...space.bitboard.masks import Exit, Masks
 from ...space.board import Board
 from ...space.geometry import offset, packed, unpacked
 from ...space.step import can_stay
+from ...state.zones import placed
 from ..draft import Context
 from ..jumps import JUMP, jump_range, landings
 from ..modes import LEAPING_MODES, after_switch, can_begin
@@ -236,6 +237,10 @@ def altitudes(game: Context, who: str, goal: Square, safe: bool) -> tuple[int, i
     for other, (_, _, z) in state.at.items():
         margin = state.creatures[other].reach * safe
         levels += (z - size - margin, z + state.creatures[other].size + margin)
+    for zone in game.profile(who).zones.values() if safe else ():
+        if zone.stops and zone.around:  # A fixed one has no way over it.
+            aura = placed(state, zone)
+            levels += (aura.low - size, aura.high + 1)
     return min(levels), min(max(levels), state.board.ceiling)
 
 

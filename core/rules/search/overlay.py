@@ -1,6 +1,6 @@
 """What creatures do to a search. Away from them, the bare board's steps stand as they are."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import pairwise, product
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from ..draft import Context
 from ..jumps import Arc, arc
 from ..modes import LEAPING_MODES
 from ..steps import blocker_among, is_difficult, on_course, slide_end, step
-from ..threats import able_to_react, provoked, provoked_on_entering, threatening
+from ..threats import able_to_react, provoked, provoked_by_jump, provoked_on_entering, threatening
 from ..zones import zone_entered
 from .guards import foe_guard, guarded_steps, zone_guard
 
@@ -70,7 +70,8 @@ class Overlay:
         for zone in self._stops:
             self._zones += [(*corners, zone) for corners in _edge_of(placed(state, zone), mover.size)]
         self._blocks: dict[tuple[int, ...], list[Sheet | None]] = {}
-        for foe in able_to_react(game, who, move, radius + 1) if safe else ():
+        self._foes = able_to_react(game, who, move, radius + 1) if safe else []
+        for foe in self._foes:
             self._add_zone(foe, foe.reach + 2 * game.book.rules.provoke_entering, foe)
 
     def _add_zone(self, other: Sheet, margin: int, foe: Sheet | None) -> None:
@@ -246,12 +247,15 @@ class Overlay:
         self, here: Square, mode: str, spent: int, paces: int, ends: Iterable[Square]
     ) -> Iterator[tuple[Square, int]]:
         """Those of some squares that a leap gets to, and its price."""
-        foes = [] if mode == "teleport" else self._foes_at(here)
+        foes = self._foes if self._game.book.rules.provoke_along_jumps else self._foes_at(here)
+        foes = [] if mode == "teleport" else foes
         for there in ends:
             found = on_course(self._move, here, there) and arc(
                 self._game, self._mover.id, mode, here, there, paces
             )
-            if isinstance(found, Arc) and not self._is_unsafe(foes, here, there, there, spent + found.ticks):
+            if isinstance(found, Arc) and not self._is_unsafe(
+                foes, here, there, there, spent + found.ticks, provoked_by_jump
+            ):
                 yield there, found.ticks
 
     def _foes_at(self, here: Square) -> list[Sheet]:
@@ -263,7 +267,15 @@ class Overlay:
             else threatening(self._game, near, self._mover.size, here)
         )
 
-    def _is_unsafe(self, foes: list[Sheet], here: Square, there: Square, end: Square, spent: int) -> bool:
+    def _is_unsafe(
+        self,
+        foes: list[Sheet],
+        here: Square,
+        there: Square,
+        end: Square,
+        spent: int,
+        leaving: Callable[..., list[str]] = provoked,
+    ) -> bool:
         """A step goes `there`, and any slide carries it on to its `end`."""
         game, size = self._game, self._mover.size
         if self._stops and zone_entered(game, self._mover, here, end):
@@ -271,7 +283,7 @@ class Overlay:
         exposed = foes and spent > self._move.safe_until
         return bool(
             exposed
-            and (provoked(game, foes, size, here, there) or provoked_on_entering(game, foes, size, here, end))
+            and (leaving(game, foes, size, here, there) or provoked_on_entering(game, foes, size, here, end))
         )
 
 

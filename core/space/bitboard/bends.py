@@ -54,11 +54,11 @@ class _Line(NamedTuple):
 
 
 class Bends:
-    """Directions are numbered, the preferred ones first."""
+    """Directions are numbered, the preferred ones first: by axis, so that no branch of a line branches."""
 
     def __init__(self, box: Box) -> None:
         self._box = box
-        self._ways = ways = sorted(box.edges, key=lambda way: (-abs(way[0] * way[1]), way))
+        self._ways = ways = sorted(box.edges, key=lambda way: (-abs(way[0] * way[1]), not way[0], way))
         self._by = [box.offset(way) for way in ways]
         self._prices = [min(box.edges[way]) for way in ways]
         self._plain = [box.edges[way][price] for way, price in zip(ways, self._prices, strict=True)]

@@ -52,6 +52,9 @@ class Reachable(Mapping[Square, Number]):
     def __repr__(self) -> str:
         return repr(self._dict())
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return dict, (self._dict(),)
+
     def _dict(self) -> dict[Square, Number]:
         if self._listed is None:
             self._listed = dict(self._pairs())
