@@ -158,7 +158,7 @@ def _movements(game: Context, who: str) -> Iterator[Command]:
         for square, _, _ in game.steps(who, DROP).exits(at)
         if state.board.supports(at, profile.size)
     )
-    yield from (Switch(who, mode) for mode in profile.modes)
+    yield from (Switch(who, mode) for mode in profile.modes if mode != state.status[who].mode)
     for other in state.creatures.values():
         if hostile(profile.sheet, other) and max(gap(at, profile.size, state.at[other.id], other.size)) == 1:
             yield Enter(who, other.id)
