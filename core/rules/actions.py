@@ -27,7 +27,7 @@ from ..errors import Refused, unavailable
 from ..rulebooks.bodies import hostile
 from ..rulebooks.options import Action, Rules
 from ..space.geometry import gap, ray, towards
-from ..space.step import has_room, is_too_deep
+from ..space.step import is_too_deep
 from ..sums import working_of
 from .checks import ask_for_ruling
 from .draft import Context, Draft, rule
@@ -245,7 +245,7 @@ def _first_mode(game: Context, profile: Profile, command: Act, name: str, action
         if action.mode in profile.speeds:
             message = f"{who} has a speed to {action.mode}, and needs no such action."
             raise unavailable(message, "An action lends a mode only to those without that speed.")
-        if not has_room(state.board, action.mode, at, profile.least_size):
+        if not profile.has_room(state.board, action.mode, at):
             raise Refused("blocked", f"{who} is in the ground at {at}, with no room to {action.mode}.", at)
         if action.mode == "climb" and not _can_climb(game, who):
             raise Refused("no_footing", f"{who} has no wall or ledge beside it to climb.", at)

@@ -24,7 +24,6 @@ from ...events import (
     limits,
 )
 from ..errors import Refused
-from ..space.step import has_room
 from ..sums import tidy
 from .draft import Draft
 from .jumps import holding_mode
@@ -84,7 +83,7 @@ def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
     state = draft.state
     if is_inside(draft, who):
         reveal_on_contact(draft, who, in_the_way := occupants(draft, who, square))
-        if in_the_way or not has_room(state.board, mode, square, draft.profile(who).least_size):
+        if in_the_way or not draft.profile(who).has_room(state.board, mode, square):
             square, mode = nearest_free(draft, who, state.at[who]) or square, "walk"
         draft.emit(Retreated(who, square, mode))
 

@@ -26,7 +26,6 @@ from .. import commands
 from ..commands import given_in
 from ..errors import Refused, no_such
 from ..space.board import Board
-from ..space.step import has_room
 from ..state.layers import own_sheet
 from .data import patch_data
 from .doors import hide_door
@@ -69,7 +68,7 @@ def add_creature(draft: Draft, creature: Creature) -> None:
 
 def supporting_mode(board: Board, profile: Profile, at: Square, wanted: Mode | None) -> Mode:
     who = profile.sheet.id
-    if not has_room(board, wanted or "walk", at, profile.least_size):
+    if not profile.has_room(board, wanted or "walk", at):
         raise Refused("blocked", f"{at} is solid, or too tight for {who}.", at)
     if wanted not in (None, "walk", *profile.modes):
         raise Refused("mode_unavailable", no_such(f"mode of {who}'s called", wanted, profile.modes))

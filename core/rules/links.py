@@ -5,7 +5,6 @@ from ..commands import Attach, Detach
 from ..errors import Refused
 from ..rulebooks.bodies import Body
 from ..space.geometry import gap
-from ..space.step import has_room
 from ..state.layers import unmounted
 from .draft import Context, Draft, rule
 from .falls import close_move
@@ -134,4 +133,4 @@ def _holds(game: Context, who: str, link: Link) -> bool:
         overlap = not any(gap(here, follower.size, there, state.creatures[link.to].size))
         return overlap or side_by_side(game, who, here, link.to, there)
     fits = _can_carry(game, link.to, who)
-    return here == there and fits and has_room(state.board, "walk", here, follower.least_size)
+    return here == there and fits and follower.has_room(state.board, "walk", here)

@@ -21,7 +21,6 @@ from ..rulebooks.base import EXPLORING
 from ..rulebooks.options import Action
 from ..space.board import Board
 from ..space.geometry import around
-from ..space.step import has_room
 from ..state.layers import changed_speed
 from ..sums import Sum, Worked, spelt, tidy
 from .draft import Context, Draft
@@ -83,8 +82,7 @@ def can_fly(game: Context, who: str, *, turn_over: bool = False) -> bool:
 
 def can_begin(board: Board, mode: str, at: Square, mover: Profile) -> bool:
     """Whether a mode can be taken up in a square. A teleport needs nothing to push off from."""
-    room = has_room(board, mode, at, mover.size if mode == "dig" else mover.least_size)
-    return room and (mode == "teleport" or mover.is_held(board, mode, at))
+    return mover.has_room(board, mode, at) and (mode == "teleport" or mover.is_held(board, mode, at))
 
 
 def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | None:
@@ -99,7 +97,7 @@ def why_not_mode(game: Context, who: str, mode: Mode, at: Square) -> Refused | N
     if mode == "fly" and not can_fly(game, who):
         rule = "A rulebook may ground a flier, as when it is prone."
         return Refused("mode_unavailable", f"{who} is unable to fly just now.", rule=rule)
-    if not has_room(game.state.board, mode, at, profile.least_size):
+    if not profile.has_room(game.state.board, mode, at):
         return Refused("blocked", f"{who} is in the ground at {at}, with no room to {mode}.", at)
     if not can_begin(game.state.board, mode, at, profile):
         return Refused("no_footing", f"Nothing holds {who} at {at} if it tries to {mode}.", at)

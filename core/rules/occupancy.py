@@ -63,14 +63,16 @@ def is_inside(game: Context, who: str) -> bool:
 
 
 def is_in_a_solid(game: Context, who: str) -> bool:
-    state, least = game.state, max(1, game.state.creatures[who].size - game.book.rules.squeezing)
-    return not has_room(state.board, state.status[who].mode, state.at[who], least)
+    state, mode = game.state, game.state.status[who].mode
+    if has_room(state.board, mode, state.at[who], state.creatures[who].size):
+        return False  # Which spares most creatures a profile.
+    return not game.profile(who).has_room(state.board, mode, state.at[who])
 
 
 def is_free(game: Context, who: str, at: Square) -> bool:
     """Whether a square has room for a creature in its present mode, and no occupant."""
     state = game.state
-    return has_room(state.board, state.status[who].mode, at, game.profile(who).least_size) and not occupants(
+    return game.profile(who).has_room(state.board, state.status[who].mode, at) and not occupants(
         game, who, at
     )
 
@@ -79,7 +81,7 @@ def free_square(game: Context, who: str, place: Place, mode: str = "walk") -> Sq
     """The square, or a refusal unless it has room and no occupant."""
     size = game.profile(who).size
     square = game.state.board.square(place, size, game.state.at[who])
-    if not has_room(game.state.board, mode, square, game.profile(who).least_size):
+    if not game.profile(who).has_room(game.state.board, mode, square):
         raise Refused("blocked", f"{square} is solid, or too tight for {who}.", square)
     if others := occupants(game, who, square):
         raise Refused("occupied", f"{others[0]} is at {square}.", square)

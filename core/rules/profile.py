@@ -10,7 +10,7 @@ from ..rulebooks.base import Rulebook
 from ..rulebooks.bodies import Body, hostile
 from ..space.board import Board
 from ..space.prices import DRAGGING, Gait
-from ..space.step import can_stay, can_stay_squeezed
+from ..space.step import can_stay, can_stay_squeezed, has_room
 from ..state.layers import changed_speeds, effects_on
 from ..state.model import State
 from ..state.zones import ground, is_shared, placed, with_zones
@@ -173,6 +173,10 @@ class Profile:
             zones = (placed(state, zone) for zone in self.zones.values())
             known = self._own_board = key, with_zones(ground(state), zones, self.sheet.ignores)
         return known[1]
+
+    def has_room(self, board: Board, mode: str, at: Square) -> bool:
+        """Whether it can be in a square at all, squeezing if it may. A digger does not squeeze."""
+        return has_room(board, mode, at, self.size if mode == "dig" else self.least_size)
 
     def is_held(self, board: Board, mode: str, at: Square) -> bool:
         """Whether a mode holds it in a square. For `walk`, that is whether it is on a floor or in water."""

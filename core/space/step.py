@@ -165,7 +165,9 @@ def can_stay(board: Board, mode: str, at: Square, size: int) -> bool:
     """Whether a creature in this mode can stay where it is."""
     if mode == "fly" or board.supports(at, size):
         return True
-    return any(board.handholds(at, size)) if mode == "climb" else mode == "dig" and not board.fits(at, size)
+    if mode == "dig":
+        return board.encloses(at, size) and not board.fits(at, size)
+    return mode == "climb" and any(board.handholds(at, size))
 
 
 def can_stay_squeezed(board: Board, mode: str, at: Square, size: int) -> bool:

@@ -18,6 +18,7 @@ from footfall.core import (
     Move,
     Posture,
     Push,
+    Put,
     React,
     Reorder,
     StandingOrder,
@@ -413,3 +414,9 @@ def test_whoever_has_clambered_onto_a_ledge_walks_on_its_next_turn():
     game = fight(hero(), map=grid(".111"))
     play(game, Move("a", ["climb", (0, 0, 1), (1, 0, 1)]), EndTurn("a"), Move("a", [(2, 0), (3, 0)]))
     assert game.state.left == 20
+
+
+def test_a_digger_does_not_squeeze_under_the_ceiling():
+    game = fight(hero(size=2, speeds={"walk": 30, "dig": 15}), map=grid("....", "....", ceiling=3))
+    refused(game, Put("a", (0, 0, 3)), "no_footing")
+    refused(game, Put("a", (0, 0, 3), mode="dig"), "blocked")

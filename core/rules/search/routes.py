@@ -11,7 +11,6 @@ from ...errors import Refused
 from ...space.bitboard.bends import TooWinding
 from ...space.bitboard.flood import Flood
 from ...space.geometry import offset
-from ...space.step import has_room
 from ..draft import Context
 from ..jumps import JUMP, arc, holding_mode
 from ..modes import LEAPING_MODES
@@ -38,7 +37,7 @@ def route(game: Context, who: str, to: Place, ways: Ways) -> tuple[Plan, Number,
     state, profile, metric = game.state, game.profile(who), game.book.metric
     goal, mode = state.board.square(to, profile.size, state.at[who]), state.status[who].mode
     modes = [mode, *(profile.modes if ways.switching else ())]
-    if not any(has_room(state.board, mode, goal, profile.least_size) for mode in modes):
+    if not any(profile.has_room(state.board, mode, goal) for mode in modes):
         raise Refused("blocked", f"{goal} is solid, or too tight for {who}.", goal)
     if met := occupants(game, who, goal, known=True):
         raise Refused("occupied", f"{met[0]} is at {goal}.", goal)
