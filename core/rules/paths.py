@@ -299,10 +299,10 @@ def _advance(draft: Draft, leg: Moved, steps: int, crowded: bool) -> None:
     if state.links:
         drag_along(draft, who, (start, *leg.path))
     if crowded and is_inside(draft, who):
-        for square in reversed((start, *leg.path)):
-            if not occupants(draft, who, square):
-                draft.emit(Overlapped(who, square, mode))
-                break
+        free = (square for square in reversed((start, *leg.path)) if not occupants(draft, who, square))
+        # Whoever it drags may have taken the only one.
+        if refuge := next(free, None if state.moves[who].refuge else start):
+            draft.emit(Overlapped(who, refuge, mode))
 
 
 def _slide(draft: Draft, who: str, came_from: Square, rest: Plan) -> Plan:

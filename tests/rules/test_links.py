@@ -173,3 +173,11 @@ def test_a_trap_that_halts_holds_a_dragged_creature():
     game = dragging(map=grid(".....", traps=(Trap((1, 0), halt=True),)))
     assert the("detached", play(game, Move("ada", [(2, 0), (3, 0), (4, 0)]))).cause == "parted"
     assert where(game, "orc") == (1, 0, 0)
+
+
+def test_a_dragger_cannot_stop_in_an_ally_though_the_dragged_has_taken_its_way_back():
+    ada, orc = creature("ada", 2, 2, size=2, walk=12), foe("orc", 4, 2, can_react=False)
+    game = moving(ada, orc, creature("bran", 3, 4))
+    play(game, GRAB, Move("ada", [(2, 3)]))
+    assert where(game, "orc") == (3, 2, 0)
+    refused(game, EndTurn("ada"), "inside_creature")
