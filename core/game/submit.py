@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...events import Event, Extended, Plan, Prevented, Revealed, Rolled, TrapTriggered, Upgraded
+from ...events import Event, Extended, Plan, Prevented, Revealed, Rolled, Square, TrapTriggered, Upgraded
 from ..commands import Command, Note, Redo, Undo, Upgrade
 from ..errors import Refused
 from ..log.history import History, Moment
@@ -27,6 +27,7 @@ def draft_commit(
     command: Command,
     routes: list[Plan] | None = None,
     parent: Context | None = None,
+    declined: list[tuple[str, Square]] | None = None,
 ) -> tuple[Draft, int | None]:
     """The draft of the next version, and the earlier version that it restores, if any."""
     version, state = now
@@ -37,7 +38,9 @@ def draft_commit(
     ):
         message = f"The command expected version {command.expect}, and the game is at {version}."
         raise Refused("conflict", message)
-    draft = Draft(state.copy(), basis.book, parent, routes is not None, 0, seed, command.rolls, [], routes)
+    draft = Draft(
+        state.copy(), basis.book, parent, routes is not None, 0, seed, command.rolls, [], routes, declined
+    )
     if type(command) in _HISTORICAL:
         if basis.extensions and not getattr(command, "binding", False):
             seen = state if command.by is None else view(state, command.by)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ...events import Amended, Event, chain
 from ...events.records import Commit
-from ..commands import Choice, Command, Redo, Undo
+from ..commands import Choice, Command, Move, Redo, Undo
 from ..errors import Refused
 from ..log.history import Moment
 from ..questions import requests
@@ -83,7 +83,10 @@ class Viewpoint(Position, Generic[C]):
     def _tried(self, command: Command, moment: Moment, parent: Context | None = None) -> Draft:
         """An amendment is tried with the game's own dice, as all that it decides again must be."""
         seed = self._referee.seed if type(command) is Amend else None
-        return draft_commit(self._referee.history, moment, self._basis, seed, command, None, parent)[0]
+        declined: Any = [] if type(command) is Move else None  # The rest of a batch must wait for answers.
+        return draft_commit(
+            self._referee.history, moment, self._basis, seed, command, None, parent, declined
+        )[0]
 
     def _last_commit(self) -> tuple[Context, Sequence[Event], bool]:
         """The true state before the commit that led here, its events, and whether they build on it."""
@@ -120,7 +123,7 @@ class Viewpoint(Position, Generic[C]):
         version, before = self._now()
         before = before if command.by == self._seat else view(before, command.by or "")
         draft = self._tried(command, (version, before))
-        if isinstance(command, Undo | Redo | Amend):
+        if isinstance(command, (Undo, Redo, Amend)):
             draft.events.clear()
             before = draft.state = draft.state if command.by is None else view(draft.state, command.by)
         return preview(before, draft, getattr(command, "who", None))

@@ -1,7 +1,6 @@
 """The commands worth trying now. Only those that the rules accept are offered."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from ...events import limits
 from ..commands import (
@@ -28,7 +27,7 @@ from ..rulebooks.bodies import hostile
 from ..rulebooks.catalogue import Batch, Travel
 from ..rules.doors import doors_beside
 from ..rules.draft import Context
-from ..rules.jumps import JUMP, jump_range
+from ..rules.jumps import JUMP, floors_near, jump_range, landings
 from ..rules.modes import LEAPING_MODES
 from ..rules.opening import is_untouched
 from ..rules.reactions import ATTACK
@@ -92,22 +91,26 @@ def _journeys(game: Context, who: str, seat: str | None) -> Iterator[Command]:
 
 
 def _leaps(game: Context, who: str) -> Iterator[Command]:
-    """Onto floors, and no further than `OFFERED_LEAP` squares."""
+    """Onto floors, and no further than `OFFERED_LEAP` squares. Out of another creature, to anywhere."""
     board, metric, profile = game.state.board, game.book.metric, game.profile(who)
-    move, (x, y, _) = game.state.moves[who], game.state.at[who]
+    move, here = game.state.moves[who], game.state.at[who]
     ranges = {
         mode: max(move.limit, metric.limit(move.multiple * speed)) - move.spent
         for mode, speed in profile.modes.items()
         if mode in LEAPING_MODES
     }
+    if (mode := game.state.status[who].mode) in LEAPING_MODES:  # An action may lend it.
+        ranges.setdefault(mode, move.limit - move.spent)
     if JUMP not in ranges and (muscle := jump_range(game, who, move.paces)):
         ranges[JUMP] = metric.limit(max(int(muscle.long), metric.square))
     for mode, ticks in ranges.items():
         radius = min(limits.OFFERED_LEAP, ticks // metric.straight)
-        for dx, dy in product(range(-radius, radius + 1), repeat=2):
-            for there in ((x + dx, y + dy, z) for z in board.floors(x + dx, y + dy, profile.size)):
-                if board.fits(there) and metric.span((dx, dy, 0)) <= ticks:
-                    yield Jump(who, there) if mode == JUMP else Teleport(who, there)
+        ends = (
+            landings(game, who, mode, here, radius) if move.refuge else floors_near(game, who, here, radius)
+        )
+        for there in ends:
+            if board.fits(there) and metric.span((there[0] - here[0], there[1] - here[1], 0)) <= ticks:
+                yield Jump(who, there) if mode == JUMP else Teleport(who, there)
 
 
 def _other_choices(game: Context, who: str) -> Iterator[Command]:

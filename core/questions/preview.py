@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import repeat, starmap
 from typing import Any
 
 from msgspec import Struct
@@ -34,6 +34,8 @@ from ..state.evolve import evolve
 from ..state.model import State
 from ..sums import tidy
 from .changes import step_costs
+
+_JOURNEYS = frozenset({Embarked, Travelled})
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -75,25 +77,23 @@ class Preview(Struct, frozen=True, omit_defaults=True):
 
 def preview(before: State, draft: Draft, who: str | None) -> Preview:
     """Describe a decided draft. Its dice are not the game's, and none of them is told."""
+    provokes, draft.declined = list(starmap(Provocation, draft.declined or ())), None
     _decline_and_pass(before, draft)
-    state, steps, provokes = draft.state, list[Step](), list[Provocation]()
-    then = before.copy()
+    state, then, steps, traps, stops = draft.state, before.copy(), list[Step](), list[Place](), list[str]()
     for event in draft.events:
-        if isinstance(event, Moved | Teleported | ModeSwitched):
-            steps += _steps(draft.book.metric, then, event)
-        elif type(event) is ReactionOffered:
-            provokes.append(Provocation(event.who, then.at[event.target]))
+        match event:
+            case Moved() | Teleported() | ModeSwitched():
+                steps += _steps(draft.book.metric, then, event)
+            case ReactionOffered():
+                provokes.append(Provocation(event.who, then.at[event.target]))
+            case TrapTriggered():
+                traps.append(event.trap.at)
+            case RulingRequested(ruling=ruling) if ruling.path is not None and ruling.about in before.effects:
+                stops.append(ruling.about)
         evolve(then, event)
-    rulings = (event.ruling for event in draft.events if isinstance(event, RulingRequested))
-    stops = tuple(
-        ruling.about for ruling in rulings if ruling.path is not None and ruling.about in before.effects
-    )
-    move = state.moves.get(who or state.actor)
-    traps = tuple(event.trap.at for event in draft.events if isinstance(event, TrapTriggered))
-    cost = tidy(sum(step.cost for step in steps))
-    return Preview(
-        cost, draft.left(move), tuple(steps), tuple(provokes), traps, stops=stops, **_journey(draft.events)
-    )
+    cost, left = tidy(sum([step.cost for step in steps])), draft.left(state.moves.get(who or state.actor))
+    journey = {} if _JOURNEYS.isdisjoint(map(type, draft.events)) else _journey(draft.events)
+    return Preview(cost, left, tuple(steps), tuple(provokes), tuple(traps), stops=tuple(stops), **journey)
 
 
 def _journey(events: Sequence[Event]) -> dict[str, Any]:
@@ -101,8 +101,6 @@ def _journey(events: Sequence[Event]) -> dict[str, Any]:
     legs: list[Travelled | Voyage] = [*(event for event in events if isinstance(event, Travelled))] or [
         *voyages
     ]
-    if not legs:
-        return {}
     costs = defaultdict[str, Counter[str]](Counter)
     for event in events:
         if isinstance(event, PoolChanged):

@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeVar, get_type_hints
 
 from msgspec import Struct, json
 
-from ...events import Damaged, Event, Number, OpenMove, Plan, Rolled, limits
+from ...events import Damaged, Event, Number, OpenMove, Plan, Rolled, Square, limits
 from ..commands import Command
 from ..dice import parse_dice, seeded_face
 from ..errors import Refused, no_such
@@ -96,6 +96,8 @@ class Draft(Context):
     events: list[Event] = []
     routes: list[Plan] | None = None
     """In an audit, the recorded routes, which are used in place of the referee's own tie-breaks."""
+    declined: list[tuple[str, Square]] | None = None
+    """In a preview, a walk waits for nobody. It lists here each foe that it provokes, and where."""
     savepoint: tuple[State, int] | None = None
     """The last point at which a command of several parts could end."""
     extensions: Extender | None = None

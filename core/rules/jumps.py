@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from ...events import CUT_OFF, Jumped, Mode, Place, Square, Teleported
 from ..errors import Refused
 from ..rulebooks.bodies import JumpRange
+from ..space.board import Board
 from ..space.geometry import columns_along, corners, offset
 from ..space.step import TOO_DEEP, can_stay, is_too_deep
 from ..sums import tidy
@@ -185,20 +186,27 @@ def holding_mode(game: Context, who: str, at: Square) -> Mode | None:
 
 def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> Iterator[Square]:
     """The squares within a radius where a leap could leave a creature. `arc` says which it can get to."""
-    board, mover, (x, y, z) = game.state.board, game.profile(who), here
-    xs, ys = (
-        range(max(0, n - radius), min(side, n + radius + 1))
-        for n, side in ((x, board.width), (y, board.height))
+    board, mover, z = game.state.board, game.profile(who), here[2]
+    holds_elsewhere = board.lowest or board.tunnelled or "fly" in mover.modes or "climb" in mover.modes
+    if not (mode in LEAPING_MODES and holds_elsewhere):
+        return floors_near(game, who, here, radius)
+    xs, ys = _columns_near(board, here, radius)
+    zs = range(max(board.lowest, z - radius), min(board.ceiling, z + radius) + 1)
+    game.work(len(xs) * len(ys) * len(zs) * mover.size**2 // 2)
+    return (
+        (i, j, k)
+        for k, j, i in product(zs, ys, xs)
+        if board.fits((i, j, k), mover.size) and holding_mode(game, who, (i, j, k))
     )
-    if mode in LEAPING_MODES and (
-        board.lowest or board.tunnelled or "fly" in mover.modes or "climb" in mover.modes
-    ):
-        zs = range(max(board.lowest, z - radius), min(board.ceiling, z + radius) + 1)
-        game.work(len(xs) * len(ys) * len(zs) * mover.size**2 // 2)
-        return (
-            (i, j, k)
-            for k, j, i in product(zs, ys, xs)
-            if board.fits((i, j, k), mover.size) and holding_mode(game, who, (i, j, k))
-        )
-    game.work(len(xs) * len(ys) * mover.size**2 // 6)
-    return ((i, j, k) for j, i in product(ys, xs) for k in board.floors(i, j, mover.size))
+
+
+def floors_near(game: Context, who: str, here: Square, radius: int) -> Iterator[Square]:
+    board, size = game.state.board, game.profile(who).size
+    xs, ys = _columns_near(board, here, radius)
+    game.work(len(xs) * len(ys) * size**2 // 6)
+    return ((i, j, k) for j, i in product(ys, xs) for k in board.floors(i, j, size))
+
+
+def _columns_near(board: Board, here: Square, radius: int) -> Iterator[range]:
+    for n, side in (here[0], board.width), (here[1], board.height):
+        yield range(max(0, n - radius), min(side, n + radius + 1))

@@ -36,7 +36,7 @@ from .occupancy import is_inside, occupants, overlapping, reveal_on_contact
 from .passing import check_passing, require_way_out, stop_if_stuck
 from .profile import Profile
 from .steps import slide_end, step
-from .threats import able_to_react, foes_along, pause, provoked, provoked_by_jump, provoked_on_entering
+from .threats import able_to_react, ask, foes_along, pause, provoked, provoked_by_jump, provoked_on_entering
 from .traps import traps_touched
 from .zones import wait_in_zone, zone_entered
 
@@ -110,6 +110,7 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
     board = mover.board(state) if mover.has_own_board else state.board
     steps = board.derived[Steps, mover.gaits[mode, status.posture, move.action]]
     spent = before = move.spent
+    taken = state.at.values() if len(plan) == 1 else {*state.at.values()}
     path: tuple[Square, ...] = ()
     prices: tuple[int, ...] = ()
     causes: tuple[str, ...] = ()
@@ -117,7 +118,7 @@ def _price_leg(game: Context, mover: Profile, plan: Plan) -> tuple[Leg, Plan, bo
         if type(place) is str:
             break
         there, ticks, cause = edge = steps[here, place]  # type: ignore[index]
-        if move.track or mover.among_large or there in state.at.values():  # Or `step` would change nothing.
+        if move.track or mover.among_large or there in taken:  # Or `step` would change nothing.
             others = overlapping(game, mover, there)
             if isinstance(found := step(game, mover, move, steps.gait, here, edge, others), Refused):
                 raise found
@@ -229,11 +230,10 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
     """Take steps as far as their first interruption. Returns the path that is still to be taken."""
     state, who, path, mover = draft.state, leg.who, leg.path, draft.profile(leg.who)
     move, start, drops = state.moves[who], state.at[who], plan[0] == DROP
-    foes = able_to_react(draft, who, move, len(path), ambush=True) if mover.foes else []
     if move.heading and _must_balance(draft, who, path[0]):
         draft.emit(RulingRequested(who, Ruling(who, "balance", path=plan)))
         return ()
-    near = foes_along(draft, foes, mover.size, {start, *path}) if foes else {}
+    near = foes_along(draft, mover, {start, *path}) if mover.foes else {}
     here, spent, stopped = start, move.spent, False
     for taken, there in enumerate(path):
         spent += leg.prices[taken]
@@ -244,9 +244,13 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
             return ()
         exposed = here in near and spent > move.safe_until and (taken or not answered)
         if exposed and (reactors := provoked(draft, near[here], mover.size, here, there)):
-            _advance(draft, leg, taken, crowded)
-            pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
-            return ()
+            if draft.declined is None:
+                _advance(draft, leg, taken, crowded)
+                pause(draft, who, plan[:drops] + path[taken:] + rest, reactors)
+                return ()
+            draft.declined += [(foe, here) for foe in ask(draft, who, reactors)]
+            if state.moves[who].asked:
+                near = foes_along(draft, mover, {*path[taken:]})
         if (
             (entering := there in near and provoked_on_entering(draft, near[there], mover.size, here, there))
             or (state.traps and any(traps_touched(draft, who, here, there)))
@@ -265,7 +269,7 @@ def _walk(draft: Draft, leg: Moved, plan: Plan, rest: Plan, crowded: bool, answe
         fall(draft, who)
     elif not stopped and leg.causes and leg.causes[taken] == SLIPPERY:
         rest = _slide(draft, who, came_from, rest)
-    if not ((foes or mover.zones) and who in state.moves):
+    if not ((mover.zones or (mover.foes and draft.book.rules.provoke_entering)) and who in state.moves):
         return rest
     provokes = bool(entering) or state.at[who] != there  # A step is judged before it leaves any tunnel.
     return () if _waits_on_arrival(draft, who, came_from, rest, provokes) else rest

@@ -13,6 +13,7 @@ from ..space.geometry import around, gap, line
 from .draft import Context, Draft
 from .modes import used_up
 from .opening import is_untouched
+from .profile import Profile
 
 
 def _is_near(foe: Sheet, at: Square, square: Square, size: int) -> bool:
@@ -115,15 +116,16 @@ def able_to_react(
     game: Context, who: str, move: OpenMove | None, steps: int, ambush: bool = False
 ) -> list[Sheet]:
     """The foes who could react to a path of so many steps."""
-    profile, at = game.profile(who), game.state.at
-    x, y, _ = at[who]
-    span = steps + profile.size + profile.foe_reach
-    return [
-        foe
-        for foe in profile.foes
-        if -span <= (there := at[foe.id])[0] - x <= span and -span <= there[1] - y <= span
-        if not why_no_reaction(game, who, move, foe, ambush)
-    ]
+    x, y, _ = game.state.at[who]
+    near = _foes_around(game, game.profile(who), (x - steps, x + steps), (y - steps, y + steps))
+    return [foe for foe in near if not why_no_reaction(game, who, move, foe, ambush)]
+
+
+def _foes_around(game: Context, mover: Profile, xs: Collection[int], ys: Collection[int]) -> list[Sheet]:
+    """Those that might reach into the rectangle around some columns."""
+    at, margin = game.state.at, mover.size + mover.foe_reach - 1
+    left, right, top, bottom = min(xs) - margin, max(xs) + margin, min(ys) - margin, max(ys) + margin
+    return [foe for foe in mover.foes if left < (its := at[foe.id])[0] < right and top < its[1] < bottom]
 
 
 def in_reach(game: Context, who: str, target: str) -> bool:
@@ -133,16 +135,16 @@ def in_reach(game: Context, who: str, target: str) -> bool:
     )
 
 
-def foes_along(
-    game: Context, foes: list[Sheet], size: int, squares: Collection[Square]
-) -> dict[Square, list[Sheet]]:
-    """For those of some squares that are within any foe's reach, walls and altitudes aside, those foes."""
-    game.work(len(foes) * len(squares) // 8)
-    near: dict[Square, list[Sheet]] = {}
-    for foe in foes:
-        (x, y, _), low, high = game.state.at[foe.id], -size - foe.reach, foe.size + foe.reach
-        for square in squares:
-            if low < square[0] - x < high and low < square[1] - y < high:
+def foes_along(game: Context, mover: Profile, squares: Collection[Square]) -> dict[Square, list[Sheet]]:
+    """For each square of a real move, the foes who could react there, walls and altitudes aside."""
+    (xs, ys, _), state, near = zip(*squares, strict=True), game.state, dict[Square, list[Sheet]]()
+    for foe in _foes_around(game, mover, xs, ys):
+        game.work(len(squares) // 8)
+        (x, y, _), before, after = state.at[foe.id], mover.size + foe.reach, foe.size + foe.reach
+        left, right, top, bottom = x - before, x + after, y - before, y + after
+        beside = [square for square in squares if left < square[0] < right and top < square[1] < bottom]
+        if beside and not why_no_reaction(game, mover.id, state.moves[mover.id], foe, ambush=True):
+            for square in beside:
                 near.setdefault(square, []).append(foe)
     return near
 
@@ -183,13 +185,18 @@ def provoked_on_entering(
     return [foe.id for foe in foes if foe not in already]
 
 
-def pause(draft: Draft, who: str, plan: Plan, reactors: list[str], entered: bool = False) -> None:
-    state = draft.state
+def ask(draft: Draft, who: str, reactors: list[str]) -> list[str]:
+    """The foes in the order that they are asked. In some books, that is their one chance in the move."""
     if draft.book.rules.provoke_once:
-        move = state.moves[who]
+        move = draft.state.moves[who]
         draft.emit(MoveAdjusted(who, replace(move, asked=(*move.asked, *reactors)), 0, "provoked"))
+    return sorted(reactors, key=draft.state.order.index)
+
+
+def pause(draft: Draft, who: str, plan: Plan, reactors: list[str], entered: bool = False) -> None:
+    state, reactors = draft.state, ask(draft, who, reactors)
     draft.emit(MovePaused(who, state.last_command, plan, entered))
-    for reactor in sorted(reactors, key=state.order.index):
+    for reactor in reactors:
         if state.creatures[reactor].hidden:
             draft.emit(Revealed(reactor, state.at[reactor]))
         draft.emit(ReactionOffered(reactor, who))

@@ -14,6 +14,7 @@ from footfall.core import (
     Move,
     Posture,
     Push,
+    Put,
     React,
     SetDoor,
     Stop,
@@ -357,3 +358,17 @@ def test_a_flier_with_nowhere_to_fall_stays_up_and_its_turn_still_ends():
     game = fight(hero(0, 0, 1, fly=30), creature("b", 0, 0), map=grid("."))
     play(game, END)
     assert (game.state.turn, where(game, "a")) == ("b", (0, 0, 1))
+
+
+def test_legal_offers_a_way_out_of_an_ally_that_leads_to_no_floor():
+    pool = grid("W.", legend={"W": Tile(water=3)})
+    game = fight(hero(1, 0, walk=30), creature("b", 0, 0), creature("c", 0, 0, -1), map=pool)
+    play(game, STRIDE, Move("a", [(0, 0)]), LEAP)
+    game.submit(Put("c", (1, 0)))
+    assert Jump("a", (0, 0, -1)) in game.legal()
+
+
+def test_legal_offers_the_whole_length_of_a_leap():
+    game = fight(hero(), map=grid("...."))
+    game.submit(LEAP)
+    assert [offer.to for offer in game.legal() if isinstance(offer, Jump)] == [(1, 0, 0), (2, 0, 0)]
