@@ -98,3 +98,17 @@ def test_a_jump_is_a_way_out_of_an_allys_square():
     )
     game.submit(Move("a", [(1, 0), "jump", (3, 0)]))
     assert where(game, "a") == (3, 0, 9)
+
+
+def test_a_run_up_over_ice_names_the_square_that_it_slides_from():
+    ice = grid(".i..~.", legend={"i": Tile(slippery=True), "~": Tile(floor=-5)})
+    game = moving(
+        creature("a", 0, 0, walk=14, stats=STRONG),
+        map=ice,
+        rules="acidquest",
+        action="move",
+        slides=True,
+    )
+    assert game.route("a", (5, 0), jumping=True).path[:2] == ((1, 0, 0), (2, 0, 0))
+    play(game, Move("a", to=(5, 0), jumping=True))
+    assert where(game, "a") == (5, 0, 0)

@@ -145,7 +145,7 @@ class Search:
         for by, price, _ in edges:
             there = unpacked(at + by)
             swims = board.wet and board.tile(*there).water > self._mover.sheet.knees
-            self._enter(wet if swims else dry, at + by, spent + price, (key, at, (there,)))
+            self._enter(wet if swims else dry, at + by, spent + price, (key, at, _stepped(at, at + by)))
 
     def _leap(self, key: _Key, here: Square, spent: int) -> None:
         game, (mode, _, limit, run_up), move = self._game, key, self._layers[key].move
@@ -215,11 +215,15 @@ class Search:
                 key, at, part = before
                 plan += reversed(part)
                 continue
-            plan.append(unpacked(at))
-            if 2 in map(abs, offset(unpacked(before), unpacked(at))):
-                plan.append(unpacked((before + at) // 2))  # The square that it slid from.
+            plan += reversed(_stepped(before, at))
             at = before
         return tuple(reversed(plan))
+
+
+def _stepped(start: int, end: int) -> tuple[Square, ...]:
+    """The squares of a step: two, if it ends in a slide."""
+    slides = 2 in map(abs, offset(unpacked(start), unpacked(end)))
+    return (unpacked((start + end) // 2), unpacked(end)) if slides else (unpacked(end),)
 
 
 def _ranges(game: Context, who: str) -> list[JumpRange]:
