@@ -15,14 +15,15 @@ __all__ = ["Line", "narrate", "spared_in", "tell"]
 
 def narrate(game: Viewpoint[Any], transitions: Iterable[Transition], rules: Rules) -> list[Line]:
     """Tell the commit that led to a view, from its `transitions`. Bookkeeping events have no line."""
-    return _lines(transitions, game.state, rules, spared_in(game))
+    spared = spared_in(game)
+    return _told(transitions, rules) + (_why_spared(spared, game.state, rules) if spared else [])
 
 
 def tell(
     events: Iterable[Event], before: Situation, rules: Rules, spared: Iterable[Spared] = ()
 ) -> list[Line]:
     """Tell a commit from its events, the state before it, and what `Viewpoint.spared` says of it."""
-    return _lines(transitions_from(before, events), before, rules, spared)
+    return _told(transitions_from(before, events), rules) + _why_spared(spared, before, rules)
 
 
 def spared_in(game: Viewpoint[Any]) -> list[Spared]:
@@ -33,8 +34,10 @@ def spared_in(game: Viewpoint[Any]) -> list[Spared]:
         return []
 
 
-def _lines(
-    transitions: Iterable[Transition], state: Situation, rules: Rules, spared: Iterable[Spared]
-) -> list[Line]:
-    lines = [describe(event, Scene(before, after, rules)) for event, before, after, _ in transitions]
-    return [*filter(None, lines), *(describe_spared(one, Scene(state, state, rules)) for one in spared)]
+def _told(transitions: Iterable[Transition], rules: Rules) -> list[Line]:
+    lines = (describe(event, Scene(before, after, rules)) for event, before, after, _ in transitions)
+    return list(filter(None, lines))
+
+
+def _why_spared(spared: Iterable[Spared], state: Situation, rules: Rules) -> list[Line]:
+    return [describe_spared(one, Scene(state, state, rules)) for one in spared]

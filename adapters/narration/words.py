@@ -14,7 +14,7 @@ def spaced(keyword: str) -> str:
 
 
 def figure(number: Number) -> str:
-    return f"{tidy(round(number, 2)):,}"
+    return f"{number if type(number) is int else tidy(round(number, 2)):,}"
 
 
 def counted(number: Number, noun: str) -> str:

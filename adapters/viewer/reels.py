@@ -11,14 +11,15 @@ from msgspec import Struct
 from ...core import Command, Encounter, Rules, Viewpoint
 from ...core.toolkit import encode, rulebooks_by_name
 from ...events import Amended, Redone, Undone, limits
+from ...events.chain import SEGMENT
 from ..narration import narrate
 from ..timeouts import timed_out
 from .forms import command_forms
 from .marks import Leg, Mark, legs, marks
 from .scenes import SceneTracker
 
-REEL = 200
-"""The most commits in a reel. Seeking reads one reel, however long the game."""
+REEL = 2 * SEGMENT
+"""The most commits in a reel. Seeking reads one reel, however long the game; each starts at a checkpoint."""
 
 _REWINDS: dict[type, str] = {Undone: "undo", Redone: "redo"}
 

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import sha256
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict, astuple, replace
 
 from ...core import BadInput, BoardState, Refused, Viewpoint
 from ...core.toolkit import encode, tile_colour
@@ -60,8 +62,7 @@ class SceneTracker:
         """The fields that have changed; under `creatures`, each one's own. `order` says who is left."""
         differences, old = viewpoint.differences(self._viewpoint), self.state
         self._viewpoint, self.state = viewpoint, viewpoint.state
-        changes = _changed(old, self.state)
-        del changes["version"]
+        changes = _changed(old, replace(self.state, version=old.version, creatures=old.creatures))
         creatures = {}
         for who in differences.creatures:
             creature, known = self.state.creatures[who], self._creatures.get(who)
@@ -81,28 +82,19 @@ class SceneTracker:
     def _threats(self) -> dict[str, Zone]:
         """Where each enemy of the acting creature threatens it."""
         try:
-            threatened = tuple(self._viewpoint.threatened(self.state.actor).items())
+            threats = self._viewpoint.threats(self.state.actor)
         except (Refused, BadInput):  # The actor is unseen, or its rulebook is not installed.
             return {}
-        return {foe: _zone(self._creatures[foe].at, squares) for foe, squares in _by_foe(threatened).items()}
-
-
-@lru_cache(maxsize=64)
-def _by_foe(threatened: tuple[tuple[Square, tuple[str, ...]], ...]) -> dict[str, frozenset[Square]]:
-    squares = dict[str, list[Square]]()
-    for square, foes in threatened:
-        for foe in foes:
-            squares.setdefault(foe, []).append(square)
-    return {foe: frozenset(found) for foe, found in squares.items()}
+        return {foe: _zone(self._creatures[foe].at, squares) for foe, squares in threats.items() if squares}
 
 
 def _changed(old: Struct, new: Struct) -> dict[str, Any]:
-    fields = zip(new.__struct_fields__, astuple(old), astuple(new), strict=True)
-    return {name: now for name, then, now in fields if name != "creatures" and now != then}
+    values = astuple(new)
+    return dict(compress(zip(new.__struct_fields__, values, strict=True), map(ne, astuple(old), values)))
 
 
 @lru_cache(maxsize=4096)
-def _zone(at: Square, squares: frozenset[Square]) -> Zone:
+def _zone(at: Square, squares: tuple[Square, ...]) -> Zone:
     """Counted from the creature, most zones are alike, and so compress to almost nothing."""
     heights: dict[Column, list[int]] = {}
     for x, y, z in sorted(squares):

@@ -57,7 +57,8 @@ class Host(Position):
         return replace(state, creatures=_Creatures(state.creatures.game))  # type: ignore[attr-defined]
 
     reachable, route = uncounted(Position.reachable), uncounted(Position.route)
-    relation, threatened = uncounted(Position.relation), uncounted(Position.threatened)
+    relation, threats = uncounted(Position.relation), uncounted(Position.threats)
+    threatened = uncounted(Position.threatened)
 
     @uncounted
     def submit(self, command: Command) -> tuple[Event, ...]:

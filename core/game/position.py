@@ -11,7 +11,7 @@ from ..errors import Refused
 from ..log.history import Moment
 from ..questions.answers import BoardState, Route, Situation, board_state, situation
 from ..questions.reach import after_action, cheapest_route, reachable
-from ..questions.threats import Relation, relation, threatened
+from ..questions.threats import Relation, relation, threats
 from ..rulebooks.base import Rulebook
 from ..rules.draft import Context
 from ..rules.search.overlay import Ways
@@ -91,7 +91,15 @@ class Position(ABC):
 
     def threatened(self, who: str) -> dict[Square, tuple[str, ...]]:
         """The squares that a creature's enemies threaten, and who threatens each."""
-        return threatened(self._context(), who)
+        foes: dict[Square, tuple[str, ...]] = {}
+        for foe, squares in self.threats(who).items():
+            for square in squares:
+                foes[square] = (*foes[square], foe) if square in foes else (foe,)
+        return foes
+
+    def threats(self, who: str) -> dict[str, tuple[Square, ...]]:
+        """The same, by enemy."""
+        return threats(self._context(), who)
 
     def rates(self, who: str) -> dict[str, Number | str]:
         """The figures that the rulebook derives for a creature."""

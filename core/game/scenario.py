@@ -150,18 +150,17 @@ class Basis(NamedTuple):
         A forged log can break this, and audit then says where.
         """
         rules, everyone, window = self.book.rules, state.creatures.keys(), state.window
-        pools, actions = {*rules.turn, *self.book.lasting, "reactions"}, self.book.actions.keys()
-        named = {
-            *[state.turn] * (not state.exploring),
-            *state.links,
-            *(link.to for link in state.links.values()),
-            *filter(None, (effect.bearer for effect in state.effects.values())),
-            state.actor,
-            *state.moves,
-            *state.owed,
-            *((window.mover, *window.awaiting) if window else ()),
-        }
-        named.update(who for ruling in state.rulings for who in (ruling.who, ruling.target) if who)
+        actions, named = self.book.actions.keys(), {state.actor, *state.moves, *state.owed}
+        if not state.exploring:
+            named.add(state.turn)
+        if window:
+            named.update([window.mover], window.awaiting)
+        for who, link in state.links.items():
+            named.update((who, link.to))
+        for ruling in state.rulings:
+            named.update(filter(None, (ruling.who, ruling.target)))
+        for effect in state.effects.values():
+            named.update(filter(None, [effect.bearer]))
         if state.creatures is not sound.creatures or state.order is not sound.order:
             listed = sorted(state.order) == sorted(everyone) == sorted(state.at) == sorted(state.status)
             if not (listed and all(who == sheet.id for who, sheet in state.creatures.items())):
@@ -170,11 +169,9 @@ class Basis(NamedTuple):
             named <= everyone
             and len(state.at) == len(everyone)
             and (state.phase != "moving" or state.actor in state.moves)
+            and {move.action for move in (*state.moves.values(), state.set_aside) if move} <= actions
             and all(
-                move.action in actions for move in (*state.moves.values(), *filter(None, [state.set_aside]))
-            )
-            and all(
-                pools <= status.pools.keys()
+                status.pools.keys() >= {*rules.turn, *self.book.lasting, "reactions"}
                 and {*status.taken, *status.before} <= actions
                 and status.posture in rules.postures
                 and state.board.encloses(state.at[who], max(1, state.creatures[who].size - rules.squeezing))

@@ -17,6 +17,7 @@ from ...events import (
     Number,
     Place,
     Plan,
+    Ruling,
     Speeds,
     Square,
     Stats,
@@ -93,12 +94,19 @@ def _conditions(game: Context, who: str) -> tuple[str, ...]:
 
 
 class Creatures(Mapping[str, CreatureState]):
-    """Each creature is copied out when it is asked for."""
+    """Each creature is copied out when it is first asked for."""
 
     def __init__(self, game: Context) -> None:
         self.game = game
+        self._copies: dict[str, CreatureState] = {}
 
     def __getitem__(self, who: str) -> CreatureState:
+        return self._copies.get(who) or self._copies.setdefault(who, self._copy(who))
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or super().__eq__(other)
+
+    def _copy(self, who: str) -> CreatureState:
         state = self.game.state
         sheet, status, move = state.creatures[who], state.status[who], state.moves.get(who)
         speeds = sheet.speeds.copy()
@@ -200,6 +208,10 @@ class AwaitedRuling(Struct, frozen=True):
     dc: int | None
 
 
+def _awaited(ruling: Ruling) -> AwaitedRuling:
+    return AwaitedRuling(ruling.who, ruling.about, ruling.target, ruling.dc)
+
+
 class Situation(Struct, frozen=True):
     """The state of play, as `game.state` gives it."""
 
@@ -242,7 +254,7 @@ def situation(version: int, game: Context) -> Situation:
         reactions=status.pools["reactions"] if status else None,
         awaiting=window.awaiting if window else (),
         window=OpenWindow(window.id, window.mover, window.awaiting) if window else None,
-        rulings=tuple(AwaitedRuling(r.who, r.about, r.target, r.dc) for r in state.rulings),
+        rulings=tuple(map(_awaited, state.rulings)),
         order=state.order,
         creatures=Creatures(game),
         challenge=state.challenge,

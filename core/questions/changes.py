@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate, pairwise, starmap
+from operator import attrgetter
 from typing import Any, NamedTuple, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...events import Event, Moved, Number
 from ..errors import BadInput
@@ -31,25 +33,20 @@ _ACCOUNTED_FOR = (
 )
 _OTHER_PARTS = [part for part in State.__struct_fields__ if part not in _ACCOUNTED_FOR.split()]
 """A change in any of these may show on every creature, and on the board."""
+_BY_CREATURE = attrgetter("at", "moves", "status", "creatures", "data", "links", "standing_orders")
 
 
 def differences(old: State, new: State) -> Differences:
     """Parts of a state are replaced and never changed, so identity is enough."""
     if any(getattr(old, part) is not getattr(new, part) for part in _OTHER_PARTS):
         return Differences(list(new.at), True)
-    creatures = [
-        who
-        for who, at in new.at.items()
-        if at is not old.at.get(who)
-        or new.status[who] is not old.status[who]
-        or new.moves.get(who) is not old.moves.get(who)
-        or (new.set_aside is not old.set_aside and who in (old.turn, new.turn))
-        or new.creatures[who] is not old.creatures[who]
-        or new.data.get(who) is not old.data.get(who)
-        or new.links.get(who) is not old.links.get(who)
-        or new.standing_orders.get(who) != old.standing_orders.get(who)
-        or new.board is not old.board  # Its conditions may depend on its room.
-    ]
+    changed = {old.turn, new.turn} if new.set_aside is not old.set_aside else set()
+    if new.board is not old.board:  # A creature's conditions may depend on its room.
+        changed |= new.at.keys()
+    for then, now in zip(_BY_CREATURE(old), _BY_CREATURE(new), strict=True):
+        if then is not now:
+            changed.update([who for who in now if now[who] is not then.get(who)], then.keys() - now)
+    creatures = [who for who in new.at if who in changed]
     return Differences(
         creatures, new.board is not old.board or new.traps is not old.traps or new.scene != old.scene
     )
@@ -73,11 +70,13 @@ def transitions(
     def seen(state: State, version: int) -> Situation:
         return situation(version, Context(state if seat is None else view(state, seat), game.book))
 
+    then = seen(game.state, version)
     for event, before, after in states_around(game.state, events):
+        now = seen(after, version + 1)
         visible = event if seat is None else shown(event, Sight(seat, before, before.creatures.seen_by(seat)))
         if visible:
-            costs = step_costs(game.book.metric, before, event)
-            yield Transition(visible, seen(before, version), seen(after, version + 1), costs)
+            yield Transition(visible, then, now, step_costs(game.book.metric, before, event))
+        then = replace(now, version=version)
 
 
 def transitions_from(before: Situation, events: Iterable[Event]) -> Iterator[Transition]:

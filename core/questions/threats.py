@@ -41,18 +41,12 @@ def relation(game: Context, who: str, target: str) -> Relation:
     )
 
 
-def threatened(game: Context, who: str) -> dict[Square, tuple[str, ...]]:
-    """The squares threatened by those enemies of a creature that could react to it now."""
-    state = game.state
-    squares: dict[Square, tuple[str, ...]] = {}
-    foes = [
-        foe for foe in game.profile(who).foes if not why_no_reaction(game, who, state.moves.get(who), foe)
-    ]
+def threats(game: Context, who: str) -> dict[str, tuple[Square, ...]]:
+    """Each enemy that could react to a creature now, and the squares that it threatens."""
+    move = game.state.moves.get(who)
+    foes = [foe for foe in game.profile(who).foes if not why_no_reaction(game, who, move, foe)]
     game.work(sum((foe.size + 2 * foe.reach) ** 3 * (2 + foe.reach) for foe in foes) // 4)
-    for foe in foes:
-        for square in threatened_by(game, foe):
-            squares[square] = (*squares.get(square, ()), foe.id)
-    return squares
+    return {foe.id: threatened_by(game, foe) for foe in foes}
 
 
 class Spared(Struct, frozen=True):

@@ -57,26 +57,23 @@ def threatens(game: Context, foe: Sheet, foe_at: Square, square: Square, size: i
     return False
 
 
-class _Threatened(Cache[Square, list[Square]]):
+class _Threatened(Cache[Square, tuple[Square, ...]]):
     """The squares threatened from each place, on one board, by creatures of one size and reach."""
 
     def __init__(self, *_: object) -> None:
         super().__init__()
 
 
-def threatened_by(game: Context, foe: Sheet) -> list[Square]:
+def threatened_by(game: Context, foe: Sheet) -> tuple[Square, ...]:
     """The open squares that a creature threatens."""
     board, at = game.state.board, game.state.at[foe.id]
     known = board.derived[
         _Threatened, (foe.size, foe.reach, game.book.rules.measured_reach and game.book.metric)
     ]
     if (squares := known.get(at)) is None:
-        near = (
-            s
-            for s in around(at, foe.size, margin=foe.reach)
-            if board.fits(s) and any(gap(at, foe.size, s, 1))
-        )
-        squares = [square for square in near if threatens(game, foe, at, square, 1, game.cached_work)]
+        own = set(around(at, foe.size))
+        near = (s for s in around(at, foe.size, margin=foe.reach) if s not in own and board.fits(s))
+        squares = tuple(square for square in near if threatens(game, foe, at, square, 1, game.cached_work))
         known.keep(at, squares, 100 + 70 * len(squares))
     return squares
 

@@ -41,6 +41,7 @@ class Metric(Struct, frozen=True, gc=False):
     """Ticks added before rounding down to whole squares; None where fractions count."""
 
     @classmethod
+    @lru_cache
     def of(cls, diagonal: Diagonal, square: int) -> "Metric":
         round_up = {"alternating_long": 1, "one_and_half": None, "exact": None}.get(diagonal, 0)
         return cls(*_TICKS[diagonal], square, round_up)

@@ -35,6 +35,7 @@ def test_it_threatens_and_is_threatened_from_its_nearest_square():
     game = moving(OGRE, foe("imp", 2, 2), foe("far", 3, 0))
     assert (game.relation("ogre", "imp").distance, game.relation("ogre", "far").distance) == (1, 2)
     assert len(game.threatened("imp")) == 3 * 3 * 3 - 2 * 2 * 2
+    assert game.threats("imp") == {"ogre": tuple(game.threatened("imp"))}
     game.submit(Move("ogre", [(0, 1)]))
     assert game.state.awaiting == ("imp",)
 
