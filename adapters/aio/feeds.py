@@ -124,7 +124,7 @@ class _Follower(Generic[T]):
         behind, feed = self._behind, self._feed
         if self._courier or not behind or behind.done():
             return
-        self._courier = asyncio.current_task()
+        self._courier = asyncio.current_task(behind.get_loop())
         try:
             while self.version < feed.newest and not behind.done():
                 if (rendered := feed.recent.get(self.version + 1)) is None:

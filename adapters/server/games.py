@@ -40,8 +40,7 @@ RETRY = 1.0
 class Served(AsyncEncounter):
     def __init__(self, encounter: Encounter, origin: str) -> None:
         super().__init__(encounter)
-        self.origin, self.seal = origin, b""
-        """The seal is the last that the store had when we looked."""
+        self.origin = origin
 
 
 class Games:
@@ -180,9 +179,7 @@ class Games:
         if not (game := self._loaded.get(id)):
             return
         try:
-            if (seal := self.store.last_seal(id)) != game.seal or not seal:
-                game.sync.refresh()
-                game.seal = seal
+            game.sync.refresh()
         except UnknownEncounter:
             with self._lock:
                 if self._loaded.get(id) is game:
@@ -226,7 +223,7 @@ class Games:
             games = dict(self._loaded)
         for id, game in games.items():
             with suppress(UnknownEncounter):
-                if self.store.last_seal(id) == game.seal != b"":
+                if game.sync.is_current():
                     continue
             self._soon(self._refresh, id)
 

@@ -136,6 +136,10 @@ class Encounter(Participant[Commit[Command]]):
         """As `Seat.subscribe`, with whole commits unless a `seat` is named."""
         return self._subscribe(send, since) if seat is None else self.seat(seat).subscribe(send, since=since)
 
+    def is_current(self) -> bool:
+        """Whether the store holds nothing newer. It waits for no command."""
+        return self._referee.is_current()
+
     def refresh(self) -> bool:
         """Take in what other processes have stored. Returns whether there was anything."""
         return not self._referee.is_current() and self._referee.refresh()

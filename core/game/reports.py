@@ -50,7 +50,7 @@ def _differ(one: State, other: State) -> bool:
 
 
 def _shown_events(commit: Commit[Command], before: State, after: State, seat: str) -> tuple[AnyEvent, ...]:
-    return tuple(filter(None, [shown(*each) for each in sights(commit.events, before, after, seat)]))
+    return tuple(filter(None, map(shown, commit.events, sights(commit.events, before, after, seat))))
 
 
 def _saw_any_between(history: History, before: State, after: State, seat: str) -> bool:
@@ -73,7 +73,7 @@ def _saw_command(history: History, version: int, seat: str) -> bool:
 def _sees_replacement(commit: Commit[Command], base: State, after: State, seat: str) -> bool:
     """Whether a seat sees anything of the command that an amendment puts in."""
     mark, within = Redecided(commit.events[0].version), False  # type: ignore[attr-defined]
-    for event, sight in sights(commit.events, base, after, seat):
+    for event, sight in zip(commit.events, sights(commit.events, base, after, seat), strict=False):
         if isinstance(event, Redecided):
             within = event == mark
         elif within and shown(event, sight):

@@ -47,9 +47,10 @@ class Subscribers:
             while listeners and (heard := min(listeners.values())) < (version := self._history.now[0]):
                 is_next = newest and newest[0].version == heard + 1
                 for step in [newest] if newest and is_next else self._history.timeline(heard, version):
+                    due = step[0].version
                     for listener in list(listeners):
-                        if listeners.get(listener) == step[0].version - 1:
-                            listeners[listener] += 1
+                        if listeners.get(listener) == due - 1:
+                            listeners[listener] = due
                             self._call(listener, step)
         finally:
             self._telling = False

@@ -6,6 +6,7 @@ that it leaves out is secret, so a new one stays secret until it is given its ro
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT, Struct, inspect
@@ -39,7 +40,7 @@ SPECTATOR = ""
 """The seat that controls nothing, since no controller has this name."""
 
 
-class Sight(NamedTuple):
+class Sight(Struct, gc=False):
     """A seat, the state just before an event, and the creatures that it then sees."""
 
     seat: str
@@ -399,17 +400,18 @@ def _holds_values(shape: Any) -> bool:
     return isinstance(shape, inspect.StructType) or any(part and _holds_values(part) for part in inner)
 
 
-def sights(events: Sequence[Event], before: State, after: State, seat: str) -> Iterator[tuple[Event, Sight]]:
-    """Each event of a commit, with what the seat saw just before it."""
+def sights(events: Sequence[Event], before: State, after: State, seat: str) -> Iterator[Sight]:
+    """What the seat saw just before each event of a commit."""
     seen = before.creatures.seen_by(seat)
     same_map = before.traps is after.traps and before.board.doors is after.board.doors
     if seen is after.creatures and same_map and before.order is after.order and before.data is after.data:
-        sight = Sight(seat, before, seen)  # It sees everyone throughout.
-        yield from ((event, sight) for event in events)
-        return
-    state = before.copy()
+        return repeat(Sight(seat, before, seen))  # It sees everyone throughout.
+    return _sights_in_turn(events, before.copy(), seat)
+
+
+def _sights_in_turn(events: Sequence[Event], state: State, seat: str) -> Iterator[Sight]:
     for event in events:
-        yield event, Sight(seat, state, state.creatures.seen_by(seat))
+        yield Sight(seat, state, state.creatures.seen_by(seat))
         evolve(state, event)
 
 

@@ -23,7 +23,7 @@ from properties.reach import (
 from properties.scenarios import RULEBOOKS, Crowded, scenarios
 from properties.squares import body, clash, gap, is_solid, might_have_a_hold, rides, tile_at
 
-from footfall.core import Act, Amend, Encounter, MemoryStore, Redo, Refused, Undo, audit
+from footfall.core import Act, Amend, Encounter, MemoryStore, Redo, Refused, Stop, Undo, audit
 
 SCENARIOS = st.runner().flatmap(lambda machine: scenarios(machine.book))
 COMMANDS = st.runner().flatmap(lambda machine: commands(machine.game))
@@ -236,7 +236,8 @@ class Game(RuleBasedStateMachine):
     @invariant()
     def the_game_is_not_stuck(self):
         if self.commit and not self.game.state.exploring:
-            assert any(hasattr(command, "who") for command in self.game.legal())
+            if not any(hasattr(command, "who") for command in self.game.legal()):
+                assert "dare not" in attempt(self.game.fork(), Stop(self.game.state.actor)).message  # A veto.
             fork = self.game.fork("other dice")
             answers = (fork.submit(fork.default_command()) for _ in range(40))
             assert any(every("turn_started", commit.events) for commit in answers)
