@@ -91,25 +91,26 @@ def _journeys(game: Context, who: str, seat: str | None) -> Iterator[Command]:
 
 
 def _leaps(game: Context, who: str) -> Iterator[Command]:
-    """Onto floors, and no further than `OFFERED_LEAP` squares. Out of another creature, to anywhere."""
-    board, metric, profile = game.state.board, game.book.metric, game.profile(who)
-    move, here = game.state.moves[who], game.state.at[who]
+    """No further than `OFFERED_LEAP` squares, and onto floors unless it must leap out of a creature."""
+    state, metric, profile = game.state, game.book.metric, game.profile(who)
+    move, here, present = state.moves[who], state.at[who], state.status[who].mode
     ranges = {
         mode: max(move.limit, metric.limit(move.multiple * speed)) - move.spent
         for mode, speed in profile.modes.items()
         if mode in LEAPING_MODES
     }
-    if (mode := game.state.status[who].mode) in LEAPING_MODES:  # An action may lend it.
-        ranges.setdefault(mode, move.limit - move.spent)
+    if present in LEAPING_MODES:  # An action may lend it.
+        ranges.setdefault(present, move.limit - move.spent)
     if JUMP not in ranges and (muscle := jump_range(game, who, move.paces)):
         ranges[JUMP] = metric.limit(max(int(muscle.long), metric.square))
     for mode, ticks in ranges.items():
-        radius = min(limits.OFFERED_LEAP, ticks // metric.straight)
-        ends = (
-            landings(game, who, mode, here, radius) if move.refuge else floors_near(game, who, here, radius)
+        radius, must_leap = (
+            min(limits.OFFERED_LEAP, ticks // metric.straight),
+            move.refuge and mode == present,
         )
+        ends = landings(game, who, mode, here, radius) if must_leap else floors_near(game, who, here, radius)
         for there in ends:
-            if board.fits(there) and metric.span((there[0] - here[0], there[1] - here[1], 0)) <= ticks:
+            if state.board.fits(there) and metric.span((there[0] - here[0], there[1] - here[1], 0)) <= ticks:
                 yield Jump(who, there) if mode == JUMP else Teleport(who, there)
 
 

@@ -62,7 +62,10 @@ def follow(draft: Draft, who: str, plan: Plan, answered: bool = False) -> None:
                 rest = _walk(draft, leg, plan, rest, crowded, answered)
             else:
                 draft.emit(leg)
-        elif _switch(draft, leg) if type(leg) is ModeSwitched else _leap(draft, leg, plan, rest, answered):  # type: ignore[arg-type]
+        elif type(leg) is ModeSwitched:
+            if _switch(draft, leg, rest):
+                break
+        elif _leap(draft, leg, plan, rest, answered):  # type: ignore[arg-type]
             break
         plan, answered = rest, False
     close_if_spent(draft, who)
@@ -187,11 +190,12 @@ def _price_slide(game: Context, who: str, came_from: Square, rest: Plan) -> tupl
 # Taking a leg, as far as it goes
 
 
-def _switch(draft: Draft, leg: ModeSwitched) -> bool:
+def _switch(draft: Draft, leg: ModeSwitched, rest: Plan) -> bool:
     """Returns whether a trap, set off by landing, has cut the path short."""
     lands = draft.state.status[leg.who].mode == "fly"
     draft.emit(leg)
-    require_way_out(draft, leg.who)
+    if not rest:  # Or the next leg has its own check.
+        require_way_out(draft, leg.who)
     return lands and trigger_traps(draft, leg.who, None)
 
 

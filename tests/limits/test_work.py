@@ -130,3 +130,12 @@ def test_a_first_reach_of_a_huge_creature_in_four_modes_is_answered():
     game = start(dragon, map=map, rules="acidquest")
     game.submit(Batch((Act("dragon", "move"), Act("dragon", "dash"))))
     assert game.reachable("dragon", switching=True)[4, 3, 0] == 1
+
+
+def test_legal_lists_every_leap_out_of_an_ally_on_a_large_map():
+    speeds = {"walk": 60, "fly": 60, "jump": 60, "teleport": 60}
+    game = start(
+        creature("a", 15, 15, speeds=speeds), creature("b", 16, 15), map=Map(size=(30, 30)), rules="srd5"
+    )
+    game.submit(Move("a", [(16, 15)]))
+    assert len(game.legal()) > 2 * 20 * 20
