@@ -6,7 +6,7 @@ from .creatures import Mode, OpenMove
 from .terrain import Trap
 from .values import Event, Number, Plan, Square, Working
 
-Force = Literal["push", "pull", "slide", "drag"]
+Force = Literal["push", "pull", "slide", "drag", "no_room"]
 
 
 class Moved(Event, tag="moved"):

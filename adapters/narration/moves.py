@@ -96,6 +96,11 @@ def _fell(event: moves.Fell, scene: Scene) -> Line:
 
 @describe.register
 def _displaced(event: moves.Displaced, scene: Scene) -> Line:
+    if event.force == "no_room":
+        return Line(
+            f"{scene.name(event.who)} is put at {square(event.path[-1])}.",
+            "A creature that cannot stay where it is goes to the nearest square with room for it.",
+        )
     way = f"{counted(len(event.path), 'square')} to {square(event.path[-1])}"
     return Line(
         f"{scene.name(event.who)} {_FORCED[event.force]} {way}.",

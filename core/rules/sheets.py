@@ -34,9 +34,9 @@ def after_change(draft: Draft, old: Profile, cause: str) -> None:
 
 
 def make_room(draft: Draft, who: str) -> None:
-    """A creature that no longer fits where it is is pushed to the nearest square where it does."""
+    """A creature that no longer fits where it is goes to the nearest square where it does."""
     state = draft.state
     if who not in state.riders and not is_free(draft, who, state.at[who]):
-        draft.emit(Displaced(who, "push", (nearest_room(draft, who, state.at[who]),)))
+        draft.emit(Displaced(who, "no_room", (nearest_room(draft, who, state.at[who]),)))
         if not trigger_traps(draft, who, None):
             come_to_rest(draft, who)

@@ -7,7 +7,7 @@ from properties.playing import in_every_book, played, random_game
 
 from footfall.adapters.narration import narrate, tell
 from footfall.adapters.narration.scene import describe
-from footfall.core import Act, Amend, Change, Enter, Move, Push, React, Teleport
+from footfall.core import Act, Amend, Attach, Change, Detach, Enter, Move, Push, React, Teleport
 from footfall.events.catalogue import AnyEvent
 
 EVENTS = get_args(AnyEvent)
@@ -156,3 +156,9 @@ def test_a_commit_is_told_alike_from_its_events_and_from_its_view(book, data):
             game.state.creatures,
         )
         before = game.state
+
+
+def test_a_rider_that_gets_down_is_not_said_to_be_pushed():
+    game = start(creature("ada", 0, 0), creature("horse", 1, 0))
+    game.submit(Attach("ada", "horse", "rider"))
+    assert told(game, Detach("ada")) == ["Ada rides Horse no longer.", "Ada is put at (0, 0)."]

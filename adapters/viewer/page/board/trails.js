@@ -6,7 +6,7 @@ import { number, spoken } from "../words.js";
 import { centre, pill, SQUARE } from "./shapes.js";
 
 const STILL = new Set(["collided", "provoked", "damaged"]);
-const FORCED = new Set(["push", "pull", "slide", "slid"]);
+const FORCED = new Set(["push", "pull", "slide", "slid", "drag", "no_room"]);
 const LEAPS = new Set(["teleported", "jumped", "placed"]);
 
 /** Whether the creature goes along the mark's path. */
