@@ -83,7 +83,11 @@ class Search:
         self._queue: list[tuple[int, int, int, int, _Key]] = []
         self._order = count()
         run_up = min(move.paces * (mode == "walk"), max(0, len(self._ranges) - 1))
-        self._enter(self._key(mode, move, run_up), packed(start), move.spent, None)
+        self._first = self._key(mode, move, run_up)
+        self._enter(self._first, packed(start), move.spent, None)
+        steps = Search(game, who, move, start, Ways(safe=ways.safe)) if self._ranges and not goal else ()
+        self._on_foot = dict(steps)
+        """The ticks to each square by steps alone. A jump that is no cheaper leads to nothing new."""
 
     def __iter__(self) -> Iterator[tuple[Square, int]]:
         game, overlay, queue, estimate = self._game, self._overlay, self._queue, self._estimate
@@ -155,7 +159,10 @@ class Search:
             return
         landed, fallen = self._key(mode, move, int(by_speed)), self._key(mode, move, _FALLEN)
         board, size, ends = game.state.board, self._mover.size, dict[Square, tuple[Square, _Key]]()
+        on_foot = self._on_foot if mode == "walk" and key[:3] == self._first[:3] else {}
         for end in landings(game, self._mover.id, mode, here, radius):
+            if (by_steps := on_foot.get(end, UNBOUNDED)) <= spent + metric.straight:
+                continue
             there, layer = end, landed
             if not by_speed and end[2] < here[2]:  # A jump by muscle goes level, and then holds on or falls.
                 there = end[0], end[1], here[2]
@@ -164,8 +171,8 @@ class Search:
                 holds = can_stay(board, mode, there, size)
                 end, layer = (there, landed) if holds else (end, fallen)
             least = spent + metric.span(offset(here, there))
-            gains = least <= limit and least < self._layers[layer].best.get(at := packed(end), UNBOUNDED)
-            if gains and least + self._estimate(at) < self._under:
+            best = self._layers[layer].best.get(at := packed(end), UNBOUNDED)
+            if least <= limit and least < min(best, by_steps) and least + self._estimate(at) < self._under:
                 ends[there] = end, layer
         for there, price in self._overlay.leaps_from(here, mode, spent, run_up, ends):
             end, layer = ends[there]
