@@ -87,7 +87,8 @@ def warm_questions(rows, walls):
     tables = [list(fights(release, rows, walls, 2)) for release in RELEASES]
     paths = [seat.route("c0", max(reach := seat.reachable("c0"), key=reach.get)).path for seat in tables[0]]
     questions = {
-        "reach as squares": lambda release, seat, path: dict(seat.reachable("c0").items()),
+        "reach as squares, by `dict`": lambda release, seat, path: dict(seat.reachable("c0")),
+        "reach as squares, by `items`": lambda release, seat, path: dict(seat.reachable("c0").items()),
         "safe reach": lambda release, seat, path: dict(seat.reachable("c0", safe=True).items()),
         "switching reach": lambda release, seat, path: dict(seat.reachable("c0", switching=True).items()),
         "preview of the dearest move": lambda release, seat, path: (
