@@ -70,6 +70,8 @@ def act(draft: Draft, command: Act) -> None:
         draft.emit(Revealed(who, state.at[who]))
     taken = ActionInterposed if interposed else ActionTaken
     draft.emit(taken(who, name, costs.copy(), command.label, command.target))
+    if interposed and not moves:  # It may have spent the action that would lead out of an ally.
+        require_way_out(draft, who)
     if action.pushes:
         _begin_shove(draft, command, name)
         return

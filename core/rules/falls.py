@@ -41,7 +41,7 @@ _UNSETTLED = frozenset({"fly", *LEAPING_MODES})
 def close_move(draft: Draft, who: str, cause: str, chain: TrapChain = ()) -> None:
     if move := draft.state.moves.get(who):
         if move.refuge:
-            _retreat(draft, who, *move.refuge)
+            _retreat(draft, who, cause, *move.refuge)
         close_in_place(draft, who, cause)
         if move.refuge or draft.state.status[who].mode in _UNSETTLED:  # Anyone else is already at rest.
             come_to_rest(draft, who, chain)
@@ -78,13 +78,16 @@ def close_if_spent(draft: Draft, who: str) -> None:
         close_move(draft, who, "spent")
 
 
-def _retreat(draft: Draft, who: str, square: Square, mode: Mode) -> None:
+def _retreat(draft: Draft, who: str, cause: str, square: Square, mode: Mode) -> None:
     """Whoever is stopped inside another creature goes back to its last free square, without triggers."""
     state = draft.state
     if is_inside(draft, who):
         reveal_on_contact(draft, who, in_the_way := occupants(draft, who, square))
         if in_the_way or not draft.profile(who).has_room(state.board, mode, square):
-            square, mode = nearest_free(draft, who, state.at[who]) or square, "walk"
+            free = nearest_free(draft, who, state.at[who])
+            if not free and cause == "stuck":  # Whatever shut it in is refused. A halt must always work.
+                raise Refused("occupied", f"There would be no free square for {who}.", square)
+            square, mode = free or square, "walk"
         draft.emit(Retreated(who, square, mode))
 
 

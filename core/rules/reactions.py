@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from ...events import ReactionAnswered, ReactionsResumed, Ruled, Ruling, RulingRequested, StandingOrderSet
 from ..commands import React, Resolve, StandingOrder
-from ..errors import Refused
+from ..errors import Refused, unavailable
 from .checks import apply_ruling
-from .draft import Draft, rule
+from .draft import Context, Draft, rule
 from .falls import close_move
 from .flight import waive_upkeep_if_grounded
 from .passing import close_if_over
@@ -24,11 +24,18 @@ def react(draft: Draft, command: React) -> None:
         raise Refused("not_awaited", f"No answer is awaited from {who} to that move.")
     if not command.take and (command.halt or command.damage):
         raise Refused("invalid", "A reaction that is not taken can neither halt nor hurt.")
+    if command.take and not _has_reaction(draft, who):
+        raise unavailable(f"{who} has no reaction left.", "Taking a reaction uses one up.")
     if command.by is None:
         draft.emit(ReactionAnswered(who, command.take))
     else:
         _answer(draft, who, window.mover, command.take)
     _apply_attack(draft, window.mover, command.damage, command.halt)
+
+
+def _has_reaction(game: Context, who: str) -> bool:
+    """The host may have taken it away since it was offered."""
+    return game.state.status[who].pools["reactions"] > 0
 
 
 def _answer(draft: Draft, who: str, mover: str, take: bool) -> None:
@@ -48,7 +55,7 @@ def answer_by_standing_orders(draft: Draft) -> bool:
     window, orders = draft.state.window, draft.state.standing_orders
     due = [(who, window.mover) for who in window.awaiting if who in orders] if window else []
     for who, mover in due:
-        _answer(draft, who, mover, orders[who] == "take")
+        _answer(draft, who, mover, orders[who] == "take" and _has_reaction(draft, who))
     return bool(due)
 
 

@@ -1,7 +1,20 @@
 import pytest
 from games import creature, every, foe, grid, kinds, moving, play, refused, start, the, where
 
-from footfall.core import Act, Door, EndTurn, Move, Paint, Put, React, Resolve, Slide, Stop
+from footfall.core import (
+    Act,
+    Adjust,
+    Door,
+    EndTurn,
+    Move,
+    Paint,
+    Put,
+    React,
+    Resolve,
+    Slide,
+    StandingOrder,
+    Stop,
+)
 
 ADA, ORC, IMP = creature("ada", 1, 1), foe("orc", 2, 0, controller="bob"), foe("imp", 0, 0)
 SOUTH = Move("ada", [(1, 2), (1, 3)])
@@ -138,3 +151,10 @@ def test_a_path_is_dropped_and_its_metres_kept_if_the_mover_is_displaced_or_the_
     game = paused(ORC)
     play(game, meanwhile, React("orc", True))
     assert (where(game, "ada"), game.state.phase, game.state.left) == (at, "moving", 6)
+
+
+def test_a_reaction_that_the_host_has_taken_away_cannot_be_taken():
+    game = moving(ADA, ORC)
+    play(game, Move("ada", [(2, 1), (3, 1)]), Adjust("orc", "reactions", -1))
+    refused(game, React("orc", True), "action_unavailable")
+    assert not the("reaction_answered", play(game, StandingOrder("orc", "take"))).take

@@ -1,7 +1,7 @@
 import pytest
 from games import creature, foe, grid, kinds, moving, play, refused, start, the, where
 
-from footfall.core import Act, Change, EndTurn, Enter, Halt, Move, Put, React, Resolve, Stop
+from footfall.core import Act, Add, Change, EndTurn, Enter, Halt, Move, Put, React, Resolve, Stop
 
 ADA, PAL, ORC = creature("ada", 0, 0, controller="ann"), creature("pal", 1, 0), foe("orc", 1, 0)
 
@@ -103,3 +103,20 @@ def test_enter_needs_an_open_move_and_an_enemy_one_step_away():
     refused(start(ADA, ORC), Enter("ada", "orc", True), "no_movement")
     refused(moving(ADA, foe("orc", 2, 0)), Enter("ada", "orc", True), "not_adjacent")
     refused(moving(ADA, PAL), Enter("ada", "pal", True), "invalid")
+
+
+def test_nobody_is_added_where_that_leaves_a_passing_mover_no_room():
+    game = moving(creature("ada", 0, 0), creature("bran", 1, 0), map=grid(".."))
+    game.submit(Move("ada", [(1, 0)]))
+    refused(game, Add(creature("cal", 0, 0)), "occupied")
+
+
+def test_the_action_that_would_lead_out_of_an_ally_cannot_be_spent_on_another():
+    rules = {"rules": "metanoia", "action": "move", "end_in_allies": True, "pass_allies": True}
+    game = moving(
+        creature("ada", 0, 0, walk=1, stats={"combat_movement": 9}), creature("bran", 1, 0), **rules
+    )
+    game.submit(Move("ada", [(1, 0)]))
+    while game.state.creatures["ada"].pools["time_points"] > 1:
+        game.submit(Act("ada", "other"))
+    refused(game, Act("ada", "other"), "no_way_out")
