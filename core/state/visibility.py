@@ -204,7 +204,8 @@ def _noted(event: changes.Noted, sight: Sight) -> Event | None:
         return event
     if event.to is None:
         return _unless_secret(event, sight)
-    return _unless_secret(replace(event, secret=False), sight) if sight.seat in event.to else None
+    who = event.who if event.who in sight.seen else None
+    return replace(event, who=who) if sight.seat in event.to else None
 
 
 def _narrated(event: extensions.Narrated, sight: Sight) -> extensions.Narrated | None:

@@ -207,3 +207,11 @@ def test_a_seats_note_speaks_for_its_own_creatures_and_finds_no_hidden_one():
     refused(ann, Note("I yield", who="orc"), "forbidden")
     assert "lurker" not in refused(ann, Note("boo", who="lurke"), "invalid").message
     refused(ann, Note("boo", who="lurker"), "invalid")
+
+
+def test_a_hidden_creatures_whisper_arrives_and_does_not_name_it():
+    game = start(*PARTY, foe("lurker", 9, 9, hidden=True))
+    play(game, Note("psst", who="lurker", to=["ann"]))
+    heard = the("noted", next(game.seat("ann").commits()).events)
+    assert (heard.text, heard.who) == ("psst", None)
+    assert not next(game.seat("bo").commits()).events
