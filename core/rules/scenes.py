@@ -18,6 +18,7 @@ from ..errors import Refused
 from ..space.fittings import with_doorways
 from ..state.maps import empty_state
 from .draft import Draft, rule
+from .effects import end_due_effects
 from .falls import close_move
 from .host import full_order, supporting_mode, taking_out
 from .occupancy import free_square
@@ -37,6 +38,7 @@ def explore(draft: Draft, command: Explore) -> None:
         raise Refused("invalid", "The party is already exploring.")
     _stop_everyone(draft, EXPLORE)
     draft.emit(ExplorationBegan())
+    end_due_effects(draft)
 
 
 @rule

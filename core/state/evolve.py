@@ -162,12 +162,14 @@ def _turn_deferred(state: State, event: turns.TurnDeferred) -> None:
 
 @_effect
 def _exploration_began(state: State, event: turns.ExplorationBegan) -> None:
+    _put_off_expiries(state)
     state.exploring, state.turn, state.owed, state.turn_began = True, NOBODY, (), state.last_command
     state.set_aside = None
 
 
 @_effect
 def _fight_began(state: State, event: turns.FightBegan) -> None:
+    _put_off_expiries(state)
     state.exploring, state.owed = False, ()
 
 
@@ -493,6 +495,17 @@ def _attached(state: State, event: effects.Attached) -> None:
 def _detached(state: State, event: effects.Detached) -> None:
     state.links = _less(event.who, state.links)
     lay_sheets(state)
+
+
+def _put_off_expiries(state: State) -> None:
+    """When a round is cut short, what was to end with a turn still to come waits for it in the next."""
+    to_come = _without(state.turn, state.owed)
+    state.effects = {
+        name: replace(effect, ends=replace(ends, round=ends.round + 1))
+        if (ends := effect.ends) and ends.round == state.round and ends.who in to_come
+        else effect
+        for name, effect in state.effects.items()
+    }
 
 
 def _hand_on_expiries(state: State, who: str) -> None:

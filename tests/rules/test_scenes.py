@@ -280,3 +280,21 @@ def test_an_explorer_works_a_door_and_takes_other_actions_for_nothing(rules):
     assert kinds(game.seat("ann").submit(SetDoor("gate", True, "ada")).events) == ["door_set"]
     for _ in range(4):
         assert the("action_taken", play(game, Act("ada", "other", seconds=1 if rules == "unbound" else None)))
+
+
+@pytest.mark.parametrize("interlude", [(), (Explore(),)])
+@pytest.mark.parametrize(("edge", "turns_it_lasts"), [("start", 1), ("end", 2)])
+def test_an_effect_waits_for_a_turn_that_a_new_fight_has_put_off(interlude, edge, turns_it_lasts):
+    game = start(ADA, BRAN, ORC)
+    play(game, Effect("ward", "ada", until={edge: "bran"}), *interlude, Fight(["orc", "bran", "ada"]))
+    turns(game, turns_it_lasts - 1)
+    assert list(game.state.effects) == ["ward"]
+    turns(game, 1)
+    assert not game.state.effects
+
+
+@pytest.mark.parametrize("command", [Explore(), Fight()])
+def test_an_effect_ends_with_a_turn_that_is_cut_short(command):
+    game = start(ADA, BRAN)
+    events = play(game, Effect("burst", "ada", speed={"times": 2}, until={"end": "ada"}), command)
+    assert the("effect_ended", events).name == "burst"
