@@ -161,7 +161,8 @@ def _check(game: Context, profile: Profile, command: Act, name: str, action: Act
             raise unavailable(message, "Some actions rule others out for the rest of the turn.")
     for pool, price in costs.items():
         if price > (left := status.pools[pool]):
-            message = f"'{name}' takes {price} {pool.replace('_', ' ')}, and {who} has {left} left."
+            unit = pool.replace("_", " ").removesuffix("s" * (price == 1))
+            message = f"'{name}' takes {price} {unit}, and {who} has {left} left."
             raise unavailable(message, _pool_rule(game.book.rules, pool), needed=price, left=left)
     if not profile.sheet.can_move and (action.speeds or action.distance):
         raise unable_to_move(game, who)

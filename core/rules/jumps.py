@@ -131,8 +131,9 @@ def _beyond_strength(
 ) -> Refused | None:
     board, book, size = game.state.board, game.book, game.profile(who).size
     if (best := jump_range(game, who, paces)) is None:
-        message = f"{who} has no speed to jump, and {book.title} gives it no other way."
-        return Refused("mode_unavailable", message)
+        actions = [name for name, action in book.rules.actions.items() if action.only_mode == "jump"]
+        ways = f"has actions for that: {', '.join(actions)}" if actions else "gives it no other way"
+        return Refused("mode_unavailable", f"{who} has no speed to jump, and {book.title} {ways}.")
     afloat = is_too_deep(game.steps(who).gait, board.under(*here[:2], size, here[2]), here[2])
     if afloat or not (board.supports(here, size) and board.fits(here, size)):
         return Refused("no_footing", f"{who} has nothing to jump from at {here}.", here)

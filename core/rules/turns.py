@@ -24,7 +24,7 @@ from .falls import close_move, fall
 from .flight import demand_upkeep, is_aloft, sink
 from .modes import can_fly
 from .occupancy import if_there_is_room, is_inside
-from .opening import is_untouched, open_free_move, open_turn_move
+from .opening import is_untouched, open_free_move, open_turn_move, unable_to_move
 from .passing import require_outside, stop_if_stuck
 from .threats import provoke_if_unmoved
 
@@ -37,11 +37,19 @@ def require_phase(game: Context, kind: type[Command], who: str | None) -> None:
             waiting = [*(state.window.awaiting if state.window else ()), *["the host"] * bool(state.rulings)]
             raise Refused("reaction_pending", f"The game is waiting for {', '.join(waiting)}.")
         case "no_movement":
-            raise Refused("no_movement", f"{who} has no movement: take a movement action first.", left=0)
+            raise Refused("no_movement", _why_no_movement(game, who or state.actor), left=0)
         case "action_unfinished":
             raise unfinished(game, state.actor)
         case "not_awaited":
             raise Refused("not_awaited", f"No such answer is awaited for {who}.")
+
+
+def _why_no_movement(game: Context, who: str) -> str:
+    if not game.profile(who).sheet.can_move:
+        return unable_to_move(game, who).message
+    if game.book.rules.turn_move and game.state.phase == "ready":
+        return f"{who} has no movement left."
+    return f"{who} has no movement: take a movement action first."
 
 
 def require_move(draft: Draft, who: str, distance: int = limits.AMOUNT) -> None:

@@ -372,3 +372,9 @@ def test_legal_offers_the_whole_length_of_a_leap():
     game = fight(hero(), map=grid("...."))
     game.submit(LEAP)
     assert [offer.to for offer in game.legal() if isinstance(offer, Jump)] == [(1, 0, 0), (2, 0, 0)]
+
+
+def test_a_jump_in_a_stride_is_told_of_the_actions_that_jump():
+    game = start(creature("a", 0, 0, walk=25), rules="pf2")
+    play(game, STRIDE)
+    assert "leap, long_jump, high_jump" in refused(game, Jump("a", (2, 0)), "mode_unavailable").message

@@ -420,3 +420,17 @@ def test_a_digger_does_not_squeeze_under_the_ceiling():
     game = fight(hero(size=2, speeds={"walk": 30, "dig": 15}), map=grid("....", "....", ceiling=3))
     refused(game, Put("a", (0, 0, 3)), "no_footing")
     refused(game, Put("a", (0, 0, 3), mode="dig"), "blocked")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (Stop("a"), "a has no movement left."),
+        (Effect("held", "a", can_move=False), "a is unable to move."),
+        (Attach("a", "horse", "rider"), "a is riding horse."),
+    ],
+)
+def test_a_creature_with_no_move_is_told_why_and_not_to_take_a_movement_action(command, message):
+    game = start(creature("a", 0, 0, walk=30), creature("horse", 1, 0, size=2), rules="srd5")
+    play(game, command)
+    assert refused(game, Move("a", [(0, 1)]), "no_movement").message == message
