@@ -27,7 +27,10 @@ def _removed(event: changes.CreatureRemoved, scene: Scene) -> Line:
 
 @describe.register
 def _changed(event: changes.CreatureChanged, scene: Scene) -> Line:
-    return Line(f"The host changes {scene.name(event.who)}: {listed(_alterations(event, scene))}.")
+    alterations = list(_alterations(event, scene))
+    if not alterations and any(effect.who == event.who for effect in scene.after.effects.values()):
+        alterations = ["nothing that shows while its effects last"]
+    return Line(f"The host changes {scene.name(event.who)}: {listed(alterations)}.")
 
 
 def _alterations(event: changes.CreatureChanged, scene: Scene) -> Iterator[str]:

@@ -21,9 +21,7 @@ _HARMS = {
 
 
 @describe.register
-def _bookkeeping(
-    event: turns.TurnResumed | turns.MoveResumed | turns.Refreshed | turns.MoveSetAside, scene: Scene
-) -> None:
+def _bookkeeping(event: turns.TurnResumed | turns.MoveResumed | turns.Refreshed, scene: Scene) -> None:
     """The lines around these say all that they would."""
 
 
@@ -106,6 +104,11 @@ def _move_adjusted(event: turns.MoveAdjusted, scene: Scene) -> Line | None:
         f"{scene.name(event.who)} {change} ({spaced(event.cause)}); {scene.length(left)} left.",
         "A failed entry into an enemy's square loses the step's price." if event.cause == "enter" else None,
     )
+
+
+@describe.register
+def _move_set_aside(event: turns.MoveSetAside, scene: Scene) -> Line | None:
+    return Line(f"{scene.name(event.who)} has no movement left.") if event.cause == "spent" else None
 
 
 @describe.register

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from msgspec import Struct
 
-from ...events import Event, Moved, MovePaused, Number, Slid, Square
+from ...events import Event, Moved, MovePaused, Number, ReactionOffered, Slid, Square
 from ..rulebooks.bodies import hostile
 from ..rules.draft import Context
 from ..rules.threats import in_reach, provoked, threatened_by, threatening, why_no_reaction
@@ -75,6 +75,10 @@ def spared(game: Context, events: Sequence[Event], seat: str | None) -> list[Spa
             safe = (move.spent + ticks <= move.safe_until for ticks in accumulate(event.prices))
             steps = list(zip((state.at[event.who], *event.path), event.path, safe, strict=False))[paused:]
             paused = False
+        elif isinstance(event, ReactionOffered):  # A hidden foe may react after all, on a standing order.
+            found = {
+                pair: one for pair, one in found.items() if (one.who, one.reason) != (event.who, "hidden")
+            }
         for step in steps:
             for one in _leaving(Context(state, game.book, game), event.who, *step, seat):  # type: ignore[attr-defined]
                 found.setdefault((one.who, one.mover), one)

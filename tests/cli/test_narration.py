@@ -7,7 +7,20 @@ from properties.playing import in_every_book, played, random_game
 
 from footfall.adapters.narration import narrate, tell
 from footfall.adapters.narration.scene import describe
-from footfall.core import Act, Amend, Attach, Change, Detach, Enter, Move, Push, React, Teleport
+from footfall.core import (
+    Act,
+    Amend,
+    Attach,
+    Change,
+    Detach,
+    Effect,
+    Enter,
+    Move,
+    Push,
+    React,
+    StandingOrder,
+    Teleport,
+)
 from footfall.events.catalogue import AnyEvent
 
 EVENTS = get_args(AnyEvent)
@@ -162,3 +175,21 @@ def test_a_rider_that_gets_down_is_not_said_to_be_pushed():
     game = start(creature("ada", 0, 0), creature("horse", 1, 0))
     game.submit(Attach("ada", "horse", "rider"))
     assert told(game, Detach("ada")) == ["Ada rides Horse no longer.", "Ada is put at (0, 0)."]
+
+
+def test_a_hidden_foe_that_reacts_is_not_said_to_get_no_reaction():
+    game = start(creature("ada", 0, 0), foe("orc", 1, 0, hidden=True), foe("rat", 1, 1, hidden=True))
+    lines = told(game, StandingOrder("orc", "take"), WALK, AWAY)
+    assert "Orc takes the Counterattack." in lines
+    assert [(one.who, one.reason) for one in game.spared()] == [("rat", "hidden")]
+
+
+def test_a_change_under_an_effect_is_not_called_nothing():
+    lines = told(start(creature("ada", 0, 0)), Effect("big", "ada", size=2), Change("ada", size=3))
+    assert lines == ["The host changes Ada: nothing that shows while its effects last."]
+
+
+def test_an_effect_that_takes_the_rest_of_a_turns_own_move_is_told():
+    game = start(creature("ada", 0, 0, walk=30), rules="srd5")
+    lines = told(game, Move("ada", to=(4, 0)), Effect("slow", "ada", speed={"times": 0.5}))
+    assert lines[-1] == "Ada has no movement left."
