@@ -88,9 +88,12 @@ class Tactics(Extension):
     def give_ruling(self, host: Host, event: RulingRequested) -> None:
         """No game master is needed: the dice settle opportunity attacks, and the way through a web."""
         who, target = event.who, event.ruling.target
-        if event.ruling.about == "reaction" and target in host.state.creatures:
+        if not any(ruling.who == who for ruling in host.state.rulings):
+            return  # An earlier blow has ended the move.
+        if event.ruling.about == "reaction" and target:
             self.strike(host, who, target)
-        if any(ruling.who == who for ruling in host.state.rulings):
+            host.submit(Resolve(who, halt=host.state.creatures[target].data["hp"] <= 0))
+        else:
             host.submit(Resolve(who, success=target is not None or host.roll("1d20", who) >= 10))
 
     @answer

@@ -11,7 +11,7 @@ from server.serving import SECRET, Table, hear, running
 
 from footfall.adapters.server import HOST, SPECTATOR, Server
 from footfall.adapters.stores import open_store
-from footfall.core import Encounter, audit
+from footfall.core import Encounter, Move, Put, SetData, StandingOrder, audit
 
 TACTICS = str(Path(__file__).parents[2] / "docs" / "tactics.py")
 GAME = runpy.run_path(TACTICS)
@@ -115,3 +115,12 @@ def test_it_runs_as_a_program(capsys):
     runpy.run_path(TACTICS, run_name="__main__")
     story = capsys.readouterr().out
     assert all(words in story for words in ("hits", "web", "haste", "takes hold of", "dies.", "wins."))
+
+
+def test_whoever_an_opportunity_attack_kills_walks_no_further():
+    game = Encounter.start(runpy.run_path(TACTICS)["PIT"])
+    for command in Put("orc", (0, 0)), SetData({"hp": 1}, "ilsa"), StandingOrder("orc", "take"):
+        game.submit(command)
+    events = game.submit(Move("ilsa", [(1, 2), (2, 2)], rolls=(20, 8))).events
+    kinds = {event.__struct_config__.tag for event in events}
+    assert "creature_removed" in kinds and "moved" not in kinds
