@@ -61,12 +61,12 @@ def elsewhere(book: Rulebook, state: State, who: str) -> frozenset[str]:
 
 
 def _affects(state: State, zone: Zone, sheet: Sheet) -> bool:
-    """An aura spares its own creature with any riders, and whoever does not know of that creature."""
+    """An aura spares its own creature with any riders. A hidden one's, if felt, would give it away."""
     names = {sheet.id, sheet.side}
     if zone.around:
         bearer, riders = state.creatures[zone.around], state.riders
         same_body = riders.get(sheet.id, sheet.id) == riders.get(bearer.id, bearer.id)
-        if same_body or not knows(sheet, bearer):
+        if same_body or bearer.hidden:
             return False
         names.add("enemies" if hostile(sheet, bearer) else "allies" if sheet.side == bearer.side else "")
     return zone.affects is None or not names.isdisjoint(zone.affects)
@@ -194,10 +194,10 @@ class Profile:
         return self._passable[other]
 
     def is_slowed_by(self, other: str) -> bool:
-        """Whether that creature's square is difficult to it."""
+        """Whether that creature's square is difficult to it. The price would place a hidden one."""
         if other not in self._slowing:
             rules, mine, its = self._book.rules, self.body(self.id), self.body(other)
-            easy = its.is_any(rules.easy_spaces, mine)
+            easy = its.sheet.hidden or its.is_any(rules.easy_spaces, mine)
             self._slowing[other] = its.is_any(rules.difficult_spaces, mine) and not easy
         return self._slowing[other]
 

@@ -35,8 +35,8 @@ def priced_among(
     if not game.book.prices_creatures:
         return edge
     there, price, cause = edge
-    entry = Entry(mover.body(mover.id), tuple(map(mover.body, others)), price, cause)
-    raised = int(game.book.step_price(entry))
+    in_sight = tuple(body for body in map(mover.body, others) if not body.sheet.hidden)
+    raised = int(game.book.step_price(Entry(mover.body(mover.id), in_sight, price, cause))) if in_sight else 0
     return (there, raised, cause or CREATURE) if raised > price else edge
 
 

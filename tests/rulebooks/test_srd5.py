@@ -434,3 +434,15 @@ def test_a_creature_with_no_move_is_told_why_and_not_to_take_a_movement_action(c
     game = start(creature("a", 0, 0, walk=30), creature("horse", 1, 0, size=2), rules="srd5")
     play(game, command)
     assert refused(game, Move("a", [(0, 1)]), "no_movement").message == message
+
+
+@pytest.mark.parametrize("aura", [{}, {"tile": {"difficult": True}}, {"stops": True}])
+def test_a_goblin_that_passes_its_hidden_ally_does_not_give_it_away(aura):
+    def as_seen(*lurking_at):
+        game = fight(foe("gob", 0, 0, walk=30), foe("shaman", *lurking_at, hidden=True))
+        play(game, Effect("fog", area={"around": "shaman", "radius": 5}, **aura))
+        price = game.reachable("gob")[4, 0, 0]
+        play(game, Move("gob", [(1, 0), (2, 0), (3, 0), (4, 0)]))
+        return price, list(game.spectator().commits())
+
+    assert as_seen(2, 0) == as_seen(9, 9)
