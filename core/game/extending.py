@@ -94,6 +94,8 @@ class Extending:
     def count_act(self, host: Host, handler: Handler) -> None:
         if handler.role in ("veto", "offers") or self._running[-1:] != [host]:
             raise TypeError("Only a rule or an answer can change the game, and only while it runs")
+        if len(self._running) > limits.EXTENSION_DEPTH:
+            raise Fault(f"its commands gave one another more than {limits.EXTENSION_DEPTH} deep")
         self._acts += 1
         if self._acts > limits.EXTENSION_ACTS:
             raise Fault(

@@ -324,7 +324,7 @@ def insist(host, command):
     ("body", "words"),
     [
         (lambda host, command: host.submit(Damage("orc", 1)) and {}["secret"], "KeyError: 'secret'"),
-        (lambda host, command: host.submit(Shout("ada")), "RecursionError"),
+        (lambda host, command: host.submit(Shout("ada")), "more than 20 deep"),
         (lambda host, command: host.submit(Undo()), "cannot undo"),
         (lambda host, command: host.roll("lots"), "is not a roll"),
         (lambda host, command: sys.exit(), "SystemExit"),
