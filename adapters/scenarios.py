@@ -25,7 +25,7 @@ from ..core.toolkit import (
     read_as,
     rulebooks_by_name,
 )
-from ..events import CUT_OFF, Column, Creature, Json, Name, Place, SeenBy, Text, Value, limits
+from ..events import CUT_OFF, Creature, Json, Name, Place, SeenBy, Square, Text, Value, limits
 from .extensions import named_extensions
 from .files import beside, naming, read_table
 from .maps.pictures import UVTT_SUFFIXES, read_picture
@@ -121,7 +121,7 @@ def _cut_off(scenario: Scenario) -> Iterator[str]:
     if any(tile.terrain == CUT_OFF for tile in scenario.map.legend.values()):
         board = Board(scenario.map)
         for creature in scenario.creatures:
-            if board.tile(*creature.at[:2]).terrain == CUT_OFF:
+            if board.tile(*creature.at).terrain == CUT_OFF:
                 yield (
                     f"{creature.id} starts at {list(creature.at)}, which walls cut off from the rest. "
                     'If that is meant, put cut_off = "floor" under [map].'
@@ -207,14 +207,15 @@ def _place_creatures(entrants: Sequence[Entrant], loaded: LoadedMap) -> list[Cre
         raise BadInput(f"creatures: A game has at most {limits.CREATURES} creatures.")
     board = cache(lambda: Board(loaded.map))
     places = {n: entrant.at for n, entrant in enumerate(entrants) if isinstance(entrant.at, tuple)}
-    taken = {column for n, at in places.items() for column in _under(at, entrants[n].size)}
     names = {n: _start_names(n, entrants, loaded) for n in range(len(entrants)) if n not in places}
+    taken = {part for n, at in places.items() if names for part in _body(board(), at, entrants[n].size)}
     for n in sorted(names, key=lambda n: entrants[n].at is None):
         size = entrants[n].size
-        for column in (column for name in names[n] for column in loaded.starts[name]):
-            if taken.isdisjoint(_under(column, size)) and board().fits(board().square(column, size), size):
-                places[n] = column
-                taken |= _under(column, size)
+        for place in (place for name in names[n] for place in loaded.starts[name]):
+            body = _body(board(), place, size)
+            if taken.isdisjoint(body) and board().fits(min(body), size):
+                places[n] = place
+                taken |= body
                 break
         else:
             raise BadInput(
@@ -248,5 +249,6 @@ def _mentions(name: str, word: str) -> bool:
     return f"_{keyword(word)}_" in f"_{keyword(name)}_"
 
 
-def _under(at: Place, size: int) -> set[Column]:
-    return set(product(range(at[0], at[0] + size), range(at[1], at[1] + size)))
+def _body(board: Board, at: Place, size: int) -> set[Square]:
+    x, y, z = board.square(at, size)
+    return set(product(range(x, x + size), range(y, y + size), range(z, z + size)))
