@@ -357,7 +357,6 @@ BAD = {
     "layer 'A': .*offsetx": tmx(layer("A", more='offsetx="nan"')),
     "layer 'B': .*offsety": tmx(layer("B", more='offsety="inf"')),
     "object 4: .* at x": tmx(objects(thing(id=4, x="nan"))),
-    "property 'height'.*To ignore it": tmx(objects(thing(properties(height="tall")))),
     "object 7: .*lots": tmx(objects(thing(properties(damage="lots"), id=7, type="trap"))),
     "more work than": tmx(layer("A").replace('"3"', '"2048"').replace('"2"', '"2048"') * 17),
 }
@@ -380,3 +379,35 @@ def test_a_layer_is_not_unpacked_past_its_size(chart, compression):
         assert tracemalloc.get_traced_memory()[1] < 8 << 20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("things", "state"),
+    [
+        (objects(thing(type="SecretDoor")), {"hidden"}),
+        (objects(thing(), name="Concealed Doors"), {"hidden"}),
+        (objects(thing(name="secret passage", type="door")), {"hidden"}),
+        (objects(thing(name="locked gate")), {"locked"}),
+        (objects(thing(name="unlocked gate")), set()),
+        (objects(thing(properties(secret="true", isLocked="true"), type="door")), {"hidden", "locked"}),
+        (objects(thing(properties(hidden="false"), name="open door"), name="Secret Doors"), {"open"}),
+        (objects(thing(type="door"), name="Open Sea"), set()),
+    ],
+)
+def test_a_door_is_as_its_name_says_unless_a_property_differs(chart, things, state):
+    [door] = chart("a.tmx", tmx(things)).map.doors
+    assert {key for key in ("open", "locked", "hidden") if getattr(door, key)} == state
+
+
+def test_a_layer_of_hidden_traps_is_hidden(chart):
+    assert chart("a.tmx", tmx(layer("Hidden Traps"))).map.traps == (Trap((0, 0), hidden=True),)
+
+
+@pytest.mark.parametrize(("name", "value"), [("floor", "wood"), ("stairs", "up"), ("height", "1.5")])
+def test_a_property_of_a_games_own_is_passed_over_with_a_warning(chart, name, value):
+    file = tmx(objects(thing(properties(**{name: value}), type="mud")))
+    read = chart("a.tmx", file)
+    [warning] = read.warnings
+    assert tile(read, 0, 0) == MUD
+    assert f"'{value}'" in warning and f'tiled.{name} = "nothing"' in warning
+    assert not chart("a.tmx", file, tiled={name: "nothing"}).warnings

@@ -20,7 +20,7 @@ from ..geometry import Edge, along, beneath, clipped, crossed, fence, middle, to
 from ..options import Overrides
 from ..repair import repair_walls
 from .files import Layer, MapObject, TiledFile, TileInfo
-from .meanings import Convention, Tag, truth_of
+from .meanings import Convention, Tag, is_in_state
 from .placing import Placed, Shape, just_inside, place_object, place_tile, rectangle
 from .vocabulary import FIXTURES, Meaning
 
@@ -221,19 +221,19 @@ class _Drawing:
     ) -> None:
         canvas = self.canvas
         canvas.count_work(512)
-        values: dict[str, Any] = {keyword(key): value for tag in tags for key, value in tag.values.items()}
         if meaning.get("door") or meaning.get("window"):
             window = bool(meaning.get("window"))
-            state: dict[str, Any] = {key: truth_of(values, key) for key in ("open", "locked", "hidden")}
+            state: dict[str, Any] = {key: is_in_state(tags, key) for key in ("open", "locked", "hidden")}
             self._doorways += spans
             for line in clipped(outline, canvas.width, canvas.height):
                 id = self._door_id(name, "window" if window else "door")
                 canvas.doors.append(Door(id, line, window=window, **state))
         if meaning.get("trap"):
+            values = {keyword(key): value for tag in tags for key, value in tag.values.items()}
             told = {key: str(values[key]) for key in ("damage", "kind") if values.get(key)}
             if "damage" in told:
                 parse_dice(told["damage"])
-            flags = {key: truth_of(values, key) for key in ("halt", "repeat", "hidden")}
+            flags = {key: is_in_state(tags, key) for key in ("halt", "repeat", "hidden")}
             for column in canvas.columns(spans):
                 canvas.add_trap(read_as({"at": column} | told | flags, Trap))
         if meaning.get("start") and spans:

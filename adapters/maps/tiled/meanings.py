@@ -14,6 +14,7 @@ from .vocabulary import (
     HEIGHTS,
     MEANINGS,
     MIXED,
+    STATES,
     WORDS,
     Meaning,
     by_any_word,
@@ -71,6 +72,7 @@ class Convention:
         self._labels: dict[str, str] = {}
         self._readings: dict[str, dict[str, None]] = {}
         self._mixed: dict[str, None] = {}
+        self._unread: dict[str, object] = {}
         self._wet = False
 
     def notice(self, tags: Sequence[Tag], item: Tag | None = None) -> tuple[list[_Label], dict[str, Any]]:
@@ -132,9 +134,9 @@ class Convention:
             if keyword(name) != "depth" or (meaning | added).get("water"):
                 try:
                     changes = self._of_property(name, values[name])
-                except BadInput as mistake:
-                    advice = f"To ignore it, put {_line(name, 'nothing')} under [map]."
-                    raise BadInput(f"property '{name}': {mistake} {advice}") from None
+                except BadInput:  # A game has its own uses for such names: `floor = "wood"`.
+                    self._unread.setdefault(name, values[name])
+                    continue
                 self._note(name, changes)
                 added |= changes
         return added
@@ -154,6 +156,11 @@ class Convention:
             canvas.warnings.append(
                 f"'{label}' names more than one thing, so it was given no meaning. Choose one under [map], "
                 f"as in {_line(label, meant)}, or give its tiles a class or a terrain in Tiled."
+            )
+        for name, value in self._unread.items():
+            canvas.warnings.append(
+                f"The property '{name}' was passed over where its value is of no use, as '{value!s:.40}' is. "
+                f"Change it in Tiled, or give it a meaning under [map], as in {_line(name, 'nothing')}."
             )
         bare = not canvas.walls and set().union(*canvas.rows) == {canvas.key(Tile())}
         if bare and not self._mixed and all(map(is_fixture, self._overrides.values())):
@@ -233,8 +240,14 @@ def _line(label: str, meaning: str) -> str:
     return f'tiled.{key} = "{meaning}"'
 
 
-def truth_of(values: Mapping[str, Any], name: str) -> bool:
-    return any(keyword(key) == name and str(values[key]).casefold() in ("true", "yes", "1") for key in values)
+def is_in_state(tags: Sequence[Tag], state: str) -> bool:
+    """A property decides, such as `isLocked`. Without one, a door's or trap's name does: `Secret door`."""
+    for tag in reversed(tags):
+        for name, value in tag.values.items():
+            if "_".join(words(name)).removeprefix("is_") in STATES[state]:
+                return str(value).strip().casefold() in ("true", "yes", "1")
+    names = tags[-1].name, *(label.text for label in _labels(tags, None) if is_fixture(label.meaning))
+    return any(STATES[state].intersection(words(name)) for name in names)
 
 
 def _override(label: str, value: str | dict[str, Any]) -> Meaning:

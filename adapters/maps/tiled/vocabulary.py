@@ -33,6 +33,14 @@ MEANINGS: list[tuple[str, Meaning]] = [
     ("nothing decor decoration deco shadow no non", {}),
 ]
 WORDS = {word: meaning for words, meaning in MEANINGS for word in words.split()}
+STATES = {
+    "open": {"open", "opened"},
+    "locked": {"locked"},
+    "hidden": {"hidden", "secret", "concealed"},
+    "halt": {"halt"},
+    "repeat": {"repeat"},
+}
+"""What a door or a trap may be, and the words for each."""
 HEIGHTS = "height", "elevation", "altitude"
 MIXED: Meaning = {"mixed": True}
 """What a name with two meanings is read as. It gives neither."""
