@@ -47,7 +47,7 @@ def read_movingai(path: Path, legend: Mapping[str, Tile]) -> Canvas:
     if "S" in used and "S" not in legend:
         canvas.guess("S", "floor", "legend.S = { difficult = true }")
     if "W" in used and "W" not in legend:
-        canvas.walls += fence(_shores([row for _, row in rows]))
+        canvas.furniture += fence(_shores([row for _, row in rows]))
         canvas.guess("W", "water that is not entered from land", "legend.W = { water = 1.5 }")
     return canvas
 

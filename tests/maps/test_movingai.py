@@ -49,3 +49,11 @@ def test_the_legend_gives_a_character_another_meaning(chart):
 def test_a_bad_file_is_named(chart, old, new, cause):
     with pytest.raises(BadInput, match=f"a.map: .*{cause}"):
         chart("a.map", YARD.replace(old, new))
+
+
+def test_sight_and_fliers_cross_a_lake(chart):
+    map = chart("a.map", "type octile\nheight 1\nwidth 4\nmap\n.W..").map
+    creatures = [Creature(id="a", at=(0, 0, 1), speeds={"fly": 6}), Creature(id="b", at=(3, 0))]
+    game = Encounter.start(Scenario(map=map, creatures=creatures))
+    assert game.relation("a", "b").clear
+    assert game.route("a", (2, 0, 1)).cost == 2
