@@ -33,6 +33,7 @@ from .options import ImportOptions
 
 Drawn = TypeVar("Drawn", Map, Storey)
 Barrier = TypeVar("Barrier", Wall, Door)
+_OUTSIDE_IS_AIR = {"Universal VTT": 'cut_off = "air"', "Tiled": 'tiled."no tile" = { air = true }'}
 
 
 class LoadedMap(NamedTuple):
@@ -117,7 +118,14 @@ class _StoreyTable(_Layer, kw_only=True):
             _raised(replace(door, id=f"{door.id}@{floor}") if door.id in taken else door, floor)
             for door in drawn.doors
         )
-        ground.readings = canvas.readings | ground.readings
+        if (
+            floor > 0
+            and canvas.kind in _OUTSIDE_IS_AIR
+            and not any(canvas.legend[chr(key)].air for key in keys)
+        ):
+            canvas.guess("outside", "floor", _OUTSIDE_IS_AIR[canvas.kind])
+        for own, its in (ground.readings, canvas.readings), (ground.overrides, canvas.overrides):
+            own |= {f"{name}, at {floor}": text for name, text in its.items()}
         ground.warnings += [f"On the storey at {floor}: {warning}" for warning in canvas.warnings]
         return self.over(
             Storey(floor, tuple(row.translate(keys) for row in drawn.rows), walls, doors, drawn.traps)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from maps.test_uvtt import CAVE, uvtt
+from maps.tmx import layer, tmx
 
 from footfall.adapters.scenarios import read_scenario, scenario_from
 
@@ -23,3 +24,22 @@ def test_a_creature_is_warned_of_the_rock_on_its_own_storey(tmp_path):
     with pytest.warns(UserWarning, match="b starts at") as warnings:
         read_scenario(tmp_path / "a.json")
     assert len(warnings) == 1
+
+
+def test_each_storeys_guesses_come_with_the_lines_that_change_them(chart):
+    read = chart("a.uvtt", uvtt(CAVE), cut_off="wall", storeys=[{"floor": 3, "file": "a.uvtt"}])
+    rock = "squares that walls shut out"
+    assert read.readings == {rock: "wall", f"{rock}, at 3": "cut off", "outside, at 3": "floor"}
+    assert read.overrides[f"{rock}, at 3"] == 'cut_off = "floor"'
+    assert read.overrides["outside, at 3"] == 'cut_off = "air"'
+
+
+def test_where_a_tiled_storey_has_no_tile_may_be_open_air(chart):
+    file = tmx(layer("Planks"), layer("Walls", '<data encoding="csv">0,1,0,0,0,0</data>'))
+    storeys = [
+        {"floor": 3, "file": "a.tmx"},
+        {"floor": 6, "file": "a.tmx", "tiled": {"no tile": {"air": True}}},
+    ]
+    read = chart("a.tmx", file, storeys=storeys, tiled={"no tile": "water"})
+    assert [one.rows[0] for one in (read.map, *read.map.storeys)] == [".#~", ".#.", ".#_"]
+    assert [name for name in read.overrides if "outside" in name] == ["outside, at 3"]

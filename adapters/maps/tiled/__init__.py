@@ -35,6 +35,7 @@ def read_tiled(path: Path, legend: Mapping[str, Tile], overrides: Overrides) -> 
     canvas = Canvas("Tiled", right - left, bottom - top, legend)
     canvas.origin = left, top
     drawing = _Drawing(file, canvas, convention)
+    drawing.draw_gaps()
     for layer in file.layers:
         with naming(f"layer '{layer.tags[-1].name}'"):
             convention.notice(layer.tags)
@@ -122,13 +123,23 @@ class _Drawing:
         if by_hand:
             repair_walls(canvas)
 
-    def draw_tiles(self, layer: Layer) -> None:
+    def _runs_on_map(self, layer: Layer) -> Iterator[_Run]:
         canvas, (left, top) = self.canvas, map(int, self.canvas.origin)
-        runs: list[_Run] = []
         for (x, y), row in _runs(self.file, layer):
             x, y = x - left, y - top
             if 0 <= y < canvas.height and (row := row[max(0, -x) : max(0, canvas.width - x)]):
-                runs.append(((max(0, x), y), row))
+                yield (max(0, x), y), row
+
+    def draw_gaps(self) -> None:
+        """The squares where no layer has a tile."""
+        if changes := _terrain(self.convention.of_no_tile()):
+            canvas, plain = self.canvas, {key: getattr(Tile(), key) for key in changes}
+            canvas.paint(((y, 0, canvas.width) for y in range(canvas.height)), changes)
+            for layer in self.file.layers:
+                canvas.overlay(self._runs_on_map(layer), lambda number: plain if number else {})
+
+    def draw_tiles(self, layer: Layer) -> None:
+        canvas, runs = self.canvas, list(self._runs_on_map(layer))
         numbers = sorted(set().union(*(row for _, row in runs)) - {0})
         canvas.count_work(len(numbers) * 256)
         plain: dict[int, Meaning] = defaultdict(dict)

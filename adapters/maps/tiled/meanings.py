@@ -30,7 +30,7 @@ _FIELDS = {
     **dict.fromkeys(HEIGHTS, "floor"),
     "depth": "water",
 }
-_COLLISION, _OVERHANG = "collision shape", "overhang"
+_COLLISION, _OVERHANG, _NO_TILE = "collision shape", "overhang", "no tile"
 _PASSABLE = "walkable", "passable"
 _CLASSES = "type", "class", "terrain"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -110,6 +110,12 @@ class Convention:
         if counts := self._overrides.get(_OVERHANG) != {}:
             self._readings[_OVERHANG] = {"a large tile covers each square under it": None}
         return counts
+
+    def of_no_tile(self) -> Meaning:
+        """What a square is if no layer has a tile in it."""
+        if keyword(_NO_TILE) not in self._overrides:
+            return {}
+        return self.meaning([Tag(_NO_TILE)])[0]
 
     def _named(self, labels: list[_Label]) -> tuple[str, Meaning]:
         """The strongest label that means something."""
