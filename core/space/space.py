@@ -148,8 +148,7 @@ class Space(ABC):
         """Whether a body could rise to an altitude without meeting a storey's floor or a thin wall."""
         x, y, z = at
         return not self.levels or all(
-            self.passable((x, y, k), (x, y, k + 1), size, True)
-            and (size == 1 or self.fits((x, y, k + 1), size))
+            not self._capped((x, y, k), size) and (size == 1 or self.fits((x, y, k + 1), size))
             for k in range(z, up_to)
         )
 
