@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
-from math import ceil, dist, floor
+from math import ceil, copysign, dist, floor
 
 from ...events import Column, Line, Point, limits
 from .canvas import Span
@@ -49,6 +49,34 @@ def clipped(line: Sequence[Point], width: int, height: int) -> list[Line]:
                     parts.append([along(a, b, start)])
                 parts[-1].append(b if end == 1 else along(a, b, end))
     return [part for part in map(snapped, parts) if len(part) > 1]
+
+
+def divided(line: Line, ring: Line) -> tuple[list[Line], list[Line]]:
+    """The parts of a line outside a convex ring or along it, and those inside it."""
+    turn = copysign(1, sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise(ring)))
+    parts: tuple[list[Line], list[Line]] = [], []
+    for a, b in pairwise(line):
+        enters, leaves = 0.0, 1.0
+        for side in pairwise(ring):
+            here, there = (projection(end, *side)[1] * turn for end in (a, b))
+            if max(here, there) <= 0:
+                leaves = 0
+            elif here < 0:
+                enters = max(enters, here / (here - there))
+            elif there < 0:
+                leaves = min(leaves, here / (here - there))
+        for n, shares in enumerate(pairwise((0, enters, leaves, 1) if enters < leaves else (0, 1))):
+            if len(piece := snapped(along(a, b, share) for share in shares)) > 1:
+                kind = parts[n % 2]
+                kind.append(kind.pop() + piece[1:] if kind and kind[-1][-1] == piece[0] else piece)
+    return parts
+
+
+def widened(a: Point, b: Point, near: float, far: float) -> Line:
+    """The rectangle that a segment sweeps between two distances to its side."""
+    dx, dy = (a[1] - b[1]) / dist(a, b), (b[0] - a[0]) / dist(a, b)
+    corners = (a, near), (b, near), (b, far), (a, far), (a, near)
+    return snapped((x + dx * aside, y + dy * aside) for (x, y), aside in corners)
 
 
 def middle(points: Iterable[Point]) -> Point:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from math import ceil, dist, floor
 
 from msgspec.structs import replace
@@ -11,12 +11,14 @@ from ...core import BadInput
 from ...core.toolkit import Walls
 from ...events import Column, Door, Line, Map, Point, limits
 from .canvas import Canvas
-from .geometry import Segment, along, projection, snapped
+from .geometry import Segment, along, divided, projection, snapped, widened
 
 GAP = 0.2
 """A gap this narrow, in squares, is taken for a mistake in the drawing."""
 _WIDENING = 0.5
 _WIDEST_DOOR = 8
+_DEPTH = 0.505
+"""How far to the side of a door its wall may have been drawn: just past the nearest centres."""
 _CELL = 2
 _WORK = 32
 """Looking at a segment costs about as much as painting this many squares."""
@@ -28,13 +30,34 @@ def repair_walls(canvas: Canvas) -> None:
     canvas.count_work(_WORK * ceil(sum(dist(a, b) for line in _lines(canvas) for a, b in pairwise(line))))
     index = _Index(canvas)
     _close_gaps(canvas, index)
-    if stuck := [n for n, door in enumerate(canvas.doors) if _is_stuck(door, index)]:
-        _clear_doorways(stuck, index)
-        index = _Index(canvas)
-        _close_gaps(canvas, index)
-    if ids := [canvas.doors[n].id for n in stuck if _is_stuck(canvas.doors[n], index)]:
+    doors = canvas.doors
+    index = _clear_doorways({n: door.line for n, door in enumerate(doors) if _is_ring(door.line)}, index)
+    stuck = dict(enumerate(doors))
+    for enlarged in _stretched, _deepened:
+        stuck = {n: doors[n] for n in stuck if _is_stuck(doors[n], index)}
+        index = _clear_doorways({n: line for n in stuck if (line := enlarged(doors[n], index))}, index)
+    if ids := [door.id for door in stuck.values() if _is_stuck(door, index)]:
         canvas.warnings.append(f"Walls leave no step through these doors, even when open: {', '.join(ids)}.")
     _count_points(canvas)
+
+
+def onto_walls(doors: Iterable[Door], canvas: Canvas) -> Iterator[Door]:
+    """A door typed on the grid, with a drawn wall just beside it, is the stretch of that wall."""
+    index = _Index(canvas)
+    for door in doors:
+        if door.line[0] != door.line[-1] and _is_stuck(door, index):
+            a, b = door.line
+            near = set(index.near(a, b, _DEPTH))
+            canvas.count_work(sum(map(len, canvas.walls)))
+            walls = (wall for wall in canvas.walls if not near.isdisjoint(pairwise(wall)))
+            parts = (part for wall in walls for part in divided(wall, widened(a, b, -_DEPTH, _DEPTH))[1])
+            beside = [
+                part
+                for part in parts
+                if abs(projection(part[-1], a, b)[0] - projection(part[0], a, b)[0]) > 0.5
+            ]
+            door = replace(door, line=beside[0]) if len(beside) == 1 else door
+        yield door
 
 
 def _count_points(canvas: Canvas) -> None:
@@ -138,28 +161,50 @@ def _is_stuck(door: Door, index: _Index) -> bool:
     )
 
 
-def _clear_doorways(stuck: list[int], index: _Index) -> None:
-    """Stretch doors as far as the nearest step, and take away the wall that lies along them."""
+def _is_ring(line: Line) -> bool:
+    return line[0] == line[-1]
+
+
+def _clear_doorways(lines: dict[int, Line], index: _Index) -> _Index:
+    """Give some doors new lines, and take away the wall that lies along or within them."""
+    if not lines:
+        return index
     canvas = index.canvas
     doorways: dict[Segment, list[Line]] = defaultdict(list)
-    for n in stuck:
-        if line := _stretched(canvas, canvas.doors[n]):
-            canvas.doors[n] = replace(canvas.doors[n], line=line)
-            for segment in index.near(line[0], line[1], GAP):
-                doorways[segment].append(line)
+    for n, line in lines.items():
+        canvas.doors[n] = replace(canvas.doors[n], line=line)
+        xs, ys = zip(*line, strict=True)
+        for segment in index.near((min(xs), min(ys)), (max(xs), max(ys)), GAP):
+            doorways[segment].append(line)
     walls, canvas.walls = canvas.walls, []
     for wall in walls:
         parts = [wall]
         for line in dict.fromkeys(line for segment in pairwise(wall) for line in doorways.get(segment, ())):
             canvas.count_work(_WORK * sum(map(len, parts)))
-            parts = [rest for part in parts for rest in _without(part, *line)]
+            rests = (divided(part, line)[0] if _is_ring(line) else _without(part, *line) for part in parts)
+            parts = list(chain.from_iterable(rests))
         canvas.walls += parts
+    _close_gaps(canvas, index := _Index(canvas))
+    return index
 
 
-def _stretched(canvas: Canvas, door: Door) -> Line | None:
+def _deepened(door: Door, index: _Index) -> Line | None:
+    """A door in a thick wall, which is drawn as its two faces, takes in both."""
+    a, b = door.line
+    faces = []
+    for segment in index.walls.intersection(index.near(a, b, _DEPTH)):
+        (s0, d0), (s1, d1) = sorted(projection(end, a, b) for end in segment)
+        if s0 <= 0.5 < s1 and abs(d1 - d0) < dist(*segment) / 2:
+            faces.append(d0 + (d1 - d0) * (0.5 - s0) / (s1 - s0))
+    faces = [aside for aside in faces if abs(aside) < _DEPTH]
+    return widened(a, b, min(0, *faces) - 0.02, max(0, *faces) + 0.02) if faces and not door.open else None
+
+
+def _stretched(door: Door, index: _Index) -> Line | None:
+    """As far as the nearest step."""
     a, b = door.line
     shares = []
-    for here, there in _steps(canvas, a, b):
+    for here, there in _steps(index.canvas, a, b):
         (s0, d0), (s1, d1) = (projection((x + 0.5, y + 0.5), a, b) for x, y in (here, there))
         if d0 * d1 <= 0 and d0 != d1:
             shares.append(s0 + (s1 - s0) * d0 / (d0 - d1))

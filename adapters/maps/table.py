@@ -30,6 +30,7 @@ from ..files import beside, naming
 from .canvas import Canvas, Span, given_fields
 from .formats import read_file
 from .options import ImportOptions
+from .repair import onto_walls
 
 Drawn = TypeVar("Drawn", Map, Storey)
 Barrier = TypeVar("Barrier", Wall, Door)
@@ -95,13 +96,14 @@ class _Layer(ImportOptions):
                 canvas.add_trap(Trap(column))
         return canvas
 
-    def over(self, drawn: Drawn) -> Drawn:
+    def over(self, drawn: Drawn, canvas: Canvas) -> Drawn:
         """The scenario's own doors and traps replace those with the same id or square."""
+        doors = tuple(onto_walls(self.doors, canvas)) if self.doors and canvas.walls else self.doors
         ids, trapped = {door.id for door in self.doors}, {trap.at for trap in self.traps}
         return replace(
             drawn,
             walls=self.walls + drawn.walls,
-            doors=self.doors + tuple(door for door in drawn.doors if door.id not in ids),
+            doors=doors + tuple(door for door in drawn.doors if door.id not in ids),
             traps=self.traps + tuple(trap for trap in drawn.traps if trap.at not in trapped),
         )
 
@@ -127,9 +129,8 @@ class _StoreyTable(_Layer, kw_only=True):
         for own, its in (ground.readings, canvas.readings), (ground.overrides, canvas.overrides):
             own |= {f"{name}, at {floor}": text for name, text in its.items()}
         ground.warnings += [f"On the storey at {floor}: {warning}" for warning in canvas.warnings]
-        return self.over(
-            Storey(floor, tuple(row.translate(keys) for row in drawn.rows), walls, doors, drawn.traps)
-        )
+        rows = tuple(row.translate(keys) for row in drawn.rows)
+        return self.over(Storey(floor, rows, walls, doors, drawn.traps), canvas)
 
 
 def _raised(barrier: Barrier, by: int) -> Barrier:
@@ -167,7 +168,7 @@ class MapTable(_Layer):
         return loaded
 
     def finish(self, canvas: Canvas, storeys: tuple[Storey, ...] = ()) -> LoadedMap:
-        map = replace(self.over(canvas.map()), ceiling=self.ceiling, storeys=storeys)
+        map = replace(self.over(canvas.map(), canvas), ceiling=self.ceiling, storeys=storeys)
         if self.size and not self.paint:
             map = replace(map, rows=(), size=self.size)
         upstairs = sorted(set().union(*(row for storey in storeys for row in storey.rows)) - {*LEGEND})
