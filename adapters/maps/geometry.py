@@ -30,6 +30,11 @@ def snapped(points: Iterable[Point]) -> Line:
     )
 
 
+def nudged(line: Line) -> Line:
+    """As the board nudges centres, so that a wall through one leaves it on the same side."""
+    return tuple((x - 0.00003, y - 0.00007) for x, y in line)
+
+
 def clipped(line: Sequence[Point], width: int, height: int) -> list[Line]:
     """The parts of a line that are on the map or along its edge."""
     if all(0 <= x <= width and 0 <= y <= height for x, y in line):

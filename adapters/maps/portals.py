@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...events import Column, Line, Point
 from .canvas import Canvas
 from .geometry import Segment, along, middle, projection
-from .repair import GAP
+from .slits import GAP
 
 _RING = 4
 _LOOSE = 0.3

@@ -8,7 +8,7 @@ from math import dist, floor
 
 from ...events import Column, Line
 from .canvas import Canvas, Span
-from .geometry import crossed
+from .geometry import crossed, nudged
 
 _SMALLEST_CAVE = 0.05
 """As a share of the map. Less than that, walled in, is a pillar."""
@@ -19,9 +19,8 @@ class _Regions:
     """The parts of a map between which some lines leave no straight step."""
 
     def __init__(self, canvas: Canvas, lines: list[Line]) -> None:
-        # Nudged as the board nudges centres, so that a wall through one leaves it on the same side.
-        nudged = ([(x - 0.00003, y - 0.00007) for x, y in line] for line in lines)
-        self.edges = [edge for line in nudged for edge in crossed(line) if all(map(canvas.contains, edge))]
+        edges = (edge for line in lines for edge in crossed(nudged(line)))
+        self.edges = [edge for edge in edges if all(map(canvas.contains, edge))]
         breaks: list[set[int]] = [{0, canvas.width} for _ in range(canvas.height)]
         shut: list[set[int]] = [set() for _ in range(canvas.height)]
         for here, (x, y) in self.edges:

@@ -30,7 +30,7 @@ from ..files import beside, naming
 from .canvas import Canvas, Span, given_fields
 from .formats import read_file
 from .options import ImportOptions
-from .repair import onto_walls
+from .repair import breach_solid_walls, onto_walls
 
 Drawn = TypeVar("Drawn", Map, Storey)
 Barrier = TypeVar("Barrier", Wall, Door)
@@ -75,6 +75,7 @@ class _Layer(ImportOptions):
         convert(self, ImportOptions, from_attributes=True).check(canvas.kind, place)
         for n, stroke in enumerate(self.paint):
             paint(canvas, stroke, f"{place}.paint[{n}]")
+        breach_solid_walls(self.doors, canvas)
         canvas.starts |= {name: list(columns) for name, columns in self.starts.items()}
         return canvas
 

@@ -16,7 +16,8 @@ from .geometry import clipped, snapped
 from .options import CutOff, ImportOptions, Objects, OpenPortals
 from .portals import Portal, without_frames, without_rings
 from .regions import cut_off, outdoors
-from .repair import GAP, repair_walls
+from .repair import repair_walls
+from .slits import GAP
 
 T = TypeVar("T")
 _Number = Annotated[float, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]

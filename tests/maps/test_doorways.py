@@ -2,11 +2,16 @@
 
 import pytest
 from maps.test_uvtt import uvtt
-from maps.tmx import objects, thing, tmx
+from maps.tmx import layer, objects, thing, tmx
 
+from footfall.adapters.scenarios import scenario_from
 from footfall.core import Creature, Encounter, Refused, Scenario, SetDoor
 
 LINE = '<polyline points="0,0 0,50"/>'
+
+
+def typed(map):
+    return scenario_from({"map": map, "creatures": [{"id": "a", "at": [0, 0]}]}).map
 
 
 def game_on(map):
@@ -45,3 +50,24 @@ def test_a_scenarios_secret_door_finds_a_wall_that_is_off_the_grid(chart, wall):
     game = game_on(chart("a.uvtt", uvtt(wall, size=(5, 5)), doors=[door]).map)
     assert game.seat("ann").board.walls == (tuple(wall),)
     assert_is_the_only_way(game)
+
+
+@pytest.mark.parametrize("x", [2, 2.5, 3])
+def test_a_door_opens_a_wall_of_squares(x):
+    map = {"rows": ["..#.."] * 5, "doors": [{"id": "d", "line": [[x, 2], [x, 3]]}]}
+    assert_is_the_only_way(game_on(typed(map)))
+
+
+@pytest.mark.parametrize(
+    ("door", "rows"),
+    [({}, ("...", ".#.")), ({"hidden": True}, (".#.", ".#.")), ({"window": True}, (".#.", ".#."))],
+)
+def test_only_a_door_in_plain_sight_opens_a_square(chart, door, rows):
+    file = tmx(layer("Walls", '<data encoding="csv">0,1,0,0,1,0</data>'))
+    read = chart("a.tmx", file, doors=[{"id": "d", "line": [[1, 0], [1, 1]], **door}])
+    assert (read.map.rows, len(read.warnings)) == (rows, "hidden" in door)
+
+
+def test_a_door_that_has_a_way_through_opens_no_square():
+    map = {"rows": [".#.", "...", ".#."], "doors": [{"id": "d", "line": [[1, 0], [1, 3]]}]}
+    assert typed(map).rows == (".#.", "...", ".#.")

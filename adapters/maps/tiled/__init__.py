@@ -18,7 +18,7 @@ from ...files import naming
 from ..canvas import Canvas, Changes, Span
 from ..geometry import Edge, along, beneath, clipped, crossed, fence, middle, touched
 from ..options import Overrides
-from ..repair import repair_walls
+from ..repair import breach_solid_walls, repair_walls
 from .files import Layer, MapObject, TiledFile, TileInfo
 from .meanings import Convention, Tag, is_in_state
 from .placing import Placed, Shape, just_inside, place_object, place_tile, rectangle
@@ -121,6 +121,7 @@ class _Drawing:
         )
         canvas.paint(self._doorways, {"wall": False})
         if by_hand:
+            breach_solid_walls(canvas.doors, canvas)
             repair_walls(canvas)
 
     def _runs_on_map(self, layer: Layer) -> Iterator[_Run]:
