@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import to_builtins, toml
+from msgspec.structs import replace
 
 from ...core import BadInput, Creature, Encounter, Rulebook, Scenario
 from ...core.toolkit import ExtensionClasses, bare_board, keyword, no_such, read_as, rulebooks_by_name
@@ -72,8 +73,10 @@ class Setup:
         self._choices = Choices(source.table.title or source.path.stem, own)
 
     def choose(self, choices: Choices) -> None:
-        """Choices that could not be played are refused, and change nothing."""
-        self._book(choices)
+        """Choices that could not be played are refused. Under another book, speeds cover as many squares."""
+        was, now = (self._book(each).rules.square for each in (self._choices, choices))
+        if choices.creatures == self._choices.creatures:
+            choices = replace(choices, creatures=tuple(_rescaled(c, now / was) for c in choices.creatures))
         if choices.creatures:
             self._scenario(choices)
         self._choices = choices
@@ -126,6 +129,10 @@ class Setup:
         return read_as(self._written(choices), ScenarioTable).scenario(
             self._book(choices), self._loaded, self._extensions
         )
+
+
+def _rescaled(creature: Creature, factor: float) -> Creature:
+    return replace(creature, speeds={mode: round(speed * factor) for mode, speed in creature.speeds.items()})
 
 
 def _without_nulls(value: Any) -> Any:

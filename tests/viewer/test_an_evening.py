@@ -143,6 +143,22 @@ def test_a_whole_evening_from_a_bare_map(visit, folder):
     assert len(parcels(Path("tavern.html").read_text(encoding="utf-8"))["index"]["pictures"]) == 1
 
 
+def test_another_rulebook_keeps_each_speed_in_squares(visit, folder):
+    with Process("tavern.dd2vtt") as served:
+        host = visit(link_in(served.printed))
+        expect(host.button("Start the game")).to_be_disabled()
+        host.click(1, 2)
+        host.field("Name").fill("hale")
+        host.keys("Enter")
+        for book, title, speed in ("srd5", "Fifth", "30"), ("unbound", "Unbound", "6"):
+            host.field("Rulebook", "#controls").select_option(book)
+            expect(host("#book")).to_contain_text(title)
+            host.click(1, 2)
+            expect(host.field("Walk")).to_have_value(speed)
+            host.keys("Escape")
+        host.page.close()
+
+
 def test_the_set_up_is_the_hosts_alone_and_saves_over_nothing(folder):
     (folder / "tavern.toml").write_text("# Mine")
     hero = {"title": "", "rules": "unbound", "creatures": [{"id": "ada", "at": [1, 1]}]}
