@@ -266,3 +266,16 @@ def test_an_extensions_command_gets_a_button_and_a_form(table):
     ann.field("Arrows").fill("3")
     table.send(ann)
     assert game.state.creatures["orc"].damage == 4
+
+
+def test_a_newcomer_can_walk_and_travel_needs_no_typing(table):
+    game = table.open(scenario(ADA, rules="srd5"))
+    host = table.ready(table.join(HOST))
+    host.button("Add").click()
+    host.click(4, 4)
+    host.field("Name").fill("rat")
+    table.send(host)
+    assert game.state.creatures["rat"].speeds == {"walk": 30}
+    host.open_form("Travel")
+    table.send(host)
+    expect(host("#journal li")).to_have_count(1)

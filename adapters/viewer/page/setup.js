@@ -4,14 +4,12 @@ import { post, read, readPicture } from "./api.js";
 import { Stage } from "./board/stage.js";
 import { button, byId, fill, html, redraw, reveal, row } from "./dom.js";
 import { Form } from "./forms/form.js";
-import { suggestions } from "./forms/suggestions.js";
+import { newcomer, suggestions } from "./forms/suggestions.js";
 import { withMaps } from "./history/film.js";
 import { showFailure, showWarning } from "./notices.js";
 import { Sheet } from "./play/sheet.js";
 import { showHeading, showRoster } from "./status.js";
 import { name } from "./words.js";
-
-const USUAL_SPEED = 6;
 
 /** After "goblin" comes "goblin 2", and then "goblin 3". */
 function nextId(id, taken) {
@@ -135,7 +133,7 @@ class Setup {
           this.#creatures.map(({ id }) => id),
         ),
       };
-    const values = { speeds: { walk: USUAL_SPEED * this.#setting.square }, ...like, at };
+    const values = { ...newcomer(this.#setting), ...like, at };
     this.#open("Add a creature", "Add", values, (creature) => [...this.#creatures, creature]);
   }
 

@@ -1,6 +1,10 @@
-// The words that a text field offers: those that the game already has for it.
+// What a form offers: the words that the game already has for a field, and a new creature's speed.
 
 import { distinct } from "../words.js";
+
+const USUAL_SPEED = 6;
+
+export const newcomer = ({ square }) => ({ speeds: { walk: USUAL_SPEED * square } });
 
 const seats = (creatures) => creatures.map(({ controller }) => controller);
 

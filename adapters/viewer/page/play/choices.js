@@ -3,6 +3,7 @@
 import { button, html, row, toggle } from "../dom.js";
 import { distinct, length, name, title, told } from "../words.js";
 import { actions } from "./actions.js";
+import { opener } from "./menu.js";
 
 /** These have controls of their own. */
 const ELSEWHERE = ["act", "move", "switch", "posture", "end_turn", "react", "resolve"];
@@ -124,9 +125,7 @@ export function choices(table) {
   const postures = table
     .offered("posture", who)
     .map((command) => button(title(command.posture), () => table.submit(command)));
-  const travel =
-    table.offered("travel").length > 0 &&
-    button("Travel…", () => table.ask("travel", { examples: table.offered("travel") }));
+  const travel = table.offered("travel").length > 0 && opener(table, "travel", {}, "Travel…");
   return [
     row("Creature", creatures(table)),
     upkeep && html("div", { class: "prompt", "data-who": who }, upkeep),

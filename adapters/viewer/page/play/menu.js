@@ -1,6 +1,7 @@
 // Buttons that open forms: the host's usual ones, the list of them all, and those about one creature.
 
 import { button, html, row } from "../dom.js";
+import { newcomer } from "../forms/suggestions.js";
 import { chip } from "../status.js";
 import { bearing, effectsOn, length, name, title, told } from "../words.js";
 
@@ -32,7 +33,15 @@ const SHELVES = {
 };
 
 const kindsIn = ({ forms }) => Object.keys(forms).filter((kind) => !PLAYED.includes(kind));
-const opener = (table, kind, values) => button(title(kind), () => table.ask(kind, { values }));
+
+/** How a form is filled when it opens, if not with blanks. */
+const STARTS = {
+  add: ({ setting }) => ({ usual: { creature: newcomer(setting) } }),
+  travel: (table) => ({ examples: table.offered("travel") }),
+};
+
+export const opener = (table, kind, values, label = title(kind)) =>
+  button(label, () => table.ask(kind, { values, ...STARTS[kind]?.(table) }));
 
 function showAll(table) {
   const kinds = kindsIn(table);

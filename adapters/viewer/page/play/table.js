@@ -110,15 +110,15 @@ export class Table {
     this.#lay();
   }
 
-  /** Open a command's form or, if there is nothing to ask, send it. Any of the `examples` fills the form. */
-  ask(kind, { values = {}, spans, examples = [] } = {}) {
+  /** Open a command's form or, if `values` leave nothing to ask, send it. It starts as `usual`, or as an example. */
+  ask(kind, { values = {}, usual, spans, examples = [] } = {}) {
     const field = this.forms[kind];
     const open = (field.fields ?? []).filter(({ name }) => !(name in values) && name !== "rolls");
     if (!open.length && kind !== "amend") return this.submit({ do: kind, ...values });
     const own = !this.isHost && { who: this.who ?? this.scene.order.find((id) => this.commands(id)) };
     const form = new Form(field, this.context, {
       verb: title(kind),
-      values: { ...own, ...values },
+      values: { ...own, ...usual, ...values },
       spans,
       send: (value) => this.#send({ ...value, do: kind }),
       close: () => this.sheet.close(),
