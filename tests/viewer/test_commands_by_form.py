@@ -279,3 +279,15 @@ def test_a_newcomer_can_walk_and_travel_needs_no_typing(table):
     host.open_form("Travel")
     table.send(host)
     expect(host("#journal li")).to_have_count(1)
+
+
+def test_the_journal_makes_way_for_a_form_that_needs_the_board(table):
+    game = table.open(scenario(ADA))
+    host = table.ready(table.join(HOST))
+    host.open_form("Rest")
+    table.send(host)
+    expect(host("#journal")).to_be_visible()
+    host.button("Teleport").click()
+    host.click(1, 1), host.click(3, 3)
+    table.send(host)
+    assert where(game, "ada") == (3, 3, 0)

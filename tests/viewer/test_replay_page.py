@@ -123,7 +123,7 @@ def test_travel_is_a_journal(watch):
     distance = sum(e.distance for c in game.commits() for e in c.events if isinstance(e, Travelled))
     expect(tab("#journal .total")).to_have_text(f"Hale and Mira: {distance:g} km so far")
     expect(tab("#journal li").last).to_contain_text("ship")
-    tab.button("Journal").click()
+    tab.button("Back to the board").click()
     expect(tab("#journal")).to_be_hidden()
 
 

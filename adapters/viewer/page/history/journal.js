@@ -44,12 +44,16 @@ export class Journal {
     return this.#lay(this.#entries.at(-1)?.version === shown);
   }
 
+  close() {
+    return this.#lay(false);
+  }
+
   async #lay(open) {
     const page = byId("journal");
     if (open) fill(page, await this.#written());
     page.hidden = !open;
     page.scrollTop = page.scrollHeight;
-    byId("show-journal").setAttribute("aria-pressed", open);
+    fill(byId("show-journal"), open ? "Back to the board" : "Journal");
   }
 
   async #written() {

@@ -27,8 +27,8 @@ export class Player extends EventTarget {
   scene = null;
   /** What may be done with the commit that is shown: it gives buttons for the story. */
   actionsFor = () => null;
+  journal = new Journal(this);
   #timeline;
-  #journal = new Journal(this);
 
   /** A `live` player follows the newest version. Unless it `spoils`, it tells no commit before it is reached. */
   constructor(film, { faults = [], live = false, spoils = true }) {
@@ -69,7 +69,7 @@ export class Player extends EventTarget {
     const shots = await withWords(near, this.film);
     const shot = shots.find((shot) => shot.version === version);
     const map = await this.film.mapOf(shot.scene);
-    await this.#journal.show(version);
+    await this.journal.show(version);
     this.#announce(shots, version);
     this.scene = shot.scene;
     showTurn(shot.scene);

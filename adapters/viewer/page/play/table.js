@@ -125,6 +125,7 @@ export class Table {
     });
     const about = field.about && html("p", { class: "quiet" }, field.about);
     this.sheet.open(title(kind), [about, presets(examples, form)], form);
+    if (form.hint) this.player.journal.close();
   }
 
   async submit(command) {
