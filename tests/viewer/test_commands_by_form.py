@@ -18,6 +18,7 @@ from footfall.core import (
     Host,
     Map,
     Move,
+    Remove,
     SetData,
     rule,
 )
@@ -212,7 +213,7 @@ def test_doors_are_opened_by_seats_and_locked_and_hidden_by_the_host(table):
     table.ready(ann).click(1.5, 1)
     expect(ann("#refusal")).to_contain_text("locked")
     host.hover(5, 5), ann.hover(5, 5)
-    expect(host("#spot")).to_contain_text("secret door hatch")
+    expect(host("#spot")).to_contain_text('secret door "hatch"')
     expect(ann("#spot")).to_have_text("(5, 5) floor")
     host.open_form("Add wall")
     host.click(3.4, 3.4), host.click(3.4, 5.4)
@@ -291,3 +292,16 @@ def test_the_journal_makes_way_for_a_form_that_needs_the_board(table):
     host.click(1, 1), host.click(3, 3)
     table.send(host)
     assert where(game, "ada") == (3, 3, 0)
+
+
+def test_what_is_under_the_pointer_is_told_as_it_now_stands(table):
+    game = table.open(scenario(ADA, ORC))
+    game.submit(Act("ada", "run"))
+    host = table.ready(table.join(HOST))
+    host.hover(3, 3)
+    expect(host("#hint")).to_contain_text("leaves")
+    host.hover(5, 5)
+    expect(host("#spot")).to_have_text("(5, 5) Orc · floor")
+    expect(host("#hint")).to_contain_text("Pick a square")  # A click there opens its sheet.
+    game.submit(Remove("orc"))
+    expect(host("#spot")).to_have_text("(5, 5) floor")

@@ -37,7 +37,7 @@ export function doorAt({ point }, doors, within = 0.75) {
 }
 
 const doorWords = ({ id, open, window, locked, hidden }) =>
-  [open ? "open" : locked ? "locked" : "closed", hidden && "secret", window ? "window" : "door", id]
+  [open ? "open" : locked ? "locked" : "closed", hidden && "secret", window ? "window" : "door", `"${id}"`]
     .filter(Boolean)
     .join(" ");
 

@@ -47,6 +47,7 @@ export class Stage extends EventTarget {
   #threats = null;
   #reach = null;
   #level = null;
+  #spot = null;
   #due = false;
 
   constructor(setting) {
@@ -100,6 +101,7 @@ export class Stage extends EventTarget {
     this.#tokens.show(this.scene, building);
     fill(byId("effects"), drawLayers(this.scene, building));
     this.#shadeThreats();
+    this.#showSpot();
     this.dispatchEvent(new Event("storey"));
   }
 
@@ -129,13 +131,14 @@ export class Stage extends EventTarget {
     fill(byId("effects"), drawLayers(scene, this.building));
     lay(marks, scene, "trails", "labels", earlier);
     this.#shadeThreats();
+    this.#showSpot();
   }
 
   #layMap(map) {
     const [floor, { square, unit }] = [this.building?.inView.floor, this.#setting];
     const building = new Building(map, () => this.#redraw());
     building.inView = building.storeys.find((storey) => storey.floor === floor) ?? building.inView;
-    [this.map, this.building] = [map, building];
+    [this.map, this.building, this.#spot] = [map, building, null];
     const words = ({ floor }) => (floor ? `Storey at ${length(floor * square, unit)}` : "Ground");
     const options = building.storeys
       .toReversed()
@@ -159,9 +162,13 @@ export class Stage extends EventTarget {
   }
 
   #describe(spot) {
-    const words = spot && spotWords(spot, this.scene, this.building, this.#setting);
-    reveal(byId("spot"), words);
-    if (spot?.keyed) announce(words);
+    this.#spot = spot;
+    this.#showSpot();
+    if (spot?.keyed) announce(byId("spot").textContent);
+  }
+
+  #showSpot() {
+    reveal(byId("spot"), this.#spot && spotWords(this.#spot, this.scene, this.building, this.#setting));
   }
 
   #shadeThreats() {

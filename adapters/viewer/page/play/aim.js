@@ -105,7 +105,8 @@ export class Aim {
     const table = this.#table;
     if (table.sheet.form) return table.sheet.form.pick(spot);
     if (!table.playing) return;
-    if (!this.#kind || this.#isOnSomething(spot)) return table.inspect(spot);
+    if (!this.#kind || this.#stage.doorAt(spot, ON_A_DOOR) || this.#isOnCreature(spot))
+      return table.inspect(spot);
     if (spot.touch && !sameColumn(spot, this.#spot)) return this.#point(spot);
     spendClick();
     const { who } = table;
@@ -113,10 +114,9 @@ export class Aim {
     if (this.#kind && who === table.who) table.submit(this.#command(spot));
   }
 
-  /** Whether a click is meant for a door or a creature, and not for the square. */
-  #isOnSomething(spot) {
+  /** Whether a click is meant for a creature, and not for its square. */
+  #isOnCreature(spot) {
     const { who, picks } = this.#table;
-    if (this.#stage.doorAt(spot, ON_A_DOOR)) return true;
     const other = this.#stage.creaturesAt(spot).some(({ id }) => id !== who);
     return other && picks.level === undefined && !this.#ends.has(String(spot.column));
   }
@@ -132,7 +132,7 @@ export class Aim {
   });
 
   #priced({ id, at, left }, { unit }) {
-    const command = this.#spot && this.#command(this.#spot);
+    const command = this.#spot && !this.#isOnCreature(this.#spot) ? this.#command(this.#spot) : null;
     if (command?.to.some((n, axis) => n !== at[axis])) return this.#preview(command, at);
     return {
       hint: [
