@@ -269,6 +269,12 @@ def test_an_undo_says_what_it_took_back(watch):
     )
 
 
+def test_an_undone_end_of_turn_is_not_told_as_a_stop(watch):
+    game = moving(creature("ada", 0, 0), store=(store := MemoryStore()))
+    play(game, EndTurn("ada"), Undo())
+    expect(watch(store, game.version)(SHOWN)).to_contain_text("Ada ends the turn.”")
+
+
 def test_no_two_tokens_are_alike_and_none_hides_another(watch):
     goblins = [
         foe(id, n, 0) for n, id in enumerate(["goblin", "gorgon", "goblin-b", "goblin_boss", "goblin 12"])
@@ -308,7 +314,7 @@ def test_an_undone_amendment_is_told_as_that(watch):
     play(game, Move("ada", [(1, 0)]), EndTurn("ada"), Amend(2, Move("ada", [(0, 1)])), Undo())
     tab = watch(store, game.version)
     amendment = tab('#story [data-version="4"].undone p').first.inner_text()
-    expect(tab(SHOWN)).to_contain_text(f"Taken back: “{amendment}”")
+    expect(tab(SHOWN)).to_contain_text(f"Taken back: “{amendment}")
     expect(tab("#story .undone")).to_have_count(1)
 
 

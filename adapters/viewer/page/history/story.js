@@ -6,6 +6,8 @@ import { chip } from "../status.js";
 import { counted, moment, name, number } from "../words.js";
 
 const REWINDS = { undo: "Taken back", redo: "Put back" };
+/** A command's first line may only close the move before it. */
+const LINES_QUOTED = 2;
 
 /** An undo or a redo is told by the commands that it moved, where they are near enough to be read. */
 async function linesOf(shot, film) {
@@ -14,7 +16,8 @@ async function linesOf(shot, film) {
   if (!moved.length) return shot.version ? [...late, ...shot.lines] : [["The encounter begins."]];
   const more = moved.length > 1 ? ` And ${counted(moved.length - 1, "command")} after it.` : "";
   const [[, rule], ...rest] = shot.lines;
-  return [[`${REWINDS[shot.rewind]}: “${moved[0].lines[0][0]}”${more}`, rule], ...rest];
+  const quoted = moved[0].lines.slice(0, LINES_QUOTED).map(([text]) => text);
+  return [[`${REWINDS[shot.rewind]}: “${quoted.join(" ")}”${more}`, rule], ...rest];
 }
 
 export async function withWords(shots, film) {
