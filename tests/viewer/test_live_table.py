@@ -165,4 +165,5 @@ def test_a_spectator_only_watches_and_a_bad_link_says_so(table):
     expect(spectator(".token")).to_have_count(1)
     expect(spectator("#controls")).to_be_hidden()
     stranger = table.visit(f"http://127.0.0.1:{table.port}/encounters/game/table#token=wrong")
-    expect(stranger("#notices")).to_have_text("This needs a valid token.")
+    expect(stranger("#notices")).to_contain_text("This link does not open the table.")
+    expect(stranger("#play")).to_be_hidden()

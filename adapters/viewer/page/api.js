@@ -8,6 +8,8 @@ export const [FIRST_RETRY, LONGEST_RETRY] = [250, 5000];
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
+const BAD_LINK = "This link does not open the table. Check that you have all of it, or ask for a new one.";
+
 const headers = token ? { Authorization: `Bearer ${token}` } : {};
 
 /** Tries until the server answers, or refuses. */
@@ -25,7 +27,7 @@ export async function get(route) {
 
 async function bodyOf(response) {
   const body = await response.json();
-  if (!response.ok) throw new Error(body.message);
+  if (!response.ok) throw new Error(response.status === 401 ? BAD_LINK : body.message);
   return body;
 }
 
