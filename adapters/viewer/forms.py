@@ -17,7 +17,7 @@ from ...events import limits
 _OUR_PACKAGE = "footfall."
 _CREATURES = {"who", "target", "source", "party", "order", "around", "attach.to", "until.start", "until.end"}
 _DIRECTIONS = {"direction", "current", "wind"}
-_LENGTHS = {"distance", "range", "speeds", "plus"}
+_LENGTHS = {"distance", "range", "speeds", "plus", "area.radius", "area.length"}
 _UP_FRONT = {
     *(
         "who",
@@ -33,7 +33,7 @@ _UP_FRONT = {
         "halt",
         "set.data",
     ),
-    *("paint.to", "area.at", "area.to", "scale", "periods", "rounds", "order", "command", "open"),
+    *("paint.to", "area.at", "area.to", "scale", "periods", "rounds", "order", "command", "open", "check.dc"),
 }
 """Optional fields that a form shows from the start. The others are added with a click."""
 _FEW = 3
@@ -56,10 +56,14 @@ _ABOUT = {
     "effect": "Lay it on a creature, or add an area. It lasts for so many rounds, or until it is ended.",
     "fight": "Start a new round, in this order.",
     "halt": "Close a creature's move where it stands.",
+    "hide": "Hide a creature, a door, or the trap at a square.",
     "paint": "Change one square, or a rectangle. Only what is added here changes.",
     "place": "Set a token down. Nothing is triggered.",
     "push": "The source pushes the target away.",
     "pull": "The source pulls the target in.",
+    "rest": "With nobody ticked, everyone rests.",
+    "reveal": "Reveal a creature, a door, or the trap at a square.",
+    "roll": "Dice are written as 1d20 or 2d6+1.",
     "scene": "Go on to another map. Those that are given a square there come along; the rest leave.",
     "set": "Your own notes and numbers, such as hit points: a creature's or, with nobody named, the game's.",
     "standing_order": "How the creature answers each offer of a reaction from now on.",

@@ -305,3 +305,14 @@ def test_what_is_under_the_pointer_is_told_as_it_now_stands(table):
     expect(host("#hint")).to_contain_text("Pick a square")  # A click there opens its sheet.
     game.submit(Remove("orc"))
     expect(host("#spot")).to_have_text("(5, 5) floor")
+
+
+def test_a_note_is_typed_at_once_and_a_radius_has_its_unit(table):
+    game = table.open(scenario(ADA, rules="srd5"))
+    host = table.ready(table.join(HOST))
+    host.button("Note").click()
+    table.commit(host, lambda: host.keys(*"Ahoy", "Enter"))
+    assert (last(game).command.text, last(game).command.who) == ("Ahoy", None)
+    host.button("Effect").click()
+    host.add("area", "radius")
+    expect(host.field("Radius").locator("..")).to_have_text("ft")

@@ -28,7 +28,9 @@ export class Sheet extends EventTarget {
     this.#hold(form, [heading, children, form?.node]);
     form?.addEventListener("change", () => this.dispatchEvent(new Event("change")));
     const inputs = [...byId("sheet").querySelectorAll("input, select")].filter(({ value }) => value === "");
-    const blank = inputs.find(({ required }) => required) ?? inputs.find(({ placeholder }) => !placeholder);
+    const open = inputs.filter(({ placeholder }) => !placeholder);
+    const blank =
+      inputs.find(({ required }) => required) ?? open.find(({ type }) => type === "text") ?? open[0];
     const first = form ? (blank ?? form.node.querySelector(".primary")) : close;
     (matchMedia("(pointer: coarse)").matches ? close : first).focus({ preventScroll: true });
     byId("controls").scrollTop = 0;
