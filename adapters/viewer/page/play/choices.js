@@ -17,12 +17,13 @@ function modes(table, { id, mode: present }) {
   const starts = distinct(table.offered("act", id).map(({ mode }) => mode)).filter(Boolean);
   if (!switches.length && !starts.length) return null;
   const { mode: picked } = table.picks;
-  return row(
-    starts.length ? "Start in" : "Mode",
+  const toggles = [
     toggle(title(present), !picked, () => table.pick({ mode: undefined })),
-    starts.map((mode) => toggle(title(mode), mode === picked, () => table.pick({ mode }))),
-    switches.map((command) => toggle(title(command.mode), false, () => table.submit(command))),
-  );
+    ...starts.map((mode) => toggle(title(mode), mode === picked, () => table.pick({ mode }))),
+    ...switches.map((command) => toggle(title(command.mode), false, () => table.submit(command))),
+  ];
+  const byName = (a, b) => a.textContent.localeCompare(b.textContent); // So that none moves when it is pressed.
+  return row(starts.length ? "Start in" : "Mode", toggles.sort(byName));
 }
 
 function altitude(table, standing) {

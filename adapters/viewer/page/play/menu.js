@@ -32,7 +32,12 @@ const SHELVES = {
   Table: "note roll batch",
 };
 
-const kindsIn = ({ forms }) => Object.keys(forms).filter((kind) => !PLAYED.includes(kind));
+const SHELVED = Object.values(SHELVES).join(" ").split(" ");
+
+const kindsIn = ({ forms }) =>
+  Object.keys(forms)
+    .filter((kind) => !PLAYED.includes(kind))
+    .sort((a, b) => SHELVED.indexOf(a) - SHELVED.indexOf(b));
 
 /** How a form is filled when it opens, if not with blanks. */
 const STARTS = {
@@ -49,7 +54,7 @@ function showAll(table) {
     label,
     shelf.split(" ").filter((kind) => kinds.includes(kind)),
   ]);
-  const own = kinds.filter((kind) => !shelves.some(([, shelf]) => shelf.includes(kind)));
+  const own = kinds.filter((kind) => !SHELVED.includes(kind));
   const rows = [["This game", own], ...shelves].map(([label, shelf]) =>
     row(
       label,
