@@ -207,7 +207,7 @@ export class Stage extends EventTarget {
     this.building.drawFittings(context, scale);
     context.restore();
     drawRulers(context, this.camera, seen);
-    byId("world").style.setProperty("--enlarged", Math.min(1.5, Math.max(1, READABLE / scale)).toFixed(1));
+    byId("world").style.setProperty("--enlarged", Math.max(1, READABLE / scale).toFixed(1));
     byId("world").setAttribute("transform", `translate(${x} ${y}) scale(${scale / SQUARE})`);
   }
 }

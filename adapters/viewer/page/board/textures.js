@@ -62,6 +62,10 @@ const PATTERNS = [
     (tile) => tile.ladder,
     (context) => stroke(context, "#7a5425", 5, "M34 14V86M66 14V86M34 30H66M34 50H66M34 70H66"),
   ],
+  [
+    (tile) => tile.terrain === "cut off",
+    (context) => stroke(context, "#34394438", 3.5, "M42 42l16 16m0-16L42 58"),
+  ],
   [(tile) => tile.stairs, (context) => stroke(context, "#4a371655", 3.5, "M8 38H92M8 60H92M8 82H92")],
   [
     (tile) => tile.tunnels?.length,

@@ -65,7 +65,7 @@ function frame({ path, size = 1, label }) {
   const [width, height] = [Math.max(...xs) - x + size * SQUARE, Math.max(...ys) - y + size * SQUARE];
   return [
     svg("rect", { class: "picked", x, y, width, height, rx: 10 }),
-    label && pill(label, [x + width / 2, y], "deed"),
+    label && pill(label, [x + width / 2, y - 24], "deed"),
   ];
 }
 
