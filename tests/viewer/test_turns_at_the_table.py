@@ -145,6 +145,7 @@ def test_a_hung_server_is_not_called_live(table):
     answering.clear()
     try:
         expect(ann("#link")).to_have_text("The server is not answering")
+        expect(ann("#choices")).to_have_text("Waiting for the server to answer…")
     finally:
         answering.set()
     expect(ann("#link")).to_have_text("Live")

@@ -49,7 +49,7 @@ export class Table {
     this.aim = new Aim(this);
     if (this.isHost) player.actionsFor = (shot) => storyButtons(this, shot);
     player.addEventListener("shown", () => this.#consult());
-    link.addEventListener("change", () => this.#consult(true));
+    link.addEventListener("change", () => (link.state === "stalled" ? this.#lay() : this.#consult(true)));
     this.sheet.addEventListener("change", () => this.#lay());
     byId("roster").addEventListener("choose", ({ detail }) => this.#chooseFromRoster(detail));
   }
