@@ -15,7 +15,7 @@ export const taints = ({ kind }) => kind !== "unjudged";
 
 export function explain(fault) {
   const { kind, version, problem, later } = fault;
-  const rest = `${counted(later, "later commit")} cannot be trusted.`;
+  const rest = `The ${counted(later, "later commit")} cannot be trusted.`;
   return [html("b", {}, HEADLINES[kind](version)), " ", problem, taints(fault) && later > 0 && ` ${rest}`];
 }
 
