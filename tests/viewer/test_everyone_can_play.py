@@ -85,3 +85,14 @@ def test_a_phone_on_its_side_shows_the_board_and_the_commands(table):
     ann = table.ready(table.join("ann", **PHONE_ON_ITS_SIDE))
     for part in ann.token("ilsa"), ann.button("Run"), ann.button("End turn"):
         expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_the_focus_returns_to_the_button_that_opened_a_form(table):
+    table.open(DEMO)
+    host = table.ready(table.join(HOST))
+    host.button("Note").press("Enter")
+    host.keys("Escape")
+    expect(host.button("Note")).to_be_focused()
+    host.keys("Enter", *"Ahoy")
+    table.send(host)
+    expect(host.button("Note")).to_be_focused()

@@ -45,14 +45,16 @@ export const row = (label, ...controls) =>
 
 const keyOf = (control) => control.dataset.key ?? control.getAttribute("aria-label") ?? control.textContent;
 
+/** The control in a node that has taken the place of one that is gone. */
+export const successor = (node, control) =>
+  [...node.querySelectorAll("button, select")].find((each) => keyOf(each) === keyOf(control));
+
 /** As `fill`. The focus passes to the new control that is like the one that had it. */
 export function redraw(node, ...children) {
   const focused = document.activeElement;
-  const key = node !== focused && node.contains(focused) && keyOf(focused);
+  const hadFocus = node !== focused && node.contains(focused);
   fill(node, children);
-  [...node.querySelectorAll("button, select")]
-    .find((each) => keyOf(each) === key)
-    ?.focus({ preventScroll: true });
+  if (hadFocus) successor(node, focused)?.focus({ preventScroll: true });
 }
 
 /** Children from pairs of a key and a maker. One that is already there is left alone, with all that is typed in it. */

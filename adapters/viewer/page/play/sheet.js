@@ -1,7 +1,7 @@
 // The sheet beside the board, which holds one thing at a time: a form, a creature, or the list of commands.
 
 import { spendClick } from "../clicks.js";
-import { button, byId, html, reveal } from "../dom.js";
+import { button, byId, html, reveal, successor } from "../dom.js";
 
 /** It tells of each `change`: when it opens or closes, or its form is changed. */
 export class Sheet extends EventTarget {
@@ -39,7 +39,8 @@ export class Sheet extends EventTarget {
   close() {
     if (!this.isOpen) return;
     this.#hold(null, []);
-    if (this.#opener.isConnected) this.#opener.focus({ preventScroll: true });
+    const opener = this.#opener.isConnected ? this.#opener : successor(document, this.#opener);
+    (opener ?? byId("controls")).focus({ preventScroll: true });
   }
 
   #hold(form, children) {
