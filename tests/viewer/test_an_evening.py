@@ -159,6 +159,24 @@ def test_another_rulebook_keeps_each_speed_in_squares(visit, folder):
         host.page.close()
 
 
+def test_the_set_up_loses_no_typing_and_no_click(visit, folder):
+    with Process("tavern.dd2vtt") as served:
+        host = visit(link_in(served.printed))
+        expect(host.button("Start the game")).to_be_disabled()
+        for x, name in enumerate(["orc", "rat"]):
+            host.click(x, 2)
+            host.keys(*name, "Enter")
+            expect(host.token(name)).to_be_visible()
+        host.field("Title", "#controls").fill("Last orders")
+        host.button("Save as a scenario").hover()
+        host.page.mouse.down()
+        expect(host("#title")).to_have_text("Last orders")
+        host.page.mouse.up()
+        expect(host("#controls")).to_contain_text("Saved as tavern.toml")
+        host.page.close()
+    assert "Last orders" in (folder / "tavern.toml").read_text()
+
+
 def test_the_set_up_is_the_hosts_alone_and_saves_over_nothing(folder):
     (folder / "tavern.toml").write_text("# Mine")
     hero = {"title": "", "rules": "unbound", "creatures": [{"id": "ada", "at": [1, 1]}]}

@@ -58,6 +58,12 @@ class Setup {
     }
   }
 
+  /** Nothing is laid out afresh, since the click that left the field may still be on its way to a button. */
+  async #retitle(title) {
+    this.#shown = await post("setup/choices", { ...this.#shown.choices, title });
+    showHeading(this.#shown.setting, "Set-up");
+  }
+
   #tell(words, refused = false) {
     fill(this.#news, words).className = refused ? "refusal" : "quiet";
   }
@@ -71,10 +77,8 @@ class Setup {
 
   #lay() {
     const { choices, books } = this.#shown;
-    const chooser =
-      (key) =>
-      ({ target }) =>
-        this.#try(() => this.#choose({ [key]: target.value }));
+    const retitle = ({ target }) => this.#try(() => this.#retitle(target.value));
+    const pickBook = ({ target }) => this.#try(() => this.#choose({ rules: target.value }));
     const options = Object.entries(books).map(([value, title]) =>
       html("option", { value, selected: value === choices.rules }, title),
     );
@@ -83,11 +87,8 @@ class Setup {
     redraw(
       byId("choices"),
       html("h2", {}, "Set the table"),
-      row(
-        "Title",
-        html("input", { "aria-label": "Title", value: choices.title, onchange: chooser("title") }),
-      ),
-      row("Rulebook", html("select", { "aria-label": "Rulebook", onchange: chooser("rules") }, options)),
+      row("Title", html("input", { "aria-label": "Title", value: choices.title, onchange: retitle })),
+      row("Rulebook", html("select", { "aria-label": "Rulebook", onchange: pickBook }, options)),
       html(
         "p",
         { class: "quiet" },

@@ -3,6 +3,19 @@
 import { spendClick } from "../clicks.js";
 import { button, byId, html, reveal, successor } from "../dom.js";
 
+/** Where typing begins: at what is missing, or else at a name that is only suggested. */
+function startOf(form) {
+  const inputs = [...form.querySelectorAll("input, select")];
+  const blanks = inputs.filter(({ value, placeholder, required }) => !value && (required || !placeholder));
+  return (
+    blanks.find(({ required }) => required) ??
+    inputs.find(({ type, required }) => type === "text" && required) ??
+    blanks.find(({ type }) => type === "text") ??
+    blanks[0] ??
+    form.querySelector(".primary")
+  );
+}
+
 /** It tells of each `change`: when it opens or closes, or its form is changed. */
 export class Sheet extends EventTarget {
   /** The form that it holds, if any. */
@@ -27,12 +40,9 @@ export class Sheet extends EventTarget {
     const heading = html("div", { class: "heading" }, html("h2", {}, title), close);
     this.#hold(form, [heading, children, form?.node]);
     form?.addEventListener("change", () => this.dispatchEvent(new Event("change")));
-    const inputs = [...byId("sheet").querySelectorAll("input, select")].filter(({ value }) => value === "");
-    const open = inputs.filter(({ placeholder }) => !placeholder);
-    const blank =
-      inputs.find(({ required }) => required) ?? open.find(({ type }) => type === "text") ?? open[0];
-    const first = form ? (blank ?? form.node.querySelector(".primary")) : close;
-    (matchMedia("(pointer: coarse)").matches ? close : first).focus({ preventScroll: true });
+    const first = form && !matchMedia("(pointer: coarse)").matches ? startOf(form.node) : close;
+    first.focus({ preventScroll: true });
+    first.select?.();
     byId("controls").scrollTop = 0;
   }
 
