@@ -37,7 +37,7 @@ def repair_walls(canvas: Canvas) -> None:
 
 
 def breach_solid_walls(doors: Iterable[Door], canvas: Canvas) -> None:
-    """A door that leads only into a wall one square thick opens that square, unless the door is secret."""
+    """A door that leads only into a wall one square thick opens that square."""
     stuck = []
     for door in (door for door in doors if not door.window and door.bottom is None):
         canvas.count_work(WORK * ceil(sum(dist(a, b) for a, b in pairwise(door.line))))
@@ -47,7 +47,7 @@ def breach_solid_walls(doors: Iterable[Door], canvas: Canvas) -> None:
                 (y, x, x + 1)
                 for edge in edges
                 for (i, j), (x, y) in (edge, edge[::-1])
-                if _is_open((i, j), canvas) and _is_open((2 * x - i, 2 * y - j), canvas) and not door.hidden
+                if _is_open((i, j), canvas) and _is_open((2 * x - i, 2 * y - j), canvas)
             ]
             canvas.paint(gaps, {"wall": False})
             stuck += [] if gaps else [door]

@@ -6,6 +6,7 @@ from itertools import islice
 from msgspec import json
 from msgspec.structs import asdict
 
+from ...core.toolkit import tidy
 from ...events import changes, extensions
 from ...events.terrain import Tile
 from .scene import Line, Scene, describe
@@ -90,16 +91,17 @@ def _reordered(event: changes.Reordered, scene: Scene) -> Line:
 
 @describe.register
 def _painted(event: changes.Painted, scene: Scene) -> Line:
-    first, *others = event.columns
-    where = f"{counted(len(event.columns), 'square')} from {square(first)}" if others else square(first)
-    return Line(f"The host changes {where} to {_terrain(event.tile)}.")
+    first, last, count = event.columns[0], event.columns[-1], len(event.columns)
+    where = (
+        f"{counted(count, 'square')} from {square(first)} to {square(last)}" if count > 1 else square(first)
+    )
+    return Line(f"The host changes {where}: {_terrain(event.tile)}.")
 
 
 def _terrain(tile: Tile) -> str:
-    features = {name: value for name, value in asdict(tile).items() if value}
-    return (
-        ", ".join(name if value is True else f"{name} {value}" for name, value in features.items()) or "floor"
-    )
+    features = {name: tidy(value) if type(value) is float else value for name, value in asdict(tile).items()}
+    told = [name if value is True else f"{name} {value}" for name, value in features.items() if value]
+    return ", ".join(told) or "floor"
 
 
 @describe.register

@@ -92,6 +92,9 @@ class Srd5(Rulebook):
         "[house] A readied move is taken between two commands of the creature whose turn it is.",
     )
 
+    def objection(self, name: str, status: Status, stats: Srd5Stats, speeds: dict[Mode, int]) -> str | None:
+        return "it is incapacitated" if stats.incapacitated and self.rules.actions[name].costs else None
+
     def flies(self, body: Body, status: Status, speeds: dict[Mode, int], turn_over: bool) -> bool:
         if body.stats.hover and body.sheet.speeds.get("fly"):
             return True

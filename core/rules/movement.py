@@ -50,7 +50,8 @@ def _way(draft: Draft, command: Move, to: Place) -> Plan:
     who, state = command.who, draft.state
     known: Context = draft
     if command.by is not None and state.board.has_secrets:  # A secret door may stand open.
-        known = Context(replace(state, board=state.board.in_sight), draft.book, draft.parent or draft)
+        board = state.board.in_sight(state.at[other] for other in state.creatures.seen_by(command.by))
+        known = Context(replace(state, board=board), draft.book, draft.parent or draft)
     plan, cost, affordable = route(known, who, to, Ways(command.switching, command.safe, command.jumping))
     goal = state.board.square(to, state.creatures[who].size, state.at[who])
     if not plan:

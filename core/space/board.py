@@ -1,6 +1,6 @@
 """The board: a map with the host's edits. It never changes once made."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ...events import LEGEND, Column, Door, Map, Place, Square, Tile, Value, Wall
 from .cache import Cache, K, V
 from .fittings import Fittings
+from .gaps import Filling, filled, fillings
 from .layout import Layout
 from .space import OUTSIDE, Space
 from .storeys import Stack, bed, fold, tiles_in
@@ -161,10 +162,28 @@ class Board(Space):
         """With other tiles, each by its `spot`."""
         return self.with_edits(replace(self.edits, tiles=tuple({**dict(self.edits.tiles), **tiles}.items())))
 
-    @property
-    def in_sight(self) -> "Board":
-        """The board as seats know it."""
-        return self.derived[Board.with_fittings, self.fittings.in_sight] if self.has_secrets else self
+    def in_sight(self, taken: Iterable[Square]) -> "Board":
+        """As seats know it. A secret door is a thin wall, unless it fills a gap that is not seen `taken`."""
+        if not self.has_secrets:
+            return self
+        gaps = self.derived[Board._gaps, None]
+        spots = {self.spot(*square) for square in taken} if gaps else ()
+        solid = tuple(id for id, gap in gaps.items() if not any(spot in spots for spot, _ in gap))
+        return self.derived[Board._without_secrets, solid]
+
+    def _gaps(self, _: None) -> dict[str, list[Filling]]:
+        secret = (door for door in self.doors.values() if door.hidden and not door.inset)
+        return {door.id: gap for door in secret if (gap := list(fillings(self.layout, door)))}
+
+    def _without_secrets(self, solid: tuple[str, ...]) -> "Board":
+        if not solid:
+            return self.with_fittings(self.fittings.in_sight)
+        thin, gaps = self.with_doors(dict.fromkeys(solid)), self.derived[Board._gaps, None]
+        walled = self._original.derived[Board._filled, tuple(square for id in solid for square in gaps[id])]
+        return walled.with_edits(thin.with_fittings(thin.fittings.in_sight).edits)
+
+    def _filled(self, gaps: tuple[Filling, ...]) -> "Board":
+        return Board(filled(self.map, gaps))
 
     # Tiles
 

@@ -427,7 +427,7 @@ def view(state: State, seat: str) -> State:
         return state
     sight, acting = Sight(seat, state, seen), state.actor in seen
     return State(
-        board=state.board.in_sight,
+        board=state.board.in_sight(map(state.at.__getitem__, seen)),
         creatures=seen,
         traps=traps,
         at={who: state.at[who] for who in seen},

@@ -60,12 +60,12 @@ def test_a_door_opens_a_wall_of_squares(x):
 
 @pytest.mark.parametrize(
     ("door", "rows"),
-    [({}, ("...", ".#.")), ({"hidden": True}, (".#.", ".#.")), ({"window": True}, (".#.", ".#."))],
+    [({}, ("...", ".#.")), ({"hidden": True}, ("...", ".#.")), ({"window": True}, (".#.", ".#."))],
 )
-def test_only_a_door_in_plain_sight_opens_a_square(chart, door, rows):
+def test_a_door_opens_a_square_and_a_window_does_not(chart, door, rows):
     file = tmx(layer("Walls", '<data encoding="csv">0,1,0,0,1,0</data>'))
     read = chart("a.tmx", file, doors=[{"id": "d", "line": [[1, 0], [1, 1]], **door}])
-    assert (read.map.rows, len(read.warnings)) == (rows, "hidden" in door)
+    assert (read.map.rows, len(read.warnings)) == (rows, 0)
 
 
 def test_a_door_that_has_a_way_through_opens_no_square():

@@ -446,3 +446,9 @@ def test_a_goblin_that_passes_its_hidden_ally_does_not_give_it_away(aura):
         return price, list(game.spectator().commits())
 
     assert as_seen(2, 0) == as_seen(9, 9)
+
+
+def test_an_incapacitated_creature_moves_but_takes_no_action():
+    game = fight(hero(stats={"incapacitated": True}))
+    assert left_after(game, Move("a", [(1, 0)])) == 25
+    refused(game, Act("a", "dash"), "action_unavailable")

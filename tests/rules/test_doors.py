@@ -192,3 +192,32 @@ def test_a_patch_has_the_condition_that_a_new_wall_brings():
     game.submit(AddWall(((3, 2), (3, 5))))
     assert game.state.creatures["ogre"].conditions == ("squeezing",)
     assert any(change["path"] == "/state/creatures/ogre/conditions" for change in game.patch(0))
+
+
+@pytest.mark.parametrize("x", [2, 2.5, 3])
+def test_to_a_seat_a_secret_door_in_a_gap_is_solid_like_the_squares_beside_it(x):
+    door = Door("d", ((x, 1), (x, 2)), hidden=True)
+    game = moving(ada(1, 1), map=grid("..#..", ".....", "..#..", doors=(door,)))
+    seat, plain = game.seat("ann"), moving(ada(1, 1), map=grid("..#..", "..#..", "..#..")).seat("ann")
+    assert seat.board == plain.board == seat.fork().board
+    assert dict(seat.reachable("ada")) == dict(plain.reachable("ada"))
+    step = b'{"do": "move", "who": "ada", "path": [[2, 1]]}'
+    assert seat.handle(step) == plain.handle(step)
+    play(game, Reveal(door="d"), SetDoor("d", True))
+    play(seat, Move("ada", to=(4, 1)))
+    assert (seat.board.rows[1], where(game, "ada")) == (".....", (4, 1, 0))
+
+
+def test_a_secret_door_upstairs_fills_the_gap_on_its_own_storey():
+    upstairs = Storey(3, ("....", "#..#", "...."), doors=(Door("d", ((1, 1), (3, 1)), hidden=True),))
+    board = start(ada(0, 0), map=grid("....", "#..#", "....", storeys=(upstairs,))).seat("ann").board
+    assert (board.rows[1], board.storeys[0].rows[1], board.walls) == ("#..#", "####", ())
+
+
+def test_a_creature_in_the_gap_of_a_secret_door_is_not_shown_inside_a_wall():
+    door = Door("d", ((3, 1), (3, 2)), hidden=True)
+    game = moving(ada(2, 1), map=grid("#####", ".....", "#####", doors=(door,)))
+    seat = game.seat("ann")
+    assert (seat.board.rows[1], seat.board.walls) == (".....", (door.line,))
+    play(seat, Move("ada", [(1, 1)]))
+    assert (seat.board.rows[1], seat.board.walls) == ("..##.", ())
