@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import Final, NamedTuple
 
-from ...events import CUT_OFF, Jumped, Mode, Place, Square, Teleported
+from ...events import CUT_OFF, Column, Jumped, Mode, Place, Square, Teleported
 from ..errors import Refused
 from ..rulebooks.bodies import JumpRange
 from ..space.board import Board
+from ..space.cache import Cache
 from ..space.geometry import columns_along, corners, offset
 from ..space.step import TOO_DEEP, can_stay, is_too_deep
 from ..sums import tidy
@@ -201,11 +202,23 @@ def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> I
     )
 
 
+class _Floors(Cache[Column, list[Square]]):
+    """Where a body of one size could stand in each column. A search asks about each many times."""
+
+    def __init__(self, board: Board, size: int) -> None:
+        self._board, self._body = board, size
+
+    def __missing__(self, column: Column) -> list[Square]:
+        floors = [(*column, z) for z in self._board.floors(*column, self._body)]
+        return self.keep(column, floors, 200 + 70 * len(floors))
+
+
 def floors_near(game: Context, who: str, here: Square, radius: int) -> Iterator[Square]:
     board, size = game.state.board, game.profile(who).size
     xs, ys = _columns_near(board, here, radius)
-    game.work(len(xs) * len(ys) * size**2 // 6)
-    return ((i, j, k) for j, i in product(ys, xs) for k in board.floors(i, j, size))
+    game.work(len(xs) * len(ys) * (size**2 + len(board.storeys)) // 6)
+    floors = board.derived[_Floors, size]
+    return (square for y, x in product(ys, xs) for square in floors[x, y])
 
 
 def _columns_near(board: Board, here: Square, radius: int) -> Iterator[range]:

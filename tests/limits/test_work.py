@@ -5,7 +5,22 @@ import json
 import pytest
 from games import creature, foe, grid, refusal, refused, start
 
-from footfall.core import Act, Batch, Damage, EndTurn, Map, Move, Note, Push, SetTrap, Slide, Trap, Travel
+from footfall.core import (
+    Act,
+    Batch,
+    Damage,
+    EndTurn,
+    Map,
+    Move,
+    Note,
+    Push,
+    SetTrap,
+    Slide,
+    Storey,
+    Tile,
+    Trap,
+    Travel,
+)
 from footfall.events import limits
 
 ADA = creature("ada", 0, 0)
@@ -139,3 +154,11 @@ def test_legal_lists_every_leap_out_of_an_ally_on_a_large_map():
     )
     game.submit(Move("a", [(16, 15)]))
     assert len(game.legal()) > 2 * 20 * 20
+
+
+def test_a_route_with_jumps_and_switches_goes_up_a_large_building():
+    floor = ("." * 30,) * 30
+    storeys = tuple(Storey(z, (*floor[:-1], "_" + floor[0][1:])) for z in (3, 6))
+    ladder = grid(*floor[:-1], "H" + floor[0][1:], legend={"H": Tile(ladder=True)}, storeys=storeys)
+    game = start(creature("a", 28, 1, walk=30), map=ladder, rules="srd5")
+    assert game.route("a", (28, 1, 3), jumping=True, switching=True).path[-1] == (28, 1, 3)

@@ -1,5 +1,6 @@
 """The search that goes square by square, and so can follow any rule of a move."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count
@@ -85,9 +86,11 @@ class Search:
         run_up = min(move.paces * (mode == "walk"), max(0, len(self._ranges) - 1))
         self._first = self._key(mode, move, run_up)
         self._enter(self._first, packed(start), move.spent, None)
-        steps = Search(game, who, move, start, Ways(safe=ways.safe)) if self._ranges and not goal else ()
-        self._on_foot = dict(steps)
-        """The ticks to each square by steps alone. A jump that is no cheaper leads to nothing new."""
+        self._on_foot: dict[int, int] = {}
+        """The ticks to some squares by steps alone. A jump that is no cheaper leads to nothing new."""
+        if self._ranges and mode == "walk" and (goal is None or under < UNBOUNDED):
+            deque(steps := Search(game, who, move, start, Ways(safe=ways.safe), goal, under), maxlen=0)
+            self._on_foot = steps._layers[steps._first].best
 
     def __iter__(self) -> Iterator[tuple[Square, int]]:
         game, overlay, queue, estimate = self._game, self._overlay, self._queue, self._estimate
@@ -159,9 +162,13 @@ class Search:
             return
         landed, fallen = self._key(mode, move, int(by_speed)), self._key(mode, move, _FALLEN)
         board, size, ends = game.state.board, self._mover.size, dict[Square, tuple[Square, _Key]]()
-        on_foot = self._on_foot if mode == "walk" and key[:3] == self._first[:3] else {}
+        on_foot = self._on_foot if key[:2] == self._first[:2] and limit <= self._first[2] else {}
+        rise = (
+            radius if by_speed else (self._ranges[run_up].high + self._ranges[run_up].reach) // metric.square
+        )
         for end in landings(game, self._mover.id, mode, here, radius):
-            if (by_steps := on_foot.get(end, UNBOUNDED)) <= spent + metric.straight:
+            by_steps = on_foot.get(packed(end), UNBOUNDED)
+            if by_steps <= spent + metric.straight or end[2] - here[2] > rise:
                 continue
             there, layer = end, landed
             if not by_speed and end[2] < here[2]:  # A jump by muscle goes level, and then holds on or falls.
