@@ -10,7 +10,7 @@ from ..rulebooks.bodies import JumpRange
 from ..space.board import Board
 from ..space.cache import Cache
 from ..space.geometry import columns_along, corners, offset
-from ..space.step import TOO_DEEP, can_stay, is_too_deep
+from ..space.step import TOO_DEEP, is_too_deep
 from ..sums import tidy
 from .draft import Context
 from .modes import LEAPING_MODES, too_far
@@ -181,9 +181,7 @@ def holding_mode(game: Context, who: str, at: Square) -> Mode | None:
     """The mode that a creature takes where a leap leaves it, if any holds it there."""
     board, mover = game.state.board, game.profile(who)
     modes: list[Mode] = ["walk", "fly", "climb"]
-    return next(
-        (m for m in modes if (m == "walk" or m in mover.modes) and can_stay(board, m, at, mover.size)), None
-    )
+    return next((m for m in modes if (m == "walk" or m in mover.modes) and mover.is_held(board, m, at)), None)
 
 
 def landings(game: Context, who: str, mode: str, here: Square, radius: int) -> Iterator[Square]:

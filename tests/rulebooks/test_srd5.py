@@ -452,3 +452,10 @@ def test_an_incapacitated_creature_moves_but_takes_no_action():
     game = fight(hero(stats={"incapacitated": True}))
     assert left_after(game, Move("a", [(1, 0)])) == 25
     refused(game, Act("a", "dash"), "action_unavailable")
+
+
+def test_what_squeezes_a_creature_about_to_teleport_does_not_hold_it_up():
+    speeds = {"walk": 30, "fly": 30, "teleport": 30}
+    game = fight(hero(0, 0, 2, size=2, speeds=speeds), map=grid("..9", "..9"))
+    play(game, Move("a", [(1, 0, 2)]), Switch("a", "teleport"), EndTurn("a"))
+    assert game.state.creatures["a"].mode == "fly"
