@@ -54,6 +54,7 @@ def secret_commands(draw, game, lurker):
     board = game.board
     seen = core.EndTurn, core.SetDoor
     own = [c for c in game.legal() if getattr(c, "who", None) == lurker and type(c) not in seen]
+    own = [c for c in own if getattr(c, "action", None) != "shove"]  # Everyone sees its target move.
     to = place(draw, board.width, board.height)
     hosts = [
         core.Note("a whisper", secret=True, binding=True),
