@@ -35,6 +35,8 @@ from ..state.model import State
 from ..sums import tidy
 from .changes import step_costs
 
+_PLACED = Moved, Teleported, ModeSwitched, ReactionOffered
+"""The events that are described from the state before them."""
 _JOURNEYS = frozenset({Embarked, Travelled})
 
 
@@ -79,21 +81,29 @@ def preview(before: State, draft: Draft, who: str | None) -> Preview:
     """Describe a decided draft. Its dice are not the game's, and none of them is told."""
     provokes, draft.declined = list(starmap(Provocation, draft.declined or ())), None
     _decline_and_pass(before, draft)
-    state, then, steps, traps, stops = draft.state, before.copy(), list[Step](), list[Place](), list[str]()
-    for event in draft.events:
-        match event:
-            case Moved() | Teleported() | ModeSwitched():
-                steps += _steps(draft.book.metric, then, event)
-            case ReactionOffered():
+    steps: list[Step] = []
+    state, then, applied, traps, stops = draft.state, before, 0, [], []
+    for n, event in enumerate(draft.events):
+        if isinstance(event, _PLACED):
+            then, applied = _after(then, draft.events[applied:n]), n
+            if isinstance(event, ReactionOffered):
                 provokes.append(Provocation(event.who, then.at[event.target]))
-            case TrapTriggered():
-                traps.append(event.trap.at)
-            case RulingRequested(ruling=ruling) if ruling.path is not None and ruling.about in before.effects:
-                stops.append(ruling.about)
-        evolve(then, event)
+            else:
+                steps += _steps(draft.book.metric, then, event)
+        elif isinstance(event, TrapTriggered):
+            traps.append(event.trap.at)
+        elif isinstance(event, RulingRequested) and event.ruling.path is not None:
+            stops += [event.ruling.about] * (event.ruling.about in before.effects)
     cost, left = tidy(sum([step.cost for step in steps])), draft.left(state.moves.get(who or state.actor))
     journey = {} if _JOURNEYS.isdisjoint(map(type, draft.events)) else _journey(draft.events)
     return Preview(cost, left, tuple(steps), tuple(provokes), tuple(traps), stops=tuple(stops), **journey)
+
+
+def _after(state: State, events: list[Event]) -> State:
+    state = state.copy() if events else state
+    for event in events:
+        evolve(state, event)
+    return state
 
 
 def _journey(events: Sequence[Event]) -> dict[str, Any]:

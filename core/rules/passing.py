@@ -8,7 +8,7 @@ from ..rulebooks.bodies import hostile
 from .draft import Context, Draft
 from .falls import close_if_spent, close_move
 from .modes import with_new_grant
-from .occupancy import is_inside, occupants
+from .occupancy import is_inside, occupants, overlapping
 from .search.dijkstra import Search
 from .search.overlay import Ways
 
@@ -16,7 +16,10 @@ _WAYS_OUT = Ways(), Ways(switching=True), Ways(switching=True, jumping=True)
 
 
 def has_way_out(game: Context, who: str, move: OpenMove, start: Square, in_this_move: bool = False) -> bool:
-    """Plain steps are tried first, since leaps have very many ways on."""
+    """One step is tried first, and leaps last, since they have very many ways on."""
+    for there, price, _ in () if move.track else game.steps(who).exits(start):
+        if move.spent + price <= move.limit and not overlapping(game, game.profile(who), there):
+            return True
     if any(any(Search(game, who, move, start, ways)) for ways in _WAYS_OUT):
         return True
     if in_this_move or not _may_end_at(game, who, move, start):

@@ -36,9 +36,11 @@ class _Lines(Cache[tuple[Square, Square], bool]):
 
 def threatens(game: Context, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
     """Whether any square of a body is within the foe's reach, along a clear line."""
+    return _is_near(foe, foe_at, square, size) and _has_line(game, foe, foe_at, square, size, work)
+
+
+def _has_line(game: Context, foe: Sheet, foe_at: Square, square: Square, size: int, work: Work) -> bool:
     board, metric, reach = game.state.board, game.book.metric, foe.reach
-    if not _is_near(foe, foe_at, square, size):
-        return False
     measured = reach > 2 and game.book.rules.measured_reach
     if measured and metric.span(gap(foe_at, foe.size, square, size)) > metric.limit(reach * metric.square):
         return False
@@ -134,7 +136,8 @@ def in_reach(game: Context, who: str, target: str) -> bool:
 
 def foes_along(game: Context, mover: Profile, squares: Collection[Square]) -> dict[Square, list[Sheet]]:
     """For each square of a real move, the foes who could react there, walls and altitudes aside."""
-    (xs, ys, _), state, near = zip(*squares, strict=True), game.state, dict[Square, list[Sheet]]()
+    (xs, ys, _), state = zip(*squares, strict=True), game.state
+    near: dict[Square, list[Sheet]] = {}
     for foe in _foes_around(game, mover, xs, ys):
         game.work(len(squares) // 8)
         (x, y, _), before, after = state.at[foe.id], mover.size + foe.reach, foe.size + foe.reach
@@ -153,7 +156,7 @@ def threatening(game: Context, foes: list[Sheet], size: int, square: Square) -> 
     for foe in foes:
         if _is_near(foe, at[foe.id], square, size):
             game.work(2 + foe.reach // 4)
-            if threatens(game, foe, at[foe.id], square, size, game.work):
+            if _has_line(game, foe, at[foe.id], square, size, game.work):
                 found.append(foe)
     return found
 

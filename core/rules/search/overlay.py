@@ -142,8 +142,8 @@ class Overlay:
 
     def _groups(self, box: Box) -> list[tuple[int, list[str]]]:
         """The squares where the mover would overlap the same creatures, and those creatures."""
-        groups, taken = list[tuple[int, list[str]]](), 0
-        size, sheets, work = self._mover.size, self._game.state.creatures, self._game.work
+        groups: list[tuple[int, list[str]]] = []
+        size, sheets, work, taken = self._mover.size, self._game.state.creatures, self._game.work, 0
         work(len(self._others) * box.bits // 20_000)
         for other, at in self._others.items():
             its_size = sheets[other].size

@@ -37,6 +37,7 @@ class Box:
     def __init__(self, frame: Frame, margin: int, low: int, high: int, edges: Edges, rests: int = 0) -> None:
         self.frame, self.low, self.high = frame, low, high
         self.edges, self._layer = edges, frame.area
+        self._bounds = *frame, low, high  # A plain tuple is the quickest to unpack.
         self.bits = self._layer * (high - low + 1)
         self.everywhere = (1 << self.bits) - 1
         self.rim = self.everywhere ^ repeated(frame.inset(margin), self._layer, high - low + 1)
@@ -130,9 +131,9 @@ class Box:
 
     def index(self, square: Square) -> int | None:
         x, y, z = square
-        left, top, width, height = self.frame
-        if 0 <= x - left < width and 0 <= y - top < height and self.low <= z <= self.high:
-            return ((z - self.low) * height + y - top) * width + x - left
+        left, top, width, height, low, high = self._bounds
+        if 0 <= x - left < width and 0 <= y - top < height and low <= z <= high:
+            return ((z - low) * height + y - top) * width + x - left
         return None
 
     def square(self, index: int) -> Square:
@@ -168,7 +169,7 @@ class Box:
         return 0 if (index := self.index(square)) is None else 1 << index
 
     def mask(self, squares: Iterable[Square]) -> int:
-        (left, top, width, height), low, high = self.frame, self.low, self.high
+        left, top, width, height, low, high = self._bounds
         octets = bytearray(self.bits // 8 + 1)
         for x, y, z in squares:
             if 0 <= x - left < width and 0 <= y - top < height and low <= z <= high:
