@@ -102,6 +102,9 @@ def come_to_rest(draft: Draft, who: str, chain: TrapChain = (), *, traps: bool =
             _take_mode(draft, who, taken)
     elif mode == "fly" and profile.is_held(board, "walk", at):
         if who in state.moves and board.tile(*at).water and at[2] < board.beneath(at, profile.size)[2]:
+            if state.moves[who].refuge:  # It may go back, and come to rest there.
+                close_move(draft, who, "submerged", chain)
+                return
             close_in_place(draft, who, "submerged")
         if who not in state.moves or not can_fly(draft, who):
             draft.emit(Landed(who))
@@ -117,7 +120,7 @@ def _take_mode(draft: Draft, who: str, mode: Mode) -> None:
     if (move := draft.state.moves.get(who)) and draft.book.rules.switch != "keep":
         after = with_new_grant(draft, who, move, mode)
         if after.spent > after.limit:
-            close_in_place(draft, who, "spent")
+            close_move(draft, who, "spent")
         elif after != move:
             draft.emit(MoveAdjusted(who, after, tidy(draft.left(after) - draft.left(move)), mode))
 

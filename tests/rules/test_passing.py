@@ -1,7 +1,7 @@
 import pytest
 from games import creature, foe, grid, kinds, moving, play, refused, start, the, where
 
-from footfall.core import Act, Add, Change, EndTurn, Enter, Halt, Move, Put, React, Resolve, Stop
+from footfall.core import Act, Add, Change, EndTurn, Enter, Halt, Move, Paint, Put, React, Resolve, Stop
 
 ADA, PAL, ORC = creature("ada", 0, 0, controller="ann"), creature("pal", 1, 0), foe("orc", 1, 0)
 
@@ -120,3 +120,9 @@ def test_the_action_that_would_lead_out_of_an_ally_cannot_be_spent_on_another():
     while game.state.creatures["ada"].pools["time_points"] > 1:
         game.submit(Act("ada", "other"))
     refused(game, Act("ada", "other"), "no_way_out")
+
+
+def test_a_flier_that_is_submerged_inside_an_ally_goes_back():
+    game = start(creature("ada", 0, 0, 1, fly=30), creature("bran", 1, 0), map=grid("..."), rules="srd5")
+    play(game, Move("ada", [(1, 0, 0)]), Paint((1, 0), floor=1, water=3))
+    assert (where(game, "ada"), where(game, "bran")) == ((0, 0, 1), (1, 0, 0))
