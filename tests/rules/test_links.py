@@ -181,3 +181,11 @@ def test_a_dragger_cannot_stop_in_an_ally_though_the_dragged_has_taken_its_way_b
     play(game, GRAB, Move("ada", [(2, 3)]))
     assert where(game, "orc") == (3, 2, 0)
     refused(game, EndTurn("ada"), "inside_creature")
+
+
+def test_a_dragger_is_stopped_when_the_dragged_takes_its_only_way_out():
+    map = grid("....", "....", "..##", "..##")
+    ada, orc = creature("ada", 0, 1, size=2, walk=12), foe("orc", 1, 0, can_react=False)
+    game = moving(ada, orc, creature("bran", 0, 3), map=map)
+    play(game, GRAB, Move("ada", [(0, 2)]))
+    assert (game.state.phase, where(game, "ada")) == ("ready", (2, 0, 0))
