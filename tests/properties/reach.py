@@ -106,5 +106,5 @@ def check_reach_against_steps(game):
         for other in state.order:
             stats = {"size_class": "medium", "incapacitated": False}
             game.submit(Change(other, side="party" if other == who else "foes", stats=stats))
-    who = game.state.actor  # A readied move may have ended, for want of a way out.
-    assert dict(game.reachable(who)) == near(by_single_steps(game))
+    if game.state.creatures[who].action:  # Those changes may have ended the move.
+        assert dict(game.reachable(who)) == near(by_single_steps(game))
