@@ -142,7 +142,7 @@ class Encounter(Participant[Commit[Command]]):
 
     def refresh(self) -> bool:
         """Take in what other processes have stored. Returns whether there was anything."""
-        return not self._referee.is_current() and self._referee.refresh()
+        return not self.is_current() and self._referee.refresh()
 
     def fork(self, seed: str | None = None) -> Self:
         """A throwaway copy, in memory and with other dice."""

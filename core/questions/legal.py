@@ -104,10 +104,8 @@ def _leaps(game: Context, who: str) -> Iterator[Command]:
     if JUMP not in ranges and (muscle := jump_range(game, who, move.paces)):
         ranges[JUMP] = metric.limit(max(int(muscle.long), metric.square))
     for mode, ticks in ranges.items():
-        radius, must_leap = (
-            min(limits.OFFERED_LEAP, ticks // metric.straight),
-            move.refuge and mode == present,
-        )
+        radius = min(limits.OFFERED_LEAP, ticks // metric.straight)
+        must_leap = move.refuge and mode == present
         ends = landings(game, who, mode, here, radius) if must_leap else floors_near(game, who, here, radius)
         for there in ends:
             if state.board.fits(there) and metric.span((there[0] - here[0], there[1] - here[1], 0)) <= ticks:

@@ -92,8 +92,12 @@ def preview(before: State, draft: Draft, who: str | None) -> Preview:
                 steps += _steps(draft.book.metric, then, event)
         elif isinstance(event, TrapTriggered):
             traps.append(event.trap.at)
-        elif isinstance(event, RulingRequested) and event.ruling.path is not None:
-            stops += [event.ruling.about] * (event.ruling.about in before.effects)
+        elif (
+            isinstance(event, RulingRequested)
+            and event.ruling.path is not None
+            and event.ruling.about in before.effects
+        ):
+            stops.append(event.ruling.about)
     cost, left = tidy(sum([step.cost for step in steps])), draft.left(state.moves.get(who or state.actor))
     journey = {} if _JOURNEYS.isdisjoint(map(type, draft.events)) else _journey(draft.events)
     return Preview(cost, left, tuple(steps), tuple(provokes), tuple(traps), stops=tuple(stops), **journey)
